@@ -1,0 +1,48 @@
+#ifndef TRI_REDUCE_ORACLES_ORACLE_H
+#define TRI_REDUCE_ORACLES_ORACLE_H
+
+#include "oracles/Failure.h"
+#include "pipeline/Reproducer.h"
+
+#include <functional>
+
+namespace trireduce {
+
+struct Verdict {
+  /// The candidate verifies, and shows what is being reduced.
+  bool interesting = false;
+  /// What the compiler did, interesting or not.
+  Failure failure;
+  /// The time that the compiler or script took for one run.
+  double seconds = 0;
+};
+
+/// Says that a verdict is no longer wanted. Whatever comes back is ignored.
+using Cancelled = std::function<bool()>;
+
+/// Decides which candidates are interesting. Several threads call it at once.
+class Oracle {
+public:
+  virtual ~Oracle() = default;
+
+  /// One trial, as cheaply as is safe.
+  virtual Expected<Verdict> judge(const Reproducer &candidate,
+                                  const Cancelled &cancelled) = 0;
+
+  /// Judges a result as a user will run it: as written, in a new process.
+  virtual Expected<Verdict> confirm(const Reproducer &result) = 0;
+
+  /// After `confirm` has refused what `judge` accepted: makes trials more like
+  /// a confirmation. False if they cannot be.
+  virtual bool tighten() { return false; }
+
+  /// Tells it which verdict the search now builds on.
+  virtual void adopt(const Verdict & /*verdict*/) {}
+
+  /// The time limit of a trial, in seconds.
+  virtual double timeLimit() const = 0;
+};
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_ORACLES_ORACLE_H

@@ -1,0 +1,76 @@
+#ifndef TRI_REDUCE_PIPELINE_COMPILER_H
+#define TRI_REDUCE_PIPELINE_COMPILER_H
+
+#include "pipeline/Outcome.h"
+#include "pipeline/Reproducer.h"
+#include "support/Watch.h"
+
+namespace trireduce {
+
+/// How to print the IR that the passes leave.
+enum class Form { None, Generic, Custom };
+
+/// How much a run may share with the runs before it.
+enum class Isolation {
+  /// A worker that has run other jobs. The cheapest.
+  Warm,
+  /// A worker that has run nothing else, always at the same addresses.
+  Forked,
+  /// A newly started process, as a user would have.
+  Fresh,
+};
+
+struct Job {
+  StringRef ir;
+  Pipeline pipeline;
+  Form print = Form::None;
+  bool printLocations = false;
+  Isolation isolation = Isolation::Warm;
+  /// Run the whole pipeline in one pass manager, even on a back end that then
+  /// cannot tell which pass failed.
+  bool together = false;
+};
+
+/// A compiler's answer to a pipeline that it is only asked to build.
+struct Built {
+  bool accepted = false;
+  /// The pipeline as the compiler prints it, or why it was refused.
+  std::string text;
+};
+
+/// Parses, verifies, transforms and prints IR in another process, so that
+/// nothing it does can take this one down. Any thread may call it.
+class Compiler {
+public:
+  struct Info {
+    /// "Triton 3.6.0".
+    std::string name;
+    /// The interpreter or the tool. Empty for the built-in MLIR.
+    std::string path;
+    /// The options of ours that choose this compiler.
+    std::vector<std::string> flags;
+    /// The compiler's own command for a reproducer, up to the file's name.
+    std::vector<std::string> optCommand;
+    bool mayHaveAssertions = true;
+    /// Whether a pass can be given with only some of its options.
+    bool knowsDefaults = true;
+    /// Whether `Job::together` makes a difference to the passes.
+    bool runsPassesApart = false;
+  };
+
+  virtual ~Compiler() = default;
+
+  virtual const Info &info() const = 0;
+  /// `ir` is where a back end looks up the target, if a pass needs one that the
+  /// pipeline does not name.
+  virtual Expected<Built> build(const Pipeline &pipeline, StringRef ir) = 0;
+  /// Fails only when the compiler cannot be started.
+  virtual Expected<Outcome> run(const Job &job, const Limits &limits) = 0;
+  /// A hint that a fresh run will follow, so that its start can overlap other
+  /// work.
+  virtual void prepareFresh() {}
+};
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_PIPELINE_COMPILER_H

@@ -1,0 +1,57 @@
+#ifndef TRI_REDUCE_PIPELINE_OUTCOME_H
+#define TRI_REDUCE_PIPELINE_OUTCOME_H
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace trireduce {
+
+/// An address in a crashed compiler.
+struct Frame {
+  std::string library;
+  /// As in the library's symbol table.
+  uint64_t address = 0;
+};
+
+/// What was observed of one run of a compiler, before anyone judges it.
+struct Outcome {
+  enum class End {
+    Passed,
+    /// The compiler reported an error, and ended in order.
+    Failed,
+    /// A signal or an unexpected exit.
+    Died,
+    TimedOut,
+    OutOfMemory,
+    Cancelled,
+  };
+
+  bool passed() const { return end == End::Passed; }
+
+  End end = End::Passed;
+  /// Whether the input parsed and verified, so that passes began to run.
+  bool started = false;
+  /// The passes that were running at the end, outermost first. Empty if the
+  /// back end cannot tell.
+  std::vector<std::string> passes;
+  /// Whether the verifier rejected what the last pass left.
+  bool leftInvalidIr = false;
+
+  int signal = 0;
+  uint64_t faultAddress = 0;
+  bool stackOverflow = false;
+  /// Innermost first.
+  std::vector<Frame> frames;
+
+  /// All that the compiler said, and where in it the last pass began.
+  std::string messages;
+  size_t lastPassOffset = 0;
+  /// The IR after the passes, if the job asked for it.
+  std::string output;
+  double seconds = 0;
+};
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_PIPELINE_OUTCOME_H

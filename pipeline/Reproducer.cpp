@@ -1,0 +1,132 @@
+#include "pipeline/Reproducer.h"
+
+#include "pipeline/Syntax.h"
+
+#include <re2/re2.h>
+
+namespace trireduce {
+namespace {
+
+constexpr StringRef blockOpen = "{-#", blockClose = "#-}";
+
+/// The position of `token` outside strings and comments, from `at` on.
+size_t findToken(StringRef text, StringRef token, size_t at) {
+  while (at < text.size()) {
+    StringRef rest = text.substr(at);
+    if (rest.starts_with(token))
+      return at;
+    if (rest.starts_with("//"))
+      at = text.find('\n', at);
+    else if (rest[0] == '"')
+      at = std::min(syntax::skipGroup(text, at), text.find('\n', at));
+    else
+      ++at;
+  }
+  return StringRef::npos;
+}
+
+Expected<Pipeline> parseSettings(StringRef text) {
+  Pipeline pipeline;
+  // MLIR's own defaults, for a block that leaves a flag out.
+  bool verifyEach = true, disableThreading = false;
+  for (auto [key, value] : syntax::entriesOf(text)) {
+    if (key == "pipeline") {
+      if (!value.starts_with("\"") ||
+          syntax::skipGroup(value, 0) != value.size())
+        return badInput("the pipeline in the mlir_reproducer block is not one "
+                        "quoted line. Rejoin it if it was wrapped, or give it "
+                        "with --pipeline.");
+      auto parsed = Pipeline::parse(syntax::unquote(value));
+      if (!parsed)
+        return parsed.takeError();
+      pipeline = std::move(*parsed);
+    } else if (key == "verify_each") {
+      verifyEach = value == "true";
+    } else if (key == "disable_threading") {
+      disableThreading = value == "true";
+    }
+  }
+  pipeline.verifyEach = verifyEach;
+  pipeline.disableThreading = disableThreading;
+  return pipeline;
+}
+
+/// Takes the settings out of one `{-# ... #-}` block, and returns what the IR
+/// still needs of it, such as the blobs of `dense_resource`.
+Expected<std::string> takeSettings(StringRef body, Pipeline &pipeline) {
+  std::string kept;
+  for (auto [section, contents] : syntax::entriesOf(body)) {
+    if (section != "external_resources") {
+      kept +=
+          (Twine(kept.empty() ? "" : ",") + "\n  " + section + ": " + contents)
+              .str();
+      continue;
+    }
+    for (auto [owner, settings] : syntax::entriesOf(contents)) {
+      if (owner != "mlir_reproducer")
+        continue;
+      auto parsed = parseSettings(settings);
+      if (!parsed)
+        return parsed.takeError();
+      pipeline = std::move(*parsed);
+    }
+  }
+  return kept.empty() ? "" : (blockOpen + kept + "\n" + blockClose).str();
+}
+
+} // namespace
+
+Expected<Reproducer> Reproducer::parse(StringRef text) {
+  Reproducer reproducer;
+  while (true) {
+    size_t open = findToken(text, blockOpen, 0);
+    reproducer.ir += text.substr(0, open);
+    if (open == StringRef::npos)
+      break;
+    size_t close = findToken(text, blockClose, open);
+    if (close == StringRef::npos)
+      return badInput("it is cut off: the block that starts with '{-#' has no "
+                      "'#-}'. Copy the reproducer again, down to that line.");
+    auto kept = takeSettings(text.slice(open + blockOpen.size(), close),
+                             reproducer.pipeline);
+    if (!kept)
+      return kept.takeError();
+    reproducer.ir += *kept;
+    text = text.substr(close + blockClose.size());
+  }
+  if (isTritonIr(reproducer.ir))
+    reproducer.pipeline = reproducer.pipeline.withoutOuterAny();
+  return reproducer;
+}
+
+std::string Reproducer::str() const {
+  if (pipeline.empty())
+    return (StringRef(ir).rtrim() + "\n").str();
+  auto flag = [](bool value) { return value ? "true" : "false"; };
+  return (StringRef(ir).rtrim() +
+          "\n\n{-#\n  external_resources: {\n    mlir_reproducer: {\n"
+          "      pipeline: " +
+          syntax::quote(pipeline.str()) +
+          ",\n      disable_threading: " + flag(pipeline.disableThreading) +
+          ",\n      verify_each: " + flag(pipeline.verifyEach) +
+          "\n    }\n  }\n#-}\n")
+      .str();
+}
+
+bool isBytecode(StringRef ir) { return ir.starts_with("ML\xEFR"); }
+
+bool isTritonIr(StringRef ir) {
+  // Bytecode lists the names of its dialects, each ending in a NUL.
+  static const RE2 inBytecode(R"(\x00(tt|ttg|ttng)\x00)", RE2::Latin1);
+  static const RE2 inText(
+      R"((?m)^(?:[^/\n]|/[^/\n])*?(?:^|[\s"!#{<(])(?:tt|ttg|ttng|triton_gpu)\.[a-z])",
+      RE2::Latin1);
+  return RE2::PartialMatch({ir.data(), ir.size()},
+                           isBytecode(ir) ? inBytecode : inText);
+}
+
+bool hasLocations(StringRef ir) {
+  return isBytecode(ir) || ir.contains("loc(#") || ir.contains(" loc(");
+}
+
+} // namespace trireduce

@@ -1,0 +1,135 @@
+#include "pipeline/Resolve.h"
+
+#include "support/Strings.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <re2/re2.h>
+
+namespace trireduce {
+namespace {
+
+class Resolver {
+public:
+  Resolver(Compiler &compiler, const Reproducer &reproducer)
+      : compiler(compiler), name(compiler.info().name), asked(reproducer) {}
+
+  Expected<Resolved> run() {
+    result.pipeline = asked.pipeline;
+    auto built = compiler.build(result.pipeline, asked.ir);
+    if (built && !built->accepted) {
+      std::vector<Pass> kept;
+      for (Pass &pass : asked.pipeline.passes())
+        if (Error error = repair(std::move(pass), kept))
+          return error;
+      result.pipeline = asked.pipeline.withPasses(kept);
+      built = compiler.build(result.pipeline, asked.ir);
+    }
+    if (!built)
+      return built.takeError();
+    if (!built->accepted)
+      return refusal("the pipeline", built->text);
+    // Some passes print options that do not parse back.
+    if (auto printed = llvm::expectedToOptional(Pipeline::parse(built->text)))
+      compareWith(printed->passes());
+    return std::move(result);
+  }
+
+private:
+  /// Mends `pass` one complaint at a time, and keeps it if the compiler has it.
+  Error repair(Pass pass, std::vector<Pass> &kept) {
+    static const RE2 noOption(R"(no such option ([^\s]+))");
+    static const RE2 needsNest(R"(restricted to '([\w.]+)')");
+    while (true) {
+      auto built = compiler.build(Pipeline().withPasses(pass), asked.ir);
+      if (!built)
+        return built.takeError();
+      std::string found;
+      if (built->accepted) {
+        kept.push_back(std::move(pass));
+        return Error::success();
+      }
+      if (StringRef(built->text).contains("does not refer to a registered")) {
+        addOnce(result.unknownPasses, pass.name);
+        return Error::success();
+      }
+      if (RE2::PartialMatch(built->text, noOption, &found) &&
+          pass.findOption(found)) {
+        noteMissingOption(pass, found);
+        std::erase_if(pass.options, [&](const PassOption &option) {
+          return option.name == found;
+        });
+      } else if (RE2::PartialMatch(built->text, needsNest, &found) &&
+                 !llvm::is_contained(pass.anchors, found)) {
+        pass.anchors.push_back(found);
+      } else {
+        return refusal(pass.str(), built->text);
+      }
+    }
+  }
+
+  void compareWith(ArrayRef<Pass> built) {
+    std::vector<Pass> passes = result.pipeline.passes();
+    if (built.size() != passes.size()) {
+      result.expanded = result.pipeline.withPasses(built);
+      return;
+    }
+    if (compiler.info().knowsDefaults)
+      return;
+    // Triton's bindings choose the nesting and some options themselves, and
+    // always verify.
+    for (auto [wanted, got] : llvm::zip(passes, built))
+      compareOptions(wanted, got);
+    result.pipeline = result.pipeline.withPasses(built);
+    result.pipeline.verifyEach = true;
+  }
+
+  void compareOptions(const Pass &wanted, const Pass &got) {
+    for (const PassOption &option : wanted.options) {
+      const PassOption *own = got.findOption(option.name);
+      if (!own)
+        noteMissingOption(wanted, option.name);
+      else if (own->value != option.value.value_or("true"))
+        addOnce(result.optionNotes, name + " cannot run " + wanted.name +
+                                        " with " + option.str() +
+                                        "; it runs with " + own->str());
+    }
+    std::vector<PassOption> omitted;
+    for (const PassOption &option : got.options)
+      if (!wanted.findOption(option.name))
+        omitted.push_back(option);
+    if (!omitted.empty())
+      addOnce(result.optionNotes, "the pipeline omits options; " + name +
+                                      " runs " +
+                                      Pass{wanted.name, omitted}.str());
+  }
+
+  void noteMissingOption(const Pass &pass, const std::string &option) {
+    addOnce(result.optionNotes, name + " has no option " + option + " for " +
+                                    pass.name + "; it runs without");
+  }
+
+  static void addOnce(std::vector<std::string> &list, std::string entry) {
+    if (!llvm::is_contained(list, entry))
+      list.push_back(std::move(entry));
+  }
+
+  Error refusal(const Twine &what, StringRef reason) const {
+    return badInput(name + " refuses " + what + ": " +
+                    printable(reason.trim().split('\n').first, 300) +
+                    ". Correct it with --pipeline.");
+  }
+
+  Compiler &compiler;
+  const std::string name;
+  const Reproducer &asked;
+  Resolved result;
+};
+
+} // namespace
+
+Expected<Resolved> resolve(Compiler &compiler, const Reproducer &reproducer) {
+  return Resolver(compiler, reproducer).run();
+}
+
+} // namespace trireduce

@@ -1,0 +1,69 @@
+#include "pipeline/backends/Discovery.h"
+
+#include "support/Files.h"
+#include "support/Interrupt.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace trireduce {
+namespace {
+
+std::string variable(const char *name) {
+  const char *value = std::getenv(name);
+  return value ? value : "";
+}
+
+/// Where scripts/setup installs.
+std::string setupFolder() {
+  if (std::string home = variable("TRI_REDUCE_HOME"); !home.empty())
+    return home;
+  std::string cache = variable("XDG_CACHE_HOME");
+  return (cache.empty() ? variable("HOME") + "/.cache" : cache) + "/tri-reduce";
+}
+
+} // namespace
+
+const char *const howToGetTriton =
+    "Run `pip install triton` in the active environment, or name one with "
+    "--python PATH or --opt triton-opt.";
+
+Expected<std::unique_ptr<Compiler>> TritonPlace::open(bool prepareFresh) const {
+  return isInterpreter ? openTriton(path, prepareFresh) : openExternal(path);
+}
+
+std::vector<TritonPlace> tritonPlaces() {
+  std::vector<TritonPlace> places;
+  auto add = [&](StringRef description, const std::string &program,
+                 bool isInterpreter = true) {
+    std::optional<std::string> path = findProgram(program);
+    if (path && llvm::none_of(places, [&](const TritonPlace &place) {
+          return place.path == *path;
+        }))
+      places.push_back({description.str(), *path, isInterpreter});
+  };
+  for (const char *name : {"VIRTUAL_ENV", "CONDA_PREFIX"})
+    if (std::string prefix = variable(name); !prefix.empty())
+      add("the active environment", prefix + "/bin/python3");
+  add("the active environment", "python3");
+  add("beside the program", programFolder() + "/python3");
+  add("on PATH", "triton-opt", /*isInterpreter=*/false);
+  add("installed by set-up", setupFolder() + "/triton/bin/python3");
+  return places;
+}
+
+Expected<std::unique_ptr<Compiler>> findTriton(bool prepareFresh) {
+  std::vector<std::string> tried;
+  for (const TritonPlace &place : tritonPlaces()) {
+    if (auto compiler = llvm::expectedToOptional(place.open(prepareFresh)))
+      return std::move(*compiler);
+    if (wasInterrupted())
+      return interrupted();
+    tried.push_back(place.path);
+  }
+  return missing("the input is Triton IR, and no Triton was found" +
+                 (tried.empty() ? "" : " in " + llvm::join(tried, " or ")) +
+                 ". " + howToGetTriton);
+}
+
+} // namespace trireduce

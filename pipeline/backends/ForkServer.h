@@ -1,0 +1,73 @@
+#ifndef TRI_REDUCE_PIPELINE_BACKENDS_FORKSERVER_H
+#define TRI_REDUCE_PIPELINE_BACKENDS_FORKSERVER_H
+
+#include "support/Process.h"
+
+#include <memory>
+#include <mutex>
+
+namespace trireduce {
+
+/// A process that loads a compiler once and forks workers from it.
+class ForkServer {
+public:
+  /// Returns at once; the first `fork` waits for the compiler to load.
+  static Expected<std::shared_ptr<ForkServer>> start(Command command);
+
+  /// The pid of a new worker that has these streams and this socket.
+  Expected<int> fork(const Streams &streams, int socket);
+  /// Kills a worker, unless it has exited, and all that it started.
+  ExitStatus end(int pid);
+
+  ForkServer(Process process, Descriptor control, MemoryFile log)
+      : process(std::move(process)), control(std::move(control)),
+        log(std::move(log)) {}
+
+private:
+  Error whyItEnded();
+
+  std::mutex mutex;
+  Process process;
+  Descriptor control;
+  MemoryFile log;
+  bool loaded = false;
+};
+
+/// A forked compiler that answers one request at a time.
+class Worker {
+public:
+  struct Answer {
+    Stop stop = Stop::Done;
+    /// Empty if the worker died or was stopped. It then takes no more requests.
+    std::string reply;
+    ExitStatus status;
+    std::string output, errors;
+  };
+
+  static Expected<std::unique_ptr<Worker>>
+  fork(std::shared_ptr<ForkServer> server);
+  Worker(std::shared_ptr<ForkServer> server, Streams streams, Descriptor socket,
+         int pid)
+      : server(std::move(server)), streams(std::move(streams)),
+        socket(std::move(socket)), pid(pid) {}
+  Worker(const Worker &) = delete;
+  Worker &operator=(const Worker &) = delete;
+  ~Worker() { end(); }
+
+  /// `request` is one line of JSON, and `input` the worker's stdin for it.
+  Expected<Answer> ask(StringRef request, StringRef input,
+                       const Limits &limits);
+  size_t residentBytes() const { return trireduce::residentBytes(pid); }
+
+private:
+  ExitStatus end();
+
+  std::shared_ptr<ForkServer> server;
+  Streams streams;
+  Descriptor socket;
+  int pid;
+};
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_PIPELINE_BACKENDS_FORKSERVER_H

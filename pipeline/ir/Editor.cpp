@@ -1,0 +1,264 @@
+#include "pipeline/ir/Editor.h"
+
+#include "pipeline/Syntax.h"
+#include "pipeline/ir/Dominance.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace trireduce::ir {
+namespace {
+
+/// Each lost value gets an input of its own, which keeps distinct things
+/// distinct. Past this many, values of one type share.
+constexpr size_t maxInputs = 48;
+
+constexpr StringRef caseSegments = "case_operand_segments";
+
+/// Shrinks the entry of a list of sizes that covers `index`.
+void shrinkSegment(Op &op, StringRef attribute, size_t index) {
+  std::vector<int64_t> sizes = numbersOf(op.get(attribute));
+  for (int64_t &size : sizes) {
+    if (index < static_cast<size_t>(size)) {
+      --size;
+      op.set(attribute, withNumbers(op.get(attribute), sizes));
+      return;
+    }
+    index -= size;
+  }
+}
+
+/// Keeps a list of each input's or result's attributes as long as they are.
+void appendEmptyEntry(Op &op, StringRef attribute) {
+  if (!op.has(attribute))
+    return;
+  std::vector<std::string> entries = syntax::elementsOf(op.get(attribute));
+  entries.emplace_back("{}");
+  op.set(attribute, syntax::withElements("[]", entries));
+}
+
+} // namespace
+
+void eraseEntry(Op &op, StringRef attribute, size_t index) {
+  std::vector<std::string> entries = syntax::elementsOf(op.get(attribute));
+  if (index >= entries.size())
+    return;
+  entries.erase(entries.begin() + static_cast<ptrdiff_t>(index));
+  if (llvm::all_of(entries, [](StringRef entry) { return entry == "{}"; }))
+    op.remove(attribute);
+  else
+    op.set(attribute, syntax::withElements(op.get(attribute), entries));
+}
+
+const Symbols &Editor::symbols() {
+  if (!symbolCache)
+    symbolCache.emplace(module);
+  return *symbolCache;
+}
+
+void Editor::finish() {
+  for (auto [op, region] : rerouted)
+    if (!module[op].erased)
+      eraseUnreachable(module[op].regions[region]);
+  for (OpId op : module.walk())
+    for (size_t i = 0; i < module[op].operands.size(); ++i) {
+      ValueId lost = module[op].operands[i];
+      if (module.isErased(lost) && !unpassed.contains(lost))
+        module.replaceUses(
+            lost, standIn(scopeOf(module, op), module.typeOf(lost), false));
+    }
+  // A caller passes on what it has, or recursion would add inputs for ever.
+  while (!unpassed.empty()) {
+    auto [lost, call] = *unpassed.begin();
+    unpassed.erase(lost);
+    if (module.isUsed(lost))
+      module.replaceUses(
+          lost, standIn(scopeOf(module, call), module.typeOf(lost), true));
+  }
+}
+
+ValueId Editor::standIn(OpId scope, const Text &type, bool mayShare) {
+  BlockId entry = module.entryOf(scope);
+  bool isInput =
+      Signature::parse(module[scope].get("function_type")).has_value();
+  if (mayShare || !isInput || module[entry].arguments.size() >= maxInputs)
+    for (ValueId argument : module[entry].arguments)
+      if (module.typeOf(argument) == type && module[scope].regions.size() == 1)
+        return argument;
+  if (isInput)
+    return addInput(scope, type);
+  OpId first = module[entry].first;
+  if (ValueId constant = insertConstant(first, type))
+    return constant;
+  OpId poison = module.createOp("ub.poison");
+  module.place(poison, entry, first);
+  return module.addResult(poison, type);
+}
+
+ValueId Editor::insertConstant(OpId op, const Text &type) {
+  std::optional<std::string> zero = constantOf(type.str());
+  if (!zero)
+    return {};
+  OpId constant = module.createOp(
+      module[op].dialect() == "llvm" ? "llvm.mlir.constant" : "arith.constant");
+  module[constant].set("value", *zero);
+  module[constant].location = module[op].location;
+  module.place(constant, module[op].parent, op);
+  return module.addResult(constant, type);
+}
+
+void Editor::replaceOp(OpId op, ValueId value) {
+  module.replaceUses(module[op].results[0], value);
+  module.erase(op);
+}
+
+void Editor::insertOperand(OpId op, size_t index, ValueId value, int segment) {
+  module.insertOperand(op, index, value);
+  std::vector<int64_t> sizes = numbersOf(module[op].get(segmentSizes));
+  if (segment < 0 || segment >= std::ssize(sizes))
+    return;
+  ++sizes[segment];
+  module[op].set(segmentSizes,
+                 withNumbers(module[op].get(segmentSizes), sizes));
+}
+
+void Editor::eraseOperand(OpId op, size_t index) {
+  Op &data = module[op];
+  if (data.has(caseSegments))
+    if (Span cases = segmentOf(data, 2); index >= cases.begin)
+      shrinkSegment(data, caseSegments, index - cases.begin);
+  shrinkSegment(data, segmentSizes, index);
+  data.operands.erase(data.operands.begin() + index);
+}
+
+void Editor::eraseResult(ValueId result) {
+  Op &op = module[std::exchange(module[result].op, {})];
+  auto *place = llvm::find(op.results, result);
+  shrinkSegment(op, "resultSegmentSizes", place - op.results.begin());
+  op.results.erase(place);
+}
+
+void Editor::eraseRegion(OpId op, unsigned region) {
+  std::vector<Region> &regions = module[op].regions;
+  clearRegion(op, region);
+  regions.erase(regions.begin() + region);
+  for (; region < regions.size(); ++region)
+    for (BlockId block : regions[region])
+      module[block].region = region;
+}
+
+void Editor::clearRegion(OpId op, unsigned region) {
+  while (!module[op].regions[region].empty())
+    module.erase(module[op].regions[region].back());
+}
+
+void Editor::eraseBlockArgument(ValueId argument) {
+  llvm::erase(module[std::exchange(module[argument].block, {})].arguments,
+              argument);
+}
+
+void Editor::setSignature(OpId function, const Signature &signature) {
+  module[function].set("function_type", signature.str());
+}
+
+ValueId Editor::addInput(OpId function, const Text &type) {
+  Signature signature = signatureOf(module[function]);
+  size_t index = signature.inputs.size();
+  for (OpId call : symbols().callsOf(module, function)) {
+    ValueId passed = placeholder(type);
+    unpassed[passed] = call;
+    insertOperand(call, callArguments(module[call]).begin + index, passed,
+                  infoOf(module[call]).callArguments.value_or(-1));
+    appendEmptyEntry(module[call], "arg_attrs");
+  }
+  signature.inputs.push_back(type.str().str());
+  setSignature(function, signature);
+  appendEmptyEntry(module[function], "arg_attrs");
+
+  BlockId entry = module.entryOf(function);
+  ValueId input = module.createValue(type);
+  module[input].block = entry;
+  auto &arguments = module[entry].arguments;
+  arguments.insert(arguments.begin() + std::min(index, arguments.size()),
+                   input);
+  return input;
+}
+
+void Editor::eraseInput(OpId function, size_t index) {
+  for (OpId call : symbols().callsOf(module, function)) {
+    eraseOperand(call, callArguments(module[call]).begin + index);
+    eraseEntry(module[call], "arg_attrs", index);
+  }
+  if (BlockId entry = module.entryOf(function))
+    eraseBlockArgument(module[entry].arguments[index]);
+  Signature signature = signatureOf(module[function]);
+  signature.inputs.erase(signature.inputs.begin() +
+                         static_cast<ptrdiff_t>(index));
+  setSignature(function, signature);
+  eraseEntry(module[function], "arg_attrs", index);
+}
+
+void Editor::addFunctionResult(OpId function, OpId returnOp, ValueId value) {
+  const Text &type = module.typeOf(value);
+  for (OpId other : returnsOf(module, function))
+    module.insertOperand(other, module[other].operands.size(),
+                         other == returnOp ? value : placeholder(type));
+  for (OpId call : symbols().callsOf(module, function)) {
+    module.addResult(call, type);
+    appendEmptyEntry(module[call], "res_attrs");
+  }
+  Signature signature = signatureOf(module[function]);
+  signature.results.push_back(type.str().str());
+  setSignature(function, signature);
+  appendEmptyEntry(module[function], "res_attrs");
+}
+
+void Editor::eraseFunctionResult(OpId function, size_t index) {
+  for (OpId returnOp : returnsOf(module, function))
+    if (index < module[returnOp].operands.size())
+      eraseOperand(returnOp, index);
+  for (OpId call : symbols().callsOf(module, function))
+    if (index < module[call].results.size()) {
+      eraseResult(module[call].results[index]);
+      eraseEntry(module[call], "res_attrs", index);
+    }
+  Signature signature = signatureOf(module[function]);
+  signature.results.erase(signature.results.begin() +
+                          static_cast<ptrdiff_t>(index));
+  setSignature(function, signature);
+  eraseEntry(module[function], "res_attrs", index);
+}
+
+void Editor::inlineBlock(BlockId block, OpId op) {
+  std::vector<OpId> ops = module.opsIn(block);
+  if (!ops.empty() && isTerminator(module, ops.back()))
+    ops.pop_back();
+  for (OpId moved : ops)
+    module.place(moved, module[op].parent, op);
+}
+
+void Editor::replaceTerminator(OpId old, StringRef name,
+                               ArrayRef<ValueId> operands,
+                               ArrayRef<BlockId> successors) {
+  OpId op = module.createOp(name);
+  for (auto [index, operand] : llvm::enumerate(operands))
+    module.insertOperand(op, index, operand);
+  module[op].successors.assign(successors);
+  module[op].location = module[old].location;
+  module.place(op, module[old].parent, old);
+  module.erase(old);
+  noteRerouted(module[op].parent);
+}
+
+void Editor::noteRerouted(BlockId block) {
+  rerouted.emplace(module[block].parent, module[block].region);
+}
+
+void Editor::eraseUnreachable(const Region &region) {
+  std::vector<BlockId> reachable = reachableBlocks(module, region);
+  llvm::sort(reachable);
+  for (BlockId block : Region(region))
+    if (!llvm::binary_search(reachable, block))
+      module.erase(block);
+}
+
+} // namespace trireduce::ir

@@ -1,0 +1,97 @@
+/// What an op is to the ops around it: a function, a symbol, a terminator, a
+/// branch, or the carrier of values through its regions.
+
+#ifndef TRI_REDUCE_PIPELINE_IR_STRUCTURE_H
+#define TRI_REDUCE_PIPELINE_IR_STRUCTURE_H
+
+#include "pipeline/ir/Dialects.h"
+#include "pipeline/ir/Types.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace trireduce::ir {
+
+/// A run of an op's operands.
+struct Span {
+  size_t begin = 0, size = 0;
+  size_t end() const { return begin + size; }
+};
+
+constexpr StringRef segmentSizes = "operandSegmentSizes";
+
+/// The operands of segment `index`. With no segments, or -1, all of them.
+Span segmentOf(const Op &op, int index);
+
+bool isFunction(const Op &op);
+bool isIsolated(const Op &op);
+bool isTerminator(const Module &module, OpId op);
+bool isConstant(const Op &op);
+bool isFunctionArgument(const Module &module, ValueId value);
+
+/// The closest op around `op` that is isolated, or else the root.
+OpId scopeOf(const Module &module, OpId op);
+
+/// The signature of a function. Empty for any other op.
+Signature signatureOf(const Op &op);
+
+/// The arguments of a function's body that its callers supply.
+ArrayRef<ValueId> inputsOf(const Module &module, OpId function);
+
+/// The terminators that leave `function`.
+std::vector<OpId> returnsOf(const Module &module, OpId function);
+
+/// The operands that `branch` passes to one of its successors.
+Span successorOperands(const Module &module, OpId branch, size_t successor);
+
+/// A branch, and which of its successors is meant.
+struct Edge {
+  OpId branch;
+  size_t successor;
+};
+
+/// The edges that lead to `block`.
+std::vector<Edge> edgesInto(const Module &module, BlockId block);
+
+/// One entry of each list of a `Flow`.
+struct Lane {
+  Flow flow;
+  /// Its place, counted from the side at which the lists are aligned, and the
+  /// number of lanes in the flow.
+  size_t position = 0, width = 0;
+  std::optional<size_t> operand;
+  ValueId result;
+  SmallVector<ValueId, 2> arguments;
+  SmallVector<std::pair<OpId, size_t>, 2> yields;
+};
+
+/// The lanes of `op`: from its table, or for an op of an unknown dialect from
+/// the types that its lists share.
+std::vector<Lane> lanesOf(const Module &module, OpId op);
+
+/// The name that `op` defines, without quotes. Empty if it is no symbol.
+std::string symbolOf(const Op &op);
+
+/// Who defines and who names each symbol. Names are not told apart by scope:
+/// the compiler rejects the rare edit that this gets wrong.
+class Symbols {
+public:
+  explicit Symbols(const Module &module);
+
+  /// The ops that name `symbol` and have not been erased since.
+  std::vector<OpId> usersOf(const Module &module, OpId symbol) const;
+  /// Those of them that call it, with a full list of arguments.
+  std::vector<OpId> callsOf(const Module &module, OpId function) const;
+  /// The symbols that `op` names.
+  std::vector<OpId> namedBy(const Op &op) const;
+
+private:
+  llvm::StringMap<std::vector<OpId>> users;
+  llvm::StringMap<OpId> definitions;
+};
+
+/// The operands that `call` passes to its callee.
+Span callArguments(const Op &call);
+
+} // namespace trireduce::ir
+
+#endif // TRI_REDUCE_PIPELINE_IR_STRUCTURE_H

@@ -1,0 +1,19 @@
+# Preloaded into other people's programs, so it depends on libc alone.
+add_library(tri-reduce-runtime SHARED ForkServer.cpp Trap.cpp)
+target_compile_options(tri-reduce-runtime PRIVATE
+  -fno-exceptions -fno-threadsafe-statics -fno-sanitize=all)
+target_link_options(tri-reduce-runtime PRIVATE -fno-sanitize=all)
+target_link_libraries(tri-reduce-runtime PRIVATE ${CMAKE_DL_LIBS})
+
+add_executable(tri-reduce-mlir MlirWorker.cpp)
+target_link_libraries(tri-reduce-mlir PRIVATE tri-reduce-runtime MLIR LLVM)
+
+set_target_properties(tri-reduce-runtime tri-reduce-mlir PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${TRI_REDUCE_WORKER_DIR}
+  RUNTIME_OUTPUT_DIRECTORY ${TRI_REDUCE_WORKER_DIR})
+
+file(MAKE_DIRECTORY ${TRI_REDUCE_WORKER_DIR})
+file(GLOB scripts CONFIGURE_DEPENDS triton/*.py)
+foreach(script ${scripts})
+  configure_file(${script} ${TRI_REDUCE_WORKER_DIR}/ COPYONLY)
+endforeach()

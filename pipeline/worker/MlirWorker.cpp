@@ -1,0 +1,203 @@
+/// The built-in back end: upstream MLIR with all its dialects and passes, run
+/// in-process in each forked worker. The only file that includes MLIR.
+
+#include "pipeline/worker/Protocol.h"
+
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassInstrumentation.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/SourceMgr.h"
+
+#include <cstdio>
+#include <unistd.h>
+
+using namespace mlir;
+namespace json = llvm::json;
+
+namespace {
+
+void record(const Twine &text) {
+  llvm::errs() << (Twine(trireduce::protocol::recordMark) + text + "\n").str();
+}
+
+/// Records which passes run. Adaptors, which only walk the IR, have no name.
+class PassRecorder : public PassInstrumentation {
+  void runBeforePass(Pass *pass, Operation * /*op*/) override {
+    if (!failed && !pass->getArgument().empty())
+      record("enter " + pass->getArgument());
+  }
+  void runAfterPass(Pass *pass, Operation * /*op*/) override {
+    if (!failed && !pass->getArgument().empty())
+      record("leave");
+  }
+  void runAfterPassFailed(Pass * /*pass*/, Operation * /*op*/) override {
+    failed = true;
+  }
+
+  /// After one function fails, the pass manager still visits the others.
+  std::atomic<bool> failed = false;
+};
+
+class Request {
+public:
+  explicit Request(const json::Object &fields) : fields(fields) {}
+  StringRef text(StringRef key) const {
+    return fields.getString(key).value_or("");
+  }
+  bool flag(StringRef key) const {
+    return fields.getBoolean(key).value_or(false);
+  }
+
+private:
+  const json::Object &fields;
+};
+
+/// One job's compiler. Each has a context of its own, because the dialects that
+/// an earlier job loaded would change what passes do.
+class Compilation {
+public:
+  Compilation(const DialectRegistry &registry, const Request &request)
+      : request(request),
+        context(registry, request.flag("threads")
+                              ? MLIRContext::Threading::ENABLED
+                              : MLIRContext::Threading::DISABLED),
+        diagnostics(sources, &context) {
+    context.allowUnregisteredDialects(request.flag("unregistered"));
+  }
+
+  /// `settings` gets the values of the input's `mlir_reproducer` block.
+  LogicalResult parse(json::Object &settings) {
+    auto buffer = llvm::MemoryBuffer::getFile("/proc/self/fd/0");
+    if (!buffer)
+      return failure();
+    sources.AddNewSourceBuffer(std::move(*buffer), SMLoc());
+    FallbackAsmResourceMap others;
+    ParserConfig config(&context, /*verifyAfterParse=*/true, &others);
+    config.attachResourceParser(
+        "mlir_reproducer", [&](AsmParsedResourceEntry &entry) {
+          std::string key = entry.getKey().str();
+          if (entry.getKind() == AsmResourceEntryKind::Bool)
+            settings[key] = entry.parseAsBool().value_or(false);
+          else if (entry.getKind() == AsmResourceEntryKind::String)
+            settings[key] = json::fixUTF8(entry.parseAsString().value_or(""));
+          return success();
+        });
+    module = parseSourceFile<ModuleOp>(sources, config);
+    return success(static_cast<bool>(module));
+  }
+
+  LogicalResult run() {
+    json::Object settings;
+    if (failed(parse(settings)))
+      return failure();
+    record("start");
+    PassManager manager(&context, ModuleOp::getOperationName());
+    FailureOr<OpPassManager> passes =
+        parsePassPipeline(request.text("pipeline"));
+    if (failed(passes))
+      return failure();
+    static_cast<OpPassManager &>(manager) = std::move(*passes);
+    manager.enableVerifier(request.flag("verify"));
+    manager.addInstrumentation(std::make_unique<PassRecorder>());
+    if (!manager.empty() && failed(manager.run(*module))) {
+      record("verify");
+      (void)verify(*module);
+      return failure();
+    }
+    print();
+    return success();
+  }
+
+private:
+  void print() {
+    StringRef form = request.text("print");
+    if (form.empty())
+      return;
+    OpPrintingFlags flags;
+    flags.printGenericOpForm(form == "generic");
+    flags.enableDebugInfo(request.flag("locations"));
+    module->print(llvm::outs(), flags);
+    llvm::outs().flush();
+  }
+
+  const Request &request;
+  MLIRContext context;
+  llvm::SourceMgr sources;
+  SourceMgrDiagnosticHandler diagnostics;
+  OwningOpRef<ModuleOp> module;
+};
+
+json::Object runJob(const DialectRegistry &registry, const Request &request) {
+  bool passed = false;
+  // Recovery cannot stop MLIR's other threads.
+  if (!request.flag("threads"))
+    triReduceAllowRecovery();
+  llvm::CrashRecoveryContext recovery;
+  // After a crash the compilation is leaked: its state is not to be trusted.
+  bool ended = recovery.RunSafely([&] {
+    auto compilation = std::make_unique<Compilation>(registry, request);
+    passed = succeeded(compilation->run());
+  });
+  triReduceEndRecovery();
+  return json::Object{{"ok", ended && passed}};
+}
+
+json::Object buildPipeline(const Request &request) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  FailureOr<OpPassManager> passes =
+      parsePassPipeline(request.text("pipeline"), os);
+  if (succeeded(passes))
+    passes->printAsTextualPipeline(os);
+  return json::Object{{"ok", succeeded(passes)}, {"text", json::fixUTF8(text)}};
+}
+
+json::Object answer(const DialectRegistry &registry, const Request &request) {
+  StringRef op = request.text("op");
+  if (op == "run")
+    return runJob(registry, request);
+  if (op == "build")
+    return buildPipeline(request);
+  if (op == "settings") {
+    // Bytecode holds them before the IR, so unknown dialects do no harm.
+    json::Object settings;
+    (void)Compilation(registry, request).parse(settings);
+    return settings;
+  }
+  return json::Object{{"version", LLVM_VERSION_STRING},
+                      {"assertions", LLVM_ENABLE_ABI_BREAKING_CHECKS != 0}};
+}
+
+} // namespace
+
+int main() {
+  DialectRegistry registry;
+  registerAllDialects(registry);
+  registerAllExtensions(registry);
+  registerAllPasses();
+  llvm::CrashRecoveryContext::Enable();
+
+  int socket = triReduceServe();
+  FILE *requests = fdopen(socket, "r");
+  llvm::raw_fd_ostream replies(socket, /*shouldClose=*/false);
+  char *line = nullptr;
+  size_t capacity = 0;
+  while (requests && getline(&line, &capacity, requests) > 0) {
+    json::Value request = llvm::cantFail(json::parse(line));
+    replies << json::Value(answer(registry, Request(*request.getAsObject())))
+            << "\n";
+    replies.flush();
+  }
+  _exit(0);
+}

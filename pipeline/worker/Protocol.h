@@ -1,0 +1,50 @@
+/// What the program and its workers agree on. docs/architecture.md has the
+/// whole exchange.
+
+#ifndef TRI_REDUCE_PIPELINE_WORKER_PROTOCOL_H
+#define TRI_REDUCE_PIPELINE_WORKER_PROTOCOL_H
+
+namespace trireduce::protocol {
+
+/// A message to a fork server, which answers with one int.
+struct Control {
+  enum Kind : int {
+    /// Comes with `forkDescriptors` descriptors. Answer: the new worker's pid.
+    Fork,
+    /// Kills the group of worker `pid`. Answer: its wait status.
+    End,
+  } kind;
+  int pid;
+};
+
+/// The worker's three standard streams, then its socket.
+constexpr int forkDescriptors = 4;
+
+/// Starts a line of the error stream that is a record for the program rather
+/// than a message of the compiler:
+///
+///   start                        the input parsed and verified
+///   enter NAME / leave           a pass began or ended
+///   verify                       a failed pass's result is verified again
+///   signal NUMBER ADDRESS DEEP   a fatal signal; DEEP is 1 on a stack overflow
+///   frame ADDRESS LIBRARY        its stack, innermost first
+constexpr char recordMark = '\x1e';
+
+} // namespace trireduce::protocol
+
+/// Exported by the runtime library, which every compiler process preloads.
+extern "C" {
+
+/// Serves `Control` messages on stdin until it closes. Returns only in a forked
+/// worker, with the socket on which its requests arrive.
+int triReduceServe();
+
+/// From now on, a crash that leaves memory intact is recorded and then passed
+/// to the compiler's own crash recovery, so that the worker lives on.
+void triReduceAllowRecovery();
+
+/// Ends that. Returns whether there was such a crash.
+int triReduceEndRecovery();
+}
+
+#endif // TRI_REDUCE_PIPELINE_WORKER_PROTOCOL_H

@@ -1,0 +1,89 @@
+"""Loads the compiler in this interpreter's Triton, and hides how its releases differ."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.machinery
+import importlib.util
+import os
+import re
+import sys
+from types import ModuleType
+
+TYPE_CHECKING = False  # Importing `typing` would add a tenth to the start-up time.
+if TYPE_CHECKING:
+    from typing import Any
+
+_EXTENSION = "triton._C.libtriton"
+# A module may only have attributes with a dialect's prefix. This one also sorts last.
+_SPOILER = "zzzz"
+
+
+def _load_extension(folder: str) -> ModuleType:
+    """Load libtriton alone: the rest of the package takes twice as long to import."""
+    spec = importlib.machinery.PathFinder.find_spec(_EXTENSION, [os.path.join(folder, "_C")])
+    if spec is not None and spec.loader is not None:
+        try:
+            module = importlib.util.module_from_spec(spec)
+            sys.modules[_EXTENSION] = module
+            spec.loader.exec_module(module)
+        except ImportError:
+            sys.modules.pop(_EXTENSION, None)
+        else:
+            return module
+    return importlib.import_module(_EXTENSION)
+
+
+class Library:
+    """The installed libtriton."""
+
+    def __init__(self) -> None:
+        spec = importlib.util.find_spec("triton")
+        if spec is None or spec.origin is None:
+            raise ImportError("no module named 'triton'")
+        with open(spec.origin, encoding="utf-8") as source:
+            found = re.search(r"__version__ = ['\"]([^'\"]+)", source.read())
+        self.version: str = found[1] if found else "(unknown version)"
+        self.root: Any = _load_extension(os.path.dirname(spec.origin))
+        self.ir: Any = self.root.ir
+        self.backends: list[Any] = [
+            module
+            for module in vars(self.root).values()
+            if hasattr(module, "load_dialects") and hasattr(module, "passes")
+        ]
+        self._run_takes_tag = ": str" in (self.ir.pass_manager.run.__doc__ or "")
+
+    def context(self, *, threads: bool = False) -> Any:
+        """A context with every dialect. From 3.6 on, Triton's never has threads."""
+        context = self.ir.context()
+        if not threads and hasattr(context, "disable_multithreading"):
+            context.disable_multithreading()
+        self.ir.load_dialects(context)
+        for backend in self.backends:
+            backend.load_dialects(context)
+        return context
+
+    def parse(self, path: str, context: Any) -> Any:
+        """Raises RuntimeError unless the file parses and verifies."""
+        module = self.ir.parse_mlir_module(path, context)
+        module.context = context
+        return module
+
+    def run(self, manager: Any, module: Any) -> None:
+        """Raises RuntimeError if a pass fails."""
+        if self._run_takes_tag:
+            manager.run(module, "tri-reduce")
+        else:
+            manager.run(module)
+
+    def show(self, module: Any, *, generic: bool, locations: bool) -> str:
+        """The module's text. Before 3.4 it always has locations."""
+        # No binding prints generic form, but MLIR falls back to it for invalid IR.
+        if generic:
+            module.set_attr(_SPOILER, self.ir.builder(module.context).get_unit_attr())
+        plain = not locations and hasattr(module, "str_nodebug")
+        text: str = module.str_nodebug() if plain else module.str()
+        if not generic:
+            return text
+        head, _, tail = text.rpartition(_SPOILER + "}")
+        return head[:-2] + ("}" if head.endswith(", ") else "") + tail

@@ -1,0 +1,136 @@
+"""Builds pass pipelines through Triton's bindings, none of which parses pipeline text.
+
+Each `add_*` function is called on a scratch pass manager, and the text of that manager tells
+which pass it adds and which option each argument sets.
+"""
+
+from __future__ import annotations
+
+import re
+from types import ModuleType
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from tri_library import Library
+
+    Options = dict[str, str]
+
+# For each type of argument: the value of one that the pipeline omits, and another to probe with.
+_VALUES: dict[type, tuple[Any, Any]] = {
+    str: ("gfx942", "gfx90a"),
+    bool: (False, True),
+    int: (1, 77),
+}
+
+
+class PipelineError(Exception):
+    """The bindings cannot build the pipeline. The text follows MLIR's own wording."""
+
+
+def _functions(module: ModuleType) -> Iterator[Any]:
+    for _, item in sorted(vars(module).items()):
+        if isinstance(item, ModuleType):
+            yield from _functions(item)
+        elif callable(item) and not isinstance(item, type):
+            yield item
+
+
+def _signatures(function: Any) -> Iterator[list[type]]:
+    """The argument types, after the pass manager, of each overload that takes one."""
+    for listed in re.findall(r"\(\w+: [\w.]*pass_manager\b(.*)\) ->", function.__doc__ or ""):
+        yield [
+            str if name == "str" else bool if name == "bool" else int if "int" in name.lower()
+            else type(None)
+            for name in re.findall(r"\w+: ([^,]+)", listed)
+        ]  # fmt: skip
+
+
+def _convert(kind: type, name: str, text: str) -> Any:
+    try:
+        if kind is bool:
+            return {"true": True, "1": True, "false": False, "0": False}[text.lower()]
+        return int(text) if kind is int else text.strip("{}\"'")
+    except (KeyError, ValueError):
+        raise PipelineError(f"'{text}' is not a valid value for option {name}") from None
+
+
+class _Binding:
+    """One overload of a function that adds a single pass."""
+
+    def __init__(self, table: PassTable, function: Any, kinds: list[type]) -> None:
+        self._table = table
+        self.function = function
+        self._kinds = kinds
+        self._base = [_VALUES.get(kind, (None, None))[0] for kind in kinds]
+        self.name, self._options = self.probe(self._base)
+
+    def probe(self, arguments: list[Any]) -> tuple[str, Options]:
+        manager = self._table.manager()
+        self.function(manager, *arguments)
+        found = re.fullmatch(r"(?:[\w.]+\()*([\w-]+)(?:\{(.*)\})?\)*", manager.get_pipeline_str())
+        if not found:
+            raise ValueError("it adds no pass, or several")
+        return found[1], dict(re.findall(r"([\w-]+)=(\S*)", found[2] or ""))
+
+    def _option_of(self, index: int) -> str | None:
+        changed = list(self._base)
+        changed[index] = _VALUES.get(self._kinds[index], (None, None))[1]
+        options = self.probe(changed)[1]
+        return next((key for key, value in options.items() if self._options.get(key) != value), None)
+
+    def arguments(self, options: Options, arch: str) -> list[Any]:
+        values = []
+        for index, kind in enumerate(self._kinds):
+            option = self._option_of(index)
+            if option is not None and option in options:
+                values.append(_convert(kind, option, options[option]))
+            elif kind is str and arch:
+                values.append(arch)
+            elif arch.isdigit() and option == "compute-capability":
+                values.append(int(arch))
+            else:
+                values.append(self._base[index])
+        return values
+
+
+class PassTable:
+    """Every pass that the installed back ends bind."""
+
+    def __init__(self, library: Library, context: Any) -> None:
+        self._library = library
+        self._context = context
+        self._bindings: dict[str, list[_Binding]] = {}
+        self._calls: dict[str, tuple[Any, list[Any]]] = {}
+        for owner in [library.root, *library.backends]:
+            for function in _functions(owner.passes):
+                for kinds in _signatures(function):
+                    try:
+                        binding = _Binding(self, function, kinds)
+                    except (TypeError, ValueError, RuntimeError):
+                        continue
+                    self._bindings.setdefault(binding.name, []).append(binding)
+
+    def manager(self) -> Any:
+        return self._library.ir.pass_manager(self._context)
+
+    def add(self, manager: Any, name: str, options: Options, arch: str) -> None:
+        """Add a pass. `arch` stands in for a target that `options` lacks."""
+        key = repr((name, options, arch))
+        if key not in self._calls:
+            self._calls[key] = self._closest(name, options, arch)
+        function, arguments = self._calls[key]
+        try:
+            function(manager, *arguments)
+        except TypeError:
+            raise PipelineError(f"an option of {name} is out of range") from None
+
+    def _closest(self, name: str, options: Options, arch: str) -> tuple[Any, list[Any]]:
+        if name not in self._bindings:
+            raise PipelineError(f"'{name}' does not refer to a registered pass")
+        calls = [(binding, binding.arguments(options, arch)) for binding in self._bindings[name]]
+        if len(calls) > 1:
+            calls.sort(key=lambda call: len(options.items() - call[0].probe(call[1])[1].items()))
+        return calls[0][0].function, calls[0][1]

@@ -1,0 +1,129 @@
+#include "support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+#include <unistd.h>
+#include <utility>
+
+namespace fs = llvm::sys::fs;
+
+namespace trireduce {
+namespace {
+
+Error cannotWrite(StringRef path, const Twine &reason) {
+  return badInput("cannot write " + path + ": " + reason +
+                  ". Choose another path.");
+}
+
+std::error_code writeAll(int fd, StringRef bytes) {
+  llvm::raw_fd_ostream os(fd, /*shouldClose=*/false);
+  os << bytes;
+  os.flush();
+  std::error_code error = os.error();
+  os.clear_error();
+  return error;
+}
+
+/// A rename would replace a device or a pipe instead of writing to it.
+bool isSpecialFile(StringRef path) {
+  return fs::exists(path) && !fs::is_regular_file(path);
+}
+
+/// The file that a write to `path` lands in, so that a link stays a link.
+std::string followLinks(StringRef path) {
+  llvm::SmallString<256> real;
+  return fs::real_path(path, real) ? path.str() : real.str().str();
+}
+
+} // namespace
+
+Expected<std::string> readFile(StringRef path) {
+  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(
+      path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!buffer)
+    return badInput("cannot read " + path + ": " + buffer.getError().message() +
+                    ". Check the path.");
+  return (*buffer)->getBuffer().str();
+}
+
+Error writeFile(StringRef path, StringRef bytes) {
+  std::error_code error;
+  int fd = -1;
+  if (path == "-") {
+    error = writeAll(STDOUT_FILENO, bytes);
+  } else if (isSpecialFile(path)) {
+    if (error = fs::openFileForWrite(path, fd); !error) {
+      error = writeAll(fd, bytes);
+      close(fd);
+    }
+  } else {
+    std::string target = followLinks(path);
+    std::string temporary = target + ".tmp" + std::to_string(getpid());
+    if (error = fs::openFileForWrite(temporary, fd); !error) {
+      error = writeAll(fd, bytes);
+      if (close(fd) != 0 && !error)
+        error = llvm::errnoAsErrorCode();
+      if (!error)
+        error = fs::rename(temporary, target);
+      if (error)
+        unlink(temporary.c_str());
+    }
+  }
+  return error ? cannotWrite(path, error.message()) : Error::success();
+}
+
+Error checkOutput(StringRef output, StringRef input) {
+  if (output == "-")
+    return Error::success();
+  if (input != "-" && fs::equivalent(output, input))
+    return badInput("the output " + output +
+                    " is the input, which is never changed. Choose another "
+                    "path.");
+  if (fs::is_directory(output))
+    return cannotWrite(output, "it is a folder");
+  if (fs::exists(output) && !fs::can_write(output))
+    return cannotWrite(output, "it is read-only");
+  if (isSpecialFile(output))
+    return Error::success();
+  std::string probe = followLinks(output) + ".tmp" + std::to_string(getpid());
+  int fd = -1;
+  if (std::error_code error = fs::openFileForWrite(probe, fd))
+    return cannotWrite(output, error.message());
+  close(fd);
+  unlink(probe.c_str());
+  return Error::success();
+}
+
+std::optional<std::string> findProgram(StringRef name) {
+  if (name.empty())
+    return std::nullopt;
+  auto path = llvm::sys::findProgramByName(name);
+  if (!path || !fs::can_execute(*path))
+    return std::nullopt;
+  return *path;
+}
+
+std::string programFolder() {
+  return llvm::sys::path::parent_path(fs::getMainExecutable("", nullptr)).str();
+}
+
+Expected<TempFolder> TempFolder::create() {
+  llvm::SmallString<128> path;
+  if (std::error_code error = fs::createUniqueDirectory("tri-reduce", path))
+    return badInput("cannot create a temporary folder: " + error.message() +
+                    ". Point TMPDIR at a writable one.");
+  return TempFolder(path.str().str());
+}
+
+TempFolder::TempFolder(TempFolder &&other) noexcept
+    : folder(std::exchange(other.folder, {})) {}
+
+TempFolder::~TempFolder() {
+  if (!folder.empty())
+    std::ignore = fs::remove_directories(folder);
+}
+
+} // namespace trireduce

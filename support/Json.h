@@ -1,0 +1,28 @@
+#ifndef TRI_REDUCE_SUPPORT_JSON_H
+#define TRI_REDUCE_SUPPORT_JSON_H
+
+#include "llvm/Support/JSON.h"
+
+namespace trireduce {
+
+namespace json = llvm::json;
+
+/// `text` as a JSON string, with any bytes that are not UTF-8 replaced.
+inline json::Value jsonText(llvm::StringRef text) {
+  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
+}
+
+inline json::Value jsonTextOrNull(llvm::StringRef text) {
+  return text.empty() ? json::Value(nullptr) : jsonText(text);
+}
+
+inline json::Value jsonTexts(llvm::ArrayRef<std::string> texts) {
+  json::Array array;
+  for (const std::string &text : texts)
+    array.push_back(jsonText(text));
+  return array;
+}
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_SUPPORT_JSON_H

@@ -1,0 +1,208 @@
+/// The only file that includes CLI11, which is slow to compile.
+
+#include "tools/Options.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Threading.h"
+
+#include <CLI/CLI.hpp>
+
+namespace trireduce {
+namespace {
+
+/// More rarely help: most trials depend on the verdict before them.
+constexpr unsigned defaultJobsAtMost = 8;
+
+const CLI::Validator positive(
+    [](const std::string &text) {
+      double number = 0;
+      return StringRef(text).getAsDouble(number) || !(number > 0)
+                 ? text + " is not a number above 0"
+                 : "";
+    },
+    "");
+
+void addJson(CLI::App &app, Options &options) {
+  app.add_flag("--json", options.json, "Print one JSON object on stdout");
+}
+
+void addCompilers(CLI::App &app, Options &options) {
+  const std::string group = "Compiler";
+  auto *python = app.add_option("--python", options.pythons,
+                                "Use the Triton in this interpreter")
+                     ->type_name("PATH")
+                     ->allow_extra_args(false)
+                     ->group(group);
+  auto *opt = app.add_option("--opt", options.opt,
+                             "Use an external tool, such as triton-opt")
+                  ->type_name("TOOL")
+                  ->excludes(python)
+                  ->group(group);
+  app.add_option("--opt-arg", options.optArguments,
+                 "Pass an argument to that tool: --opt-arg=--flag")
+      ->type_name("ARG")
+      ->allow_extra_args(false)
+      ->needs(opt)
+      ->group(group);
+}
+
+void addReplay(CLI::App &app, Options &options) {
+  app.add_option("INPUT", options.input,
+                 "A reproducer, or IR with --pipeline; - is stdin")
+      ->type_name("");
+  addJson(app, options);
+  app.add_flag("-q,--quiet", options.quiet, "Print no progress");
+  addCompilers(app, options);
+  app.add_flag("--allow-unregistered-dialect", options.allowUnregistered,
+               "As in mlir-opt")
+      ->group("Compiler");
+  app.add_option("--pipeline", options.pipeline,
+                 "Use this pipeline in place of the embedded one")
+      ->group("Compiler");
+  app.add_flag("--skip-unknown-passes", options.skipUnknownPasses,
+               "Go on without the passes that the compiler lacks")
+      ->group("Compiler");
+  app.add_option("--oracle", options.oracle, "What counts as failing")
+      ->check(CLI::IsMember({"crash"}))
+      ->type_name("")
+      ->group("Condition");
+  app.add_option("--timeout", options.timeout,
+                 "The limit for one trial (default: from the first replay)")
+      ->type_name("S")
+      ->check(positive)
+      ->group("Limits");
+  app.add_option("--memory-limit", options.megabytes,
+                 "The limit for one trial (default: 4096)")
+      ->type_name("MB")
+      ->check(positive)
+      ->group("Limits");
+}
+
+void addSearch(CLI::App &app, Options &options, const std::string &output) {
+  addReplay(app, options);
+  app.add_option("-o,--output", options.output, output)->type_name("OUT");
+  auto *match = app.add_option("--match", options.match,
+                               "Keep what makes the compiler say this")
+                    ->type_name("REGEX")
+                    ->group("Condition");
+  app.add_option("--test", options.test,
+                 "Keep what this script exits with 0 for, given its path")
+      ->type_name("SCRIPT")
+      ->excludes(match)
+      ->group("Condition");
+  app.add_option("-j,--jobs", options.jobs,
+                 "Trials side by side (default: the cores, at most 8)")
+      ->type_name("N")
+      ->check(positive & CLI::Range(1, 256).description(""))
+      ->group("Limits");
+  app.add_option("--max-time", options.maxTime,
+                 "Stop the search then, with the best result so far")
+      ->type_name("S")
+      ->check(positive)
+      ->group("Limits");
+}
+
+void addBisect(CLI::App &app, Options &options) {
+  addSearch(app, options, "Also write the input with those passes");
+}
+
+void addReduce(CLI::App &app, Options &options) {
+  addSearch(app, options, "The result (default: INPUT's stem + .reduced.mlir)");
+  app.add_flag("--no-finds", options.noFinds,
+               "Do not save the other failures that are met");
+  app.add_flag("--list-moves", options.listMoves, "Print the moves, and exit")
+      ->group("Moves");
+  for (auto [name, list, help] :
+       {std::tuple("--moves", &options.moves, "Use only these moves"),
+        {"--skip-moves", &options.skippedMoves, "Use all but these"}})
+    app.add_option(name, *list, help)
+        ->type_name("A,B")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->group("Moves");
+  app.set_version_flag("--version", "tri-reduce " TRI_REDUCE_VERSION
+                                    " (built-in MLIR " LLVM_VERSION_STRING ")");
+}
+
+void addDoctor(CLI::App &app, Options &options) {
+  addJson(app, options);
+  addCompilers(app, options);
+}
+
+struct Command {
+  std::string name, summary, examples;
+  CommandFunction *run;
+  void (*addOptions)(CLI::App &, Options &);
+};
+
+/// The first is the default.
+const Command commands[] = {
+    {"reduce", "Reduce the passes and the IR of a failing reproducer",
+     "  tri-reduce crash.mlir\n"
+     "  tri-reduce crash.mlir --python .venv/bin/python -o small.mlir\n"
+     "  tri-reduce input.mlir --pipeline 'cse,canonicalize' --opt iree-opt",
+     reduceCommand, addReduce},
+    {"replay", "Run the pipeline once, and name the failure",
+     "  tri-reduce replay crash.mlir\n"
+     "  tri-reduce replay crash.mlir --python old/bin/python --python "
+     "new/bin/python",
+     replayCommand, addReplay},
+    {"bisect", "Find the fewest passes that fail, and leave the IR alone",
+     "  tri-reduce bisect crash.mlir", bisectCommand, addBisect},
+    {"doctor", "List the compilers found, and how to get the missing ones",
+     "  tri-reduce doctor", doctorCommand, addDoctor},
+};
+
+std::string footerOf(const Command &command) {
+  std::string text;
+  if (&command == commands) {
+    text = "Commands (each has its own --help):\n";
+    for (const Command &other : ArrayRef(commands).drop_front())
+      text += "  " + other.name + std::string(9 - other.name.size(), ' ') +
+              other.summary + "\n";
+    text += "\n";
+  }
+  return text + "Examples:\n" + command.examples;
+}
+
+} // namespace
+
+Expected<CommandFunction *> parseCommandLine(int argc, char **argv,
+                                             Options &options) {
+  std::vector<std::string> arguments(argv + 1, argv + argc);
+  const Command *command = llvm::find_if(commands, [&](const Command &one) {
+    return !arguments.empty() && arguments[0] == one.name;
+  });
+  if (command == std::end(commands))
+    command = commands;
+  else
+    arguments.erase(arguments.begin());
+  std::string name =
+      command == commands ? "tri-reduce" : "tri-reduce " + command->name;
+
+  CLI::App app(command->summary + ".", name);
+  options.jobs = std::min(llvm::hardware_concurrency().compute_thread_count(),
+                          defaultJobsAtMost);
+  command->addOptions(app, options);
+  app.footer(footerOf(*command));
+  bool wantsJson = llvm::is_contained(arguments, "--json");
+  try {
+    std::ranges::reverse(arguments);
+    app.parse(arguments);
+  } catch (const CLI::ParseError &error) {
+    if (error.get_exit_code() == 0) {
+      app.exit(error);
+      return nullptr;
+    }
+    options.json = wantsJson;
+    return badInput(Twine(error.what()) + ". See `" + name + " --help`.");
+  }
+  if (app.get_option_no_throw("INPUT") && options.input.empty() &&
+      !options.listMoves)
+    return badInput("no input. Give a reproducer, as in `" + name +
+                    " crash.mlir`, or see --help.");
+  return command->run;
+}
+
+} // namespace trireduce

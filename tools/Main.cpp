@@ -1,0 +1,35 @@
+#include "support/Interrupt.h"
+#include "tools/Options.h"
+#include "tools/Output.h"
+
+#include <fcntl.h>
+
+using namespace trireduce;
+
+namespace {
+
+Expected<ExitCode> run(int argc, char **argv, Options &options) {
+  Expected<CommandFunction *> command = parseCommandLine(argc, argv, options);
+  if (!command)
+    return command.takeError();
+  return *command ? (*command)(options) : ExitCode::Success;
+}
+
+/// A closed standard stream would be taken by the next file that is opened.
+void reserveStandardStreams() {
+  for (int stream = 0; stream < 3; ++stream)
+    if (fcntl(stream, F_GETFD) < 0)
+      open("/dev/null", O_RDWR);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  reserveStandardStreams();
+  catchInterrupts();
+  Options options;
+  Expected<ExitCode> code = run(argc, argv, options);
+  if (!code)
+    return static_cast<int>(printError(options, code.takeError()));
+  return static_cast<int>(*code);
+}

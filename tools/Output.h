@@ -1,0 +1,35 @@
+/// Results go to stdout, and everything else to stderr.
+
+#ifndef TRI_REDUCE_TOOLS_OUTPUT_H
+#define TRI_REDUCE_TOOLS_OUTPUT_H
+
+#include "oracles/Failure.h"
+#include "pipeline/Compiler.h"
+#include "support/Json.h"
+#include "tools/Options.h"
+
+namespace trireduce {
+
+/// Progress, which `--quiet` leaves out.
+void printProgress(const Options &options, const Twine &text);
+/// Something that changes what the result means.
+void printWarning(const Twine &text);
+/// Prints `error`, with `--json` to stdout as well, and returns its code.
+ExitCode printError(const Options &options, Error error);
+
+/// Fails unless a result can go to `path`. An empty one always can.
+Error checkResultPath(const Options &options, StringRef path);
+
+/// Prints one object with its `schema` number.
+void printJson(json::Object object);
+
+/// Null for no failure.
+json::Value toJson(const Failure &failure);
+json::Value toJson(const Compiler::Info &compiler);
+
+/// Rows of cells in aligned columns. A cell's further lines are indented to it.
+std::string formatTable(ArrayRef<std::vector<std::string>> rows);
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_TOOLS_OUTPUT_H

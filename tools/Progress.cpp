@@ -1,0 +1,54 @@
+#include "tools/Progress.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace trireduce {
+namespace {
+
+constexpr StringRef clearLine = "\r\x1b[K";
+
+bool isLiveTerminal() {
+  const char *terminal = std::getenv("TERM");
+  return isatty(STDERR_FILENO) && (!terminal || StringRef(terminal) != "dumb");
+}
+
+/// A line that wraps could not be cleared.
+size_t terminalWidth() {
+  winsize size = {};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0
+             ? size.ws_col - 1
+             : 79;
+}
+
+} // namespace
+
+Progress::Progress() : live(isLiveTerminal()) {}
+
+Progress::~Progress() {
+  if (live && shownAt > 0)
+    llvm::errs() << clearLine;
+}
+
+void Progress::update(const Status &status) {
+  double now = stopwatch.seconds();
+  // A log gets a line for each halving, and otherwise a sign of life.
+  bool halved =
+      status.size.ops > 0 && (shownOps == 0 || 2 * status.size.ops <= shownOps);
+  if (live ? now - shownAt < 0.1 : !halved && now - shownAt < 5)
+    return;
+  shownAt = now;
+  shownOps = status.size.ops;
+  std::string line = llvm::formatv(
+      "{0,5:F1} s  {1}{2}  {3}  {4} ({5:F0}/s)", now,
+      status.size.ops > 0 ? countOf(status.size.ops, "op") + ", " : "",
+      countOf(status.size.passes, "pass"), status.move,
+      countOf(status.trials, "trial"),
+      static_cast<double>(status.trials) / now);
+  llvm::errs() << (live ? clearLine.str() + line.substr(0, terminalWidth())
+                        : line + "\n");
+}
+
+} // namespace trireduce

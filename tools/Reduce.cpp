@@ -1,0 +1,127 @@
+/// `tri-reduce INPUT`, the default command.
+
+#include "support/Files.h"
+#include "tools/Output.h"
+#include "tools/Session.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+namespace trireduce {
+namespace {
+
+std::string withExtension(StringRef path, StringRef extension) {
+  return (path.drop_back(llvm::sys::path::extension(path).size()) + extension)
+      .str();
+}
+
+ExitCode listMoves(const Options &options) {
+  json::Array array;
+  std::vector<std::vector<std::string>> table;
+  for (const Move &move : allMoves()) {
+    array.push_back(
+        json::Object{{"name", move.name}, {"summary", move.summary}});
+    table.push_back({move.name.str(), move.summary.str()});
+  }
+  if (options.json)
+    printJson(json::Object{{"moves", std::move(array)}});
+  else
+    llvm::outs() << formatTable(table);
+  return ExitCode::Success;
+}
+
+struct SavedFind {
+  const Find *find;
+  std::string path;
+};
+
+/// A find that cannot be saved costs a warning, not the result.
+std::vector<SavedFind> saveFinds(ArrayRef<Find> finds, StringRef output,
+                                 StringRef input) {
+  std::vector<SavedFind> saved;
+  if (!llvm::sys::fs::is_regular_file(output) || output == "-")
+    return saved;
+  std::string folder = withExtension(output, ".finds");
+  for (const Find &find : finds) {
+    std::string path = folder + "/" + find.name() + ".mlir";
+    std::ignore = llvm::sys::fs::create_directory(folder);
+    Error error = checkOutput(path, input);
+    if (!error)
+      error = writeFile(path, find.reproducer.str());
+    if (error)
+      printWarning(takeReport(std::move(error)).message);
+    else
+      saved.push_back({&find, path});
+  }
+  return saved;
+}
+
+void printSummary(const Session &session, StringRef output,
+                  ArrayRef<SavedFind> finds) {
+  const Reduction &reduction = session.reduction;
+  std::vector<std::vector<std::string>> rows = session.describeFailure();
+  if (reduction.before.ops > 0)
+    rows.push_back({"ops", llvm::formatv("{0} -> {1}", reduction.before.ops,
+                                         reduction.after.ops)});
+  rows.push_back({"passes", llvm::formatv("{0} -> {1}", reduction.before.passes,
+                                          reduction.after.passes)});
+  if (!reduction.neededPasses.empty())
+    rows.push_back(
+        {"needed", llvm::join(reduction.neededPasses.passNames(), ", ") +
+                       " (on the original IR)"});
+  rows.push_back({"took", countOf(reduction.trials, "trial") + ", " +
+                              formatSeconds(session.seconds)});
+  for (const auto &[find, path] : finds)
+    rows.push_back(
+        {"also met",
+         path + (find->lacksPasses ? " (after dropping passes)" : "")});
+  rows.push_back({"wrote", output == "-" ? "stdout" : output.str()});
+  if (session.failure)
+    rows.push_back({"replay", session.replayCommandFor(output)});
+  (output == "-" ? llvm::errs() : llvm::outs()) << formatTable(rows);
+}
+
+void printSummaryAsJson(const Session &session, StringRef output,
+                        ArrayRef<SavedFind> finds) {
+  json::Object object = session.toJson();
+  object["output"] = jsonText(output);
+  object["ops"] = json::Object{{"before", session.reduction.before.ops},
+                               {"after", session.reduction.after.ops}};
+  object["replay"] = jsonText(session.replayCommandFor(output));
+  json::Array array;
+  for (const auto &[find, path] : finds)
+    array.push_back(json::Object{{"path", jsonText(path)},
+                                 {"failure", toJson(find->failure)},
+                                 {"lacks_passes", find->lacksPasses}});
+  object["finds"] = std::move(array);
+  printJson(std::move(object));
+}
+
+} // namespace
+
+Expected<ExitCode> reduceCommand(const Options &options) {
+  if (options.listMoves)
+    return listMoves(options);
+  std::string output = options.output;
+  if (output.empty())
+    output = options.input == "-"
+                 ? "-"
+                 : withExtension(options.input, ".reduced.mlir");
+  // A missing input is the better message, also if its folder is missing.
+  if (options.input == "-" || llvm::sys::fs::exists(options.input))
+    if (Error error = checkResultPath(options, output))
+      return error;
+  auto session = Session::run(options, /*passesOnly=*/false);
+  if (!session)
+    return session.takeError();
+  if (Error error = writeFile(output, session->reduction.result.str()))
+    return error;
+  std::vector<SavedFind> finds =
+      saveFinds(session->reduction.finds, output, options.input);
+  (options.json ? printSummaryAsJson : printSummary)(*session, output, finds);
+  return Session::exitCode();
+}
+
+} // namespace trireduce

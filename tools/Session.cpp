@@ -1,0 +1,257 @@
+#include "tools/Session.h"
+
+#include "oracles/ScriptOracle.h"
+#include "support/Interrupt.h"
+#include "tools/Load.h"
+#include "tools/Output.h"
+#include "tools/Progress.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace trireduce {
+namespace {
+
+constexpr unsigned runsForRate = 20;
+
+/// What a search starts from.
+struct Start {
+  Reproducer input;
+  std::unique_ptr<Oracle> oracle;
+  /// The same oracle, if it is of this kind.
+  CrashOracle *crashOracle = nullptr;
+  std::vector<Pipeline> equivalents;
+};
+
+Error startWithScript(const Options &options, Compiler &compiler,
+                      Start &start) {
+  // The script may run passes of its own; our compiler only has to read the IR.
+  Limits limits = firstLimits(options);
+  if (auto read = replayInput(options, compiler, {start.input.ir}, limits);
+      !read)
+    return read.takeError();
+  auto oracle = createScriptOracle(compiler, options.test, start.input, limits,
+                                   options.timeout.has_value());
+  if (!oracle)
+    return oracle.takeError();
+  if (!*oracle)
+    return makeError(ExitCode::Negative,
+                     "the input is not interesting: " + options.test +
+                         " did not exit with 0 for it. Run the script on the "
+                         "input to see why.");
+  start.oracle = std::move(*oracle);
+  return Error::success();
+}
+
+/// A pass that another one runs, and the passes of a named pipeline, can only
+/// be isolated once they stand in the pipeline themselves.
+std::vector<Pipeline> equivalentsOf(const Pipeline &pipeline,
+                                    const Resolved &resolved,
+                                    const Failure &failure) {
+  std::vector<Pipeline> equivalents;
+  std::vector<Pass> passes = pipeline.passes();
+  for (Pass &pass : passes)
+    if (pass.name == failure.outerPass && failure.pass != failure.outerPass) {
+      pass = {failure.pass, {}, pass.anchors};
+      equivalents.push_back(pipeline.withPasses(passes));
+    }
+  if (resolved.expanded)
+    equivalents.push_back(pipeline.withPasses(resolved.expanded->passes()));
+  return equivalents;
+}
+
+Error startWithFailure(const Options &options, Compiler &compiler, Start &start,
+                       Session &session) {
+  auto resolved = fitPipeline(options, compiler, start.input);
+  if (!resolved)
+    return resolved.takeError();
+  session.skippedPasses = resolved->unknownPasses;
+  start.input.pipeline = resolved->pipeline;
+  auto first = replayInput(options, compiler, start.input, session.limits);
+  if (!first)
+    return first.takeError();
+  if (first->failure.beforePasses)
+    return badInput(options.input + ": " + first->failure.describe() +
+                    "\nOnly IR that parses and verifies can be reduced. Report "
+                    "this input as it is, or try another compiler.");
+  start.input.pipeline = first->pipeline;
+
+  auto oracle = CrashOracle::create(
+      compiler, start.input, *first,
+      {options.match, options.timeout, options.megabytes, options.jobs});
+  if (!oracle)
+    return oracle.takeError();
+  if (!*oracle && first->failure)
+    return makeError(
+        ExitCode::Negative,
+        options.match.empty()
+            ? "the input failed once (" + first->failure.headline() +
+                  "), but never in a new process. Try --opt with "
+                  "a build that has assertions or sanitizers."
+            : "the input fails, but --match does not match. Adjust "
+              "it to: " +
+                  first->failure.headline());
+  if (!*oracle)
+    return makeError(ExitCode::Negative,
+                     explainPassing(compiler.info(), *resolved));
+  start.crashOracle = oracle->get();
+  start.oracle = std::move(*oracle);
+  session.failure = start.crashOracle->failure();
+  if (start.crashOracle->inputRate().isFlaky())
+    session.inputRate = start.crashOracle->inputRate();
+  start.equivalents =
+      equivalentsOf(start.input.pipeline, *resolved, session.failure);
+  return Error::success();
+}
+
+std::string describeRate(const Rate &rate) {
+  return "fails in " + std::to_string(rate.failures) + " of " +
+         countOf(rate.runs, "run") + ", with " +
+         countOf(rate.symptoms.size(), "symptom");
+}
+
+json::Value rateToJson(const std::optional<Rate> &rate) {
+  if (!rate)
+    return nullptr;
+  return json::Object{{"runs", rate->runs},
+                      {"failures", rate->failures},
+                      {"symptoms", rate->symptoms.size()}};
+}
+
+Error search(const Options &options, Compiler &compiler, const Start &start,
+             ReductionSettings settings, Session &session) {
+  Progress progress;
+  if (!options.quiet)
+    settings.onStatus = [&](const Status &status) { progress.update(status); };
+  auto reduction = reduce(compiler, *start.oracle, start.input, session.failure,
+                          start.equivalents, settings);
+  if (!reduction)
+    return reduction.takeError();
+  session.reduction = std::move(*reduction);
+  if (session.inputRate && !session.reduction.stoppedEarly)
+    session.resultRate = llvm::expectedToOptional(
+        start.crashOracle->measure(session.reduction.result, runsForRate));
+  return Error::success();
+}
+
+} // namespace
+
+Expected<Session> Session::run(const Options &options, bool passesOnly) {
+  Stopwatch stopwatch;
+  if (options.pythons.size() > 1)
+    return badInput("a search runs on one compiler. Give --python once, or "
+                    "compare versions with `tri-reduce replay`.");
+  auto moves = selectMoves(options.moves, options.skippedMoves);
+  if (!moves)
+    return moves.takeError();
+  auto input = loadInput(options);
+  if (!input)
+    return input.takeError();
+  auto compiler =
+      chooseCompiler(options, options.pythons.empty() ? "" : options.pythons[0],
+                     input->ir, /*willConfirm=*/options.test.empty());
+  if (!compiler)
+    return compiler.takeError();
+
+  Session session{.compiler = (*compiler)->info(),
+                  .limits = firstLimits(options)};
+  Start start{std::move(*input)};
+  if (Error error = options.test.empty()
+                        ? startWithFailure(options, **compiler, start, session)
+                        : startWithScript(options, **compiler, start))
+    return error;
+  if (!options.test.empty() || !options.match.empty())
+    session.condition = shellJoin({options.test.empty() ? "--match" : "--test",
+                                   options.test + options.match});
+  if (session.failure)
+    printProgress(options, "Found: " + session.failure.headline());
+  if (session.inputRate)
+    printWarning("the input is flaky: it " + describeRate(*session.inputRate) +
+                 ". Trials are repeated, in new processes.");
+
+  ReductionSettings settings{.moves = std::move(*moves),
+                             .jobs = options.jobs,
+                             .megabytes = options.megabytes,
+                             .passesOnly = passesOnly,
+                             .keepsFinds = !passesOnly && !options.noFinds,
+                             .shouldStop = [&] {
+                               return wasInterrupted() ||
+                                      (options.maxTime &&
+                                       stopwatch.seconds() > *options.maxTime);
+                             }};
+  if (Error error = search(options, **compiler, start, settings, session))
+    return error;
+  if (const Failure &confirmed = session.reduction.confirmation.failure;
+      !confirmed.pass.empty() || !options.match.empty())
+    session.failure = confirmed;
+  if (session.failure.file == "<input>")
+    session.failure.file.clear();
+  session.limits.seconds = start.oracle->timeLimit();
+  session.seconds = stopwatch.seconds();
+  return session;
+}
+
+std::vector<std::vector<std::string>> Session::describeFailure() const {
+  std::vector<std::vector<std::string>> rows;
+  if (failure)
+    rows.push_back({"failure", describeWithLimit(failure, limits)});
+  if (!condition.empty())
+    rows.push_back({"condition", condition});
+  rows.push_back({"compiler", compiler.name});
+  if (!skippedPasses.empty())
+    rows.push_back({"skipped", llvm::join(skippedPasses, ", ")});
+  if (inputRate)
+    rows.push_back(
+        {"flaky",
+         "the input " + describeRate(*inputRate) +
+             (resultRate ? "\nthe result " + describeRate(*resultRate) : "")});
+  for (const std::string &note : reduction.notes)
+    rows.push_back({"note", note});
+  if (failure.kind == Failure::Kind::Hang)
+    rows.push_back({"note", "the minimum of a hang depends on the limit, which "
+                            "--timeout sets"});
+  if (reduction.stoppedEarly)
+    rows.push_back({"note", "the search was stopped early; run it on the "
+                            "result to go on"});
+  return rows;
+}
+
+json::Object Session::toJson() const {
+  return json::Object{
+      {"compiler", trireduce::toJson(compiler)},
+      {"failure", trireduce::toJson(failure)},
+      {"pipeline", jsonText(reduction.result.pipeline.str())},
+      {"needed_passes", jsonTexts(reduction.neededPasses.passNames())},
+      {"skipped_passes", jsonTexts(skippedPasses)},
+      {"passes", json::Object{{"before", reduction.before.passes},
+                              {"after", reduction.after.passes}}},
+      {"input_rate", rateToJson(inputRate)},
+      {"result_rate", rateToJson(resultRate)},
+      {"notes", jsonTexts(reduction.notes)},
+      {"stopped_early", reduction.stoppedEarly},
+      {"time_limit", limits.seconds},
+      {"trials", reduction.trials},
+      {"compiler_seconds", reduction.compilerSeconds},
+      {"seconds", seconds}};
+}
+
+std::string Session::replayCommandFor(StringRef path) const {
+  std::vector<std::string> words = {
+      "tri-reduce", "replay",
+      (path.starts_with("-") && path != "-" ? "./" : "") + path.str()};
+  llvm::append_range(words, compiler.flags);
+  if (failure.kind == Failure::Kind::Hang)
+    words.insert(
+        words.end(),
+        {"--timeout",
+         StringRef(formatSeconds(limits.seconds / 2)).drop_back(2).str()});
+  if (limits.megabytes != Limits().megabytes)
+    words.insert(words.end(),
+                 {"--memory-limit", std::to_string(limits.megabytes)});
+  return shellJoin(words);
+}
+
+ExitCode Session::exitCode() {
+  return wasInterrupted() ? ExitCode::Interrupted : ExitCode::Success;
+}
+
+} // namespace trireduce

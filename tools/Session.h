@@ -1,0 +1,39 @@
+#ifndef TRI_REDUCE_TOOLS_SESSION_H
+#define TRI_REDUCE_TOOLS_SESSION_H
+
+#include "oracles/CrashOracle.h"
+#include "reducer/Reduction.h"
+#include "support/Json.h"
+#include "tools/Options.h"
+
+namespace trireduce {
+
+/// One search from start to end: what `reduce` and `bisect` share.
+struct Session {
+  /// Loads the input, finds its failure, and reduces it.
+  static Expected<Session> run(const Options &options, bool passesOnly);
+
+  /// The lines of a summary that say what fails, and on what.
+  std::vector<std::vector<std::string>> describeFailure() const;
+  /// The keys that both commands print.
+  json::Object toJson() const;
+  /// The command that replays the file at `path` as this session did.
+  std::string replayCommandFor(StringRef path) const;
+  /// Success, unless the user interrupted the search.
+  static ExitCode exitCode();
+
+  Compiler::Info compiler;
+  /// None under a condition of the user's that needs no failure.
+  Failure failure;
+  std::string condition;
+  Limits limits;
+  std::vector<std::string> skippedPasses;
+  /// Measured only if the input is flaky.
+  std::optional<Rate> inputRate, resultRate;
+  Reduction reduction;
+  double seconds = 0;
+};
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_TOOLS_SESSION_H
