@@ -71,7 +71,7 @@ CrashOracle::create(Compiler &compiler, const Reproducer &input,
     return error;
   if (oracle->rate.failures == 0)
     return nullptr;
-  if (oracle->failure().kind == Kind::Hang && !settings.seconds)
+  if (oracle->failure().kind == Kind::Hang)
     if (Error error = oracle->chooseHangLimit(input))
       return error;
   return oracle;
@@ -124,14 +124,15 @@ Error CrashOracle::chooseHangLimit(const Reproducer &input) {
                                return pass.name == failure().outerPass;
                              }),
                passes.end());
-  double firstLimit = seconds / slack;
+  double firstLimit = settings.seconds.value_or(seconds / slack);
   auto verdict =
       runOnce({input.ir, input.pipeline.withPasses(passes)}, Isolation::Warm,
               {firstLimit, settings.megabytes, wasInterrupted});
   if (!verdict)
     return verdict.takeError();
-  seconds = std::ceil(
-      std::max(floorSeconds, std::min(slack * verdict->seconds, firstLimit)));
+  slowSeconds = slack * verdict->seconds;
+  if (!settings.seconds)
+    seconds = std::ceil(std::clamp(slowSeconds, floorSeconds, firstLimit));
   return Error::success();
 }
 
@@ -168,7 +169,8 @@ Expected<Verdict> CrashOracle::runOnce(const Reproducer &reproducer,
     return outcome.takeError();
   Failure failure = classify(*outcome);
   bool interesting = isInteresting(failure, *outcome);
-  return Verdict{interesting, std::move(failure), outcome->seconds};
+  bool slow = outcome->end != Outcome::End::TimedOut && outcome->seconds > slowSeconds;
+  return Verdict{interesting, std::move(failure), outcome->seconds, slow ? outcome->seconds / seconds : 0};
 }
 
 Expected<std::vector<Verdict>>

@@ -72,6 +72,8 @@ private:
   std::unique_ptr<re2::RE2> pattern;
   Rate rate;
   std::atomic<double> seconds = 0;
+  /// For a hang, the time above which a run that ends counts as slow.
+  double slowSeconds = Limits().seconds;
   /// Trials run in new processes, and more than once.
   bool careful = false;
   /// A careful trial may stop early, if the bug does not show in a fork.

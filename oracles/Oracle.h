@@ -15,6 +15,9 @@ struct Verdict {
   Failure failure;
   /// The time that the compiler or script took for one run.
   double seconds = 0;
+  /// If a hang is being reduced and this run was slow but did end: the share of
+  /// the time limit that it took.
+  double nearMiss = 0;
 };
 
 /// Says that a verdict is no longer wanted. Whatever comes back is ignored.

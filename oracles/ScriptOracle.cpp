@@ -17,9 +17,7 @@ public:
 
   Expected<Verdict> judge(const Reproducer &candidate,
                           const Cancelled &cancelled) override {
-    auto printed = compiler.run({.ir = candidate.ir,
-                                 .print = Form::Custom,
-                                 .printLocations = hasLocations(candidate.ir)},
+    auto printed = compiler.run(Job::toCustomForm(candidate.ir),
                                 {limits.seconds, limits.megabytes, cancelled});
     if (!printed)
       return printed.takeError();

@@ -21,6 +21,12 @@ enum class Isolation {
 };
 
 struct Job {
+  /// Verifies `ir` and prints it as a result is written.
+  static Job toCustomForm(StringRef ir) {
+    return {
+        .ir = ir, .print = Form::Custom, .printLocations = hasLocations(ir)};
+  }
+
   StringRef ir;
   Pipeline pipeline;
   Form print = Form::None;

@@ -18,6 +18,7 @@ ArrayRef<Move> allMoves() {
     {"advance-ir", Passes, advanceIr, "Replace the IR with what the first passes make of it"},
 
     {"drop-symbols", Bulk, dropSymbols, "Drop functions, globals and nested modules, with their uses"},
+    {"forward-kinds", Bulk, forwardKinds, "Replace all ops of a frequent kind with an operand"},
     {"erase-ops", Bulk, eraseOps, "Erase ops; their results become arguments"},
     {"drop-arguments", Bulk, dropArguments, "Drop the unused arguments of functions"},
     {"drop-results", Bulk, dropResults, "Drop the results of functions"},

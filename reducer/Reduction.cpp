@@ -1,6 +1,6 @@
 #include "reducer/Reduction.h"
 
-#include "pipeline/ir/Parser.h"
+#include "oracles/RoundTripOracle.h"
 #include "reducer/Search.h"
 #include "support/Interrupt.h"
 
@@ -11,10 +11,11 @@ namespace {
 
 class Reducer {
 public:
-  Reducer(Compiler &compiler, Oracle &oracle, const Failure &failure,
+  Reducer(Compiler &compiler, Oracle &inner, const Failure &failure,
           const ReductionSettings &settings)
-      : compiler(compiler), oracle(oracle), failure(failure),
-        settings(settings), translator(compiler, [this] { return limits(); }),
+      : compiler(compiler), oracle(inner, compiler, settings.megabytes),
+        failure(failure), settings(settings),
+        translator(compiler, [this] { return limits(); }),
         trials(oracle, settings.jobs,
                {[this] { return poll(); },
                 [this](const Candidate &candidate, const Failure &other) {
@@ -32,8 +33,7 @@ public:
     best = search(std::move(best));
     reduction.neededPasses = best.reproducer.pipeline;
     if (!settings.passesOnly)
-      if (Error error = reduceIr(best))
-        return error;
+      reduceIr(best);
     if (Error error = conclude(std::move(best)))
       return error;
     if (settings.keepsFinds && !wasInterrupted())
@@ -70,20 +70,15 @@ private:
     if (!start.module.root)
       std::erase_if(moves, [](const Move &move) { return !move.leavesIr; });
     status.size = start.size;
-    return Search{
-        .trials = trials,
-        .moves = moves,
-        .failure = failure,
-        .compile = std::bind_front(&Translator::compile, &translator),
-        .knowsDefaults = compiler.info().knowsDefaults,
-        .onMove = [&](const Move &move) { status.move = move.name; },
-        .onSmaller =
-            [&](const Candidate &best) {
-              status.size = best.size;
-              history.push_back(best.reproducer);
-            },
-    }
-        .run(std::move(start));
+    Search search{trials, moves, failure,
+                  std::bind_front(&Translator::compile, &translator),
+                  compiler.info().knowsDefaults};
+    search.onMove = [&](const Move &move) { status.move = move.name; };
+    search.onSmaller = [&](const Candidate &best) {
+      status.size = best.size;
+      history.push_back(best.reproducer);
+    };
+    return search.run(std::move(start));
   }
 
   Expected<Candidate> editable(const Reproducer &reproducer) {
@@ -93,13 +88,13 @@ private:
     return Candidate::of(std::move(*module), reproducer.pipeline);
   }
 
-  Error reduceIr(Candidate &best) {
+  void reduceIr(Candidate &best) {
     auto generic = editable(best.reproducer);
     if (!generic) {
       ErrorReport report = takeReport(generic.takeError());
       if (report.code != ExitCode::Interrupted)
         reduction.notes.push_back("the IR is not reduced: " + report.message);
-      return Error::success();
+      return;
     }
     reduction.before.ops = best.size.ops = generic->size.ops;
     if (tryInstead(best, std::move(*generic)))
@@ -108,16 +103,17 @@ private:
       reduction.notes.emplace_back(
           "the IR is not reduced: it no longer fails once the compiler has "
           "printed it in generic form and read it back");
-    return trials.takeError();
   }
 
+  enum class Confirmed { Yes, No, NotInCustomForm };
+
   /// Makes `best` the result, if the oracle confirms it as it will be written.
-  Expected<bool> confirm(const Reproducer &best) {
+  Expected<Confirmed> confirm(const Reproducer &best) {
     Reproducer written = best;
-    if (!settings.passesOnly || isBytecode(best.ir)) {
-      auto custom = translator.write(best.ir);
+    if ((!settings.passesOnly && !writesAsHeld) || isBytecode(best.ir)) {
+      auto custom = llvm::expectedToOptional(translator.write(best.ir));
       if (!custom)
-        return custom.takeError();
+        return Confirmed::NotInCustomForm;
       written.ir = std::move(*custom);
     }
     auto read = Reproducer::parse(written.str());
@@ -129,37 +125,58 @@ private:
     if (verdict->interesting) {
       reduction.result = std::move(written);
       reduction.confirmation = std::move(*verdict);
+      return Confirmed::Yes;
     }
-    return verdict->interesting;
+    return verdict->failure.beforePasses ? Confirmed::NotInCustomForm
+                                         : Confirmed::No;
   }
 
-  /// The last step of the search that still holds, by bisection.
+  /// The last step of the search that is confirmed, or else the input.
   Expected<Candidate> lastConfirmed() {
     size_t good = 0, bad = history.size() - 1;
     // The steps that went wrong are most often the last few.
     for (size_t stride = 1; bad - good > 1; stride *= 2) {
       size_t probe = std::max((good + bad) / 2, bad - std::min(stride, bad));
-      auto holds = confirm(history[probe]);
-      if (!holds)
-        return holds.takeError();
-      (*holds ? good : bad) = probe;
+      auto confirmed = confirm(history[probe]);
+      if (!confirmed)
+        return confirmed.takeError();
+      (*confirmed == Confirmed::Yes ? good : bad) = probe;
     }
     history.resize(good + 1);
-    if (settings.passesOnly)
+    if (settings.passesOnly || trials.stopped())
       return Candidate::opaque(history[good]);
     return editable(history[good]);
   }
 
+  /// Makes trials as strict as the confirmation that just failed. False if they
+  /// already are.
+  bool tighten(Confirmed refusal) {
+    trials.distrustAccepted();
+    if (refusal == Confirmed::NotInCustomForm)
+      return oracle.switchOn();
+    return oracle.tighten() || oracle.switchOn();
+  }
+
+  /// Confirms `best`. Failing that, it goes back to a step that holds, and
+  /// searches on from there with stricter trials.
   Error conclude(Candidate best) {
-    for (bool searchesOn = true;;) {
+    for (bool lastResort = false;;) {
       if (Error error = trials.takeError())
         return error;
-      auto holds = confirm(best.reproducer);
-      if (!holds)
-        return holds.takeError();
-      if (*holds)
+      auto confirmed = confirm(best.reproducer);
+      if (!confirmed)
+        return confirmed.takeError();
+      if (*confirmed == Confirmed::Yes)
         break;
-      if (!searchesOn)
+      if (*confirmed == Confirmed::NotInCustomForm && !writesAsHeld &&
+          !printsInCustomForm(history[0])) {
+        writesAsHeld = true;
+        reduction.notes.emplace_back(
+            "the result is in generic form: the compiler cannot print the "
+            "input in custom form and read it back");
+        continue;
+      }
+      if (lastResort)
         return makeError(ExitCode::Negative,
                          "the input fails in a warm worker, but not in a new "
                          "process, so nothing was written. Try --opt with a "
@@ -167,12 +184,9 @@ private:
       auto earlier = lastConfirmed();
       if (!earlier)
         return earlier.takeError();
-      best = std::move(*earlier);
-      trials.distrustAccepted();
-      searchesOn = oracle.tighten();
-      if (searchesOn)
-        best = search(std::move(best));
-      else
+      lastResort = !tighten(*confirmed);
+      best = lastResort ? std::move(*earlier) : search(std::move(*earlier));
+      if (lastResort)
         reduction.notes.emplace_back(
             "smaller candidates failed in trials but not in a new process, so "
             "this is the smallest that does");
@@ -182,8 +196,13 @@ private:
     return Error::success();
   }
 
+  bool printsInCustomForm(const Reproducer &reproducer) {
+    auto text = llvm::expectedToOptional(translator.write(reproducer.ir));
+    return text && llvm::expectedToOptional(translator.write(*text));
+  }
+
   Compiler &compiler;
-  Oracle &oracle;
+  RoundTripOracle oracle;
   const Failure &failure;
   const ReductionSettings &settings;
   Translator translator;
@@ -191,6 +210,7 @@ private:
   Status status;
   /// Every candidate that was accepted, in order.
   std::vector<Reproducer> history;
+  bool writesAsHeld = false;
   Reduction reduction;
   Trials trials;
 };

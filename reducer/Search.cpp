@@ -6,6 +6,11 @@
 namespace trireduce {
 namespace {
 
+/// IR that is merely very slow shrinks until it barely outlasts the limit, and
+/// then every edit takes almost the whole limit to be turned down. A move that
+/// has spent this many limits in that way since its last success is retired.
+constexpr double maxNearMisses = 4;
+
 /// A place in the order in which a move's edits are tried: the batched ones in
 /// halving chunks, then with `chunk` at 0 those that go alone.
 struct Cursor {
@@ -41,7 +46,8 @@ Candidate compacted(Candidate candidate) {
 
 /// Tries all that `move` finds. After a success it finds the edits anew and
 /// goes on from the same place. Returns whether `best` got smaller.
-bool applyMove(const Search &search, const Move &move, Candidate &best) {
+bool applyMove(const Search &search, const Move &move, Candidate &best,
+               double &nearMisses) {
   search.onMove(move);
   std::optional<Cursor> resume;
   while (true) {
@@ -50,9 +56,14 @@ bool applyMove(const Search &search, const Move &move, Candidate &best) {
                    search.failure, search.compile, search.knowsDefaults});
     Cursor cursor = resume.value_or(Cursor{edits.batched.size()});
     std::vector<Cursor> places;
+    double othersMisses = search.trials.nearMisses() - nearMisses;
     auto winner =
         search.trials.firstInteresting([&]() -> std::optional<Candidate> {
-          for (ArrayRef<Edit> chunk; !(chunk = cursor.settle(edits)).empty();) {
+          nearMisses = search.trials.nearMisses() - othersMisses;
+          while (nearMisses < maxNearMisses) {
+            ArrayRef<Edit> chunk = cursor.settle(edits);
+            if (chunk.empty())
+              break;
             Cursor place = cursor;
             cursor.at += cursor.step();
             if (std::optional<Candidate> candidate = applyEdits(best, chunk)) {
@@ -64,6 +75,7 @@ bool applyMove(const Search &search, const Move &move, Candidate &best) {
         });
     if (!winner)
       return resume.has_value();
+    nearMisses = 0;
     resume = places[winner->index];
     best = compacted(std::move(winner->candidate));
     search.onSmaller(best);
@@ -93,13 +105,14 @@ std::optional<Candidate> applyEdits(const Candidate &from,
 Candidate Search::run(Candidate best) const {
   // A move that found nothing need not look again until something has changed.
   size_t version = 1;
-  std::vector<size_t> fruitlessAt(moves.size(), 0);
+  std::vector<size_t> fruitlessAt(moves.size());
+  std::vector<double> nearMisses(moves.size());
   auto sweep = [&](Move::Stage stage) {
     size_t before = version;
     for (size_t i = 0; i < moves.size() && !trials.stopped(); ++i) {
       if (moves[i].stage != stage || fruitlessAt[i] == version)
         continue;
-      if (applyMove(*this, moves[i], best))
+      if (applyMove(*this, moves[i], best, nearMisses[i]))
         ++version;
       else
         fruitlessAt[i] = version;

@@ -30,9 +30,8 @@ Expected<ir::Module> Translator::read(StringRef ir) {
 }
 
 Expected<std::string> Translator::write(StringRef ir) {
-  return print(
-      {.ir = ir, .print = Form::Custom, .printLocations = hasLocations(ir)},
-      {.seconds = 60, .megabytes = limits().megabytes});
+  return print(Job::toCustomForm(ir),
+               {.seconds = 60, .megabytes = limits().megabytes});
 }
 
 std::optional<ir::Module> Translator::compile(const ir::Module &module,

@@ -140,6 +140,7 @@ std::optional<Trials::Winner> Trials::firstInteresting(const Source &next) {
       if (verdict->failure.isInPipeline() && hooks.onOtherFailure)
         hooks.onOtherFailure(candidate, verdict->failure);
       ++rejected;
+      missed += verdict->nearMiss;
       window.pop_front();
     }
   }

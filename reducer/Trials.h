@@ -51,6 +51,8 @@ public:
   void distrustAccepted();
 
   size_t count() const { return finished; }
+  /// The sum of `Verdict::nearMiss` over the candidates that were turned down.
+  double nearMisses() const { return missed; }
   /// The time that the oracle measured, over all trials.
   double compilerSeconds() const { return measured; }
 
@@ -68,6 +70,7 @@ private:
   std::atomic<bool> stopping = false;
   std::atomic<size_t> finished = 0;
   std::atomic<double> measured = 0;
+  double missed = 0;
 
   std::mutex mutex;
   std::condition_variable queued, done;

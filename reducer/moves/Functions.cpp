@@ -19,18 +19,52 @@ Edit mergeInput(OpId function, ValueId from, ValueId into) {
   };
 }
 
+/// A gpu.func lists its workgroup buffers after its inputs, then its private
+/// ones.
+Edit eraseBuffer(OpId function, ValueId buffer) {
+  return [=](Draft &draft) {
+    Module &module = draft.module;
+    const auto &arguments = module[module.entryOf(function)].arguments;
+    int64_t index = llvm::find(arguments, buffer) - arguments.begin() -
+                    std::ssize(inputsOf(module, function));
+    int64_t shared =
+        leadingNumber(module[function].get("workgroup_attributions"))
+            .value_or(0);
+    if (index < shared)
+      module[function].set("workgroup_attributions",
+                           std::to_string(shared - 1) + " : i64");
+    draft.eraseBlockArgument(buffer);
+  };
+}
+
 } // namespace
 
 Edits dropArguments(const Subject &subject) {
   const Module &module = subject.module;
+  Symbols symbols(module);
   Edits edits;
   for (OpId function : functionsIn(module)) {
     ArrayRef<ValueId> inputs = inputsOf(module, function);
+    // What a recursion only hands on to itself is unused as well.
+    auto isUnused = [&](size_t index) {
+      return llvm::all_of(module.users(inputs[index]), [&](OpId user) {
+        const Op &call = module[user];
+        return llvm::is_contained(symbols.namedBy(call), function) &&
+               llvm::count(call.operands, inputs[index]) == 1 &&
+               llvm::find(call.operands, inputs[index]) ==
+                   call.operands.begin() + callArguments(call).begin + index;
+      });
+    };
+    if (BlockId entry = module.entryOf(function))
+      for (ValueId buffer : llvm::reverse(
+               ArrayRef(module[entry].arguments).drop_front(inputs.size())))
+        if (!module.isUsed(buffer))
+          edits.batched.push_back(eraseBuffer(function, buffer));
     // From the last, so that an edit does not shift the next one's index.
     for (size_t index = signatureOf(module[function]).inputs.size();
          index-- > 0;)
       if (!module.entryOf(function) ||
-          (index < inputs.size() && !module.isUsed(inputs[index])))
+          (index < inputs.size() && isUnused(index)))
         edits.batched.emplace_back([function, index](Draft &draft) {
           draft.eraseInput(function, index);
         });

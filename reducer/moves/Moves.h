@@ -21,7 +21,7 @@ Finder dropSymbols, unwrapModules, renameSymbols;
 // Ops.cpp
 Finder eraseOps, dropOperands;
 // Values.cpp
-Finder forwardOperands, reuseValues, useArguments, useConstants;
+Finder forwardKinds, forwardOperands, reuseValues, useArguments, useConstants;
 // Functions.cpp
 Finder dropArguments, mergeArguments, dropResults, returnValues, inlineCalls;
 // Regions.cpp

@@ -40,28 +40,52 @@ std::vector<ValueId> ancestorsOf(const Module &module, OpId op) {
   return found;
 }
 
+/// Replaces `op` with its first operand of the result's type, if it has one.
+/// That is looked up late, since an earlier edit may replace the operand.
+std::optional<Edit> forwardFirst(const Module &module, OpId op) {
+  const Op &data = module[op];
+  const auto *operand = llvm::find_if(data.operands, [&](ValueId value) {
+    return module.typeOf(value) == module.typeOf(data.results[0]);
+  });
+  if (operand == data.operands.end())
+    return std::nullopt;
+  return whileAlive(op, [op, index = operand - data.operands.begin()](Draft &draft) {
+    draft.replaceOp(op, draft.module[op].operands[index]);
+  });
+}
+
 } // namespace
+
+/// Unrolled code interleaves what matters with what does not, so that no chunk
+/// of neighbours holds only the latter.
+Edits forwardKinds(const Subject &subject) {
+  constexpr size_t frequent = 16;
+  std::map<StringRef, std::vector<Edit>> byName;
+  for (OpId op : producers(subject.module))
+    if (std::optional<Edit> edit = forwardFirst(subject.module, op))
+      byName[subject.module[op].name()].push_back(std::move(*edit));
+  Edits edits;
+  for (auto &[name, group] : byName)
+    if (group.size() >= frequent)
+      edits.alone.emplace_back([group = std::move(group)](Draft &draft) {
+        for (const Edit &edit : group)
+          edit(draft);
+      });
+  return edits;
+}
 
 Edits forwardOperands(const Subject &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (OpId op : producers(module)) {
     const Text &type = module.typeOf(module[op].results[0]);
-    size_t offered = 0;
-    for (ValueId value : ancestorsOf(module, op)) {
-      if (module.typeOf(value) != type || offered++ >= maxReplacements)
-        continue;
-      // By position, since an earlier edit may have replaced the operand.
-      const auto *operand = llvm::find(module[op].operands, value);
-      if (offered == 1 && operand != module[op].operands.end())
-        edits.batched.push_back(whileAlive(
-            op,
-            [op, index = operand - module[op].operands.begin()](Draft &draft) {
-              draft.replaceOp(op, draft.module[op].operands[index]);
-            }));
-      else
-        edits.alone.push_back(replaceWith(op, value));
-    }
+    std::optional<Edit> first = forwardFirst(module, op);
+    std::vector<ValueId> others = ancestorsOf(module, op);
+    std::erase_if(others, [&](ValueId value) { return module.typeOf(value) != type; });
+    for (ValueId value : ArrayRef(others).take_front(maxReplacements).drop_front(first ? 1 : 0))
+      edits.alone.push_back(replaceWith(op, value));
+    if (first)
+      edits.batched.push_back(std::move(*first));
   }
   return edits;
 }
