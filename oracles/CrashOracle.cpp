@@ -169,8 +169,10 @@ Expected<Verdict> CrashOracle::runOnce(const Reproducer &reproducer,
     return outcome.takeError();
   Failure failure = classify(*outcome);
   bool interesting = isInteresting(failure, *outcome);
-  bool slow = outcome->end != Outcome::End::TimedOut && outcome->seconds > slowSeconds;
-  return Verdict{interesting, std::move(failure), outcome->seconds, slow ? outcome->seconds / seconds : 0};
+  bool slow =
+      outcome->end != Outcome::End::TimedOut && outcome->seconds > slowSeconds;
+  return Verdict{interesting, std::move(failure), outcome->seconds,
+                 slow ? outcome->seconds / seconds : 0};
 }
 
 Expected<std::vector<Verdict>>

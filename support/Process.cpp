@@ -38,6 +38,11 @@ struct ChildSetup {
     return {};
   }
 
+  /// Boost would go on to `exit`, and run our destructors in the child.
+  /// Version 1.81 looks for this with other arguments than it passes.
+  // NOLINTNEXTLINE(readability-identifier-naming)
+  void on_exec_error(const auto &.../*ignored*/) const { _exit(127); }
+
   std::array<int, 3> streams;
   const char *const *environment;
   bool fixedAddresses;
@@ -79,7 +84,8 @@ Expected<Process> Process::start(const Command &command, int input, int output,
   boost::asio::io_context context;
   bp::error_code error;
   bp::process child = bp::posix::default_launcher()(
-      context, error, bp::filesystem::path(command.arguments[0]), arguments,
+      context.get_executor(), error, bp::filesystem::path(command.arguments[0]),
+      arguments,
       ChildSetup{
           {input, output, errors}, environment.data(), command.fixedAddresses});
   if (error)

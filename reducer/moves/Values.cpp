@@ -49,9 +49,10 @@ std::optional<Edit> forwardFirst(const Module &module, OpId op) {
   });
   if (operand == data.operands.end())
     return std::nullopt;
-  return whileAlive(op, [op, index = operand - data.operands.begin()](Draft &draft) {
-    draft.replaceOp(op, draft.module[op].operands[index]);
-  });
+  return whileAlive(
+      op, [op, index = operand - data.operands.begin()](Draft &draft) {
+        draft.replaceOp(op, draft.module[op].operands[index]);
+      });
 }
 
 } // namespace
@@ -81,8 +82,10 @@ Edits forwardOperands(const Subject &subject) {
     const Text &type = module.typeOf(module[op].results[0]);
     std::optional<Edit> first = forwardFirst(module, op);
     std::vector<ValueId> others = ancestorsOf(module, op);
-    std::erase_if(others, [&](ValueId value) { return module.typeOf(value) != type; });
-    for (ValueId value : ArrayRef(others).take_front(maxReplacements).drop_front(first ? 1 : 0))
+    std::erase_if(others,
+                  [&](ValueId value) { return module.typeOf(value) != type; });
+    for (ValueId value :
+         ArrayRef(others).take_front(maxReplacements).drop_front(first ? 1 : 0))
       edits.alone.push_back(replaceWith(op, value));
     if (first)
       edits.batched.push_back(std::move(*first));

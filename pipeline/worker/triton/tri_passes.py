@@ -79,7 +79,9 @@ class _Binding:
         changed = list(self._base)
         changed[index] = _VALUES.get(self._kinds[index], (None, None))[1]
         options = self.probe(changed)[1]
-        return next((key for key, value in options.items() if self._options.get(key) != value), None)
+        return next(
+            (key for key, value in options.items() if self._options.get(key) != value), None
+        )
 
     def arguments(self, options: Options, arch: str) -> list[Any]:
         values = []

@@ -103,7 +103,9 @@ class Worker:
             if "PassManager::run failed" not in str(error):
                 # The bindings translate a C++ exception that would have ended triton-opt.
                 kind = "std::bad_alloc" if isinstance(error, MemoryError) else type(error).__name__
-                text = f"terminate called after throwing an instance of '{kind}'\n  what():  {error}\n"
+                text = (
+                    f"terminate called after throwing an instance of '{kind}'\n  what():  {error}\n"
+                )
                 os.write(2, text.encode(errors="replace"))
                 os._exit(1)
             if not crashed:
