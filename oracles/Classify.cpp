@@ -99,6 +99,8 @@ Failure classifyError(const Outcome &outcome, ArrayRef<StringRef> lines) {
     failure.kind = Kind::InvalidInput;
   else if (outcome.leftInvalidIr)
     failure.kind = Kind::Verifier;
+  else if (!outcome.passes.empty() && isCodegenStage(outcome.passes.back()))
+    failure.kind = Kind::Codegen;
   return failure;
 }
 

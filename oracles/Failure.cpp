@@ -32,6 +32,8 @@ KindNames namesOf(Kind kind) {
     return {"pass-failure", "pass failure"};
   case Kind::Verifier:
     return {"verifier", "verifier failure"};
+  case Kind::Codegen:
+    return {"codegen", "codegen failure"};
   case Kind::Hang:
     return {"hang", "hang"};
   case Kind::OutOfMemory:
@@ -80,6 +82,9 @@ std::string Failure::signature() const {
     for (const std::string &frame :
          ArrayRef(frames).take_front(framesInSignature))
       parts.push_back(withoutTemplates(frame));
+    break;
+  case Kind::Codegen:
+    parts.push_back(maskDiagnostic(message, /*keepScalars=*/true));
     break;
   case Kind::PassFailure:
   case Kind::Verifier:

@@ -19,6 +19,9 @@ struct Failure {
     PassFailure,
     /// A pass left IR that does not verify.
     Verifier,
+    /// The translation to LLVM, its back end, the assembler or the linker gave
+    /// up.
+    Codegen,
     Hang,
     OutOfMemory,
     /// The input does not parse or verify.
@@ -62,6 +65,9 @@ struct Failure {
 
 /// "assertion", "pass-failure": the names in JSON and in file names.
 StringRef nameOf(Failure::Kind kind);
+
+/// Whether a failure's "pass" is one of Triton's stages after its passes.
+inline bool isCodegenStage(StringRef pass) { return pass.starts_with("make_"); }
 
 Failure classify(const Outcome &outcome);
 

@@ -1,14 +1,13 @@
 #include "oracles/Masking.h"
 
 #include "pipeline/Syntax.h"
-
-#include <re2/re2.h>
+#include "support/Regex.h"
 
 namespace trireduce {
 namespace {
 
 struct Mask {
-  RE2 pattern;
+  Regex pattern;
   const char *replacement;
 };
 
@@ -35,10 +34,15 @@ std::string maskBracketed(StringRef text) {
 } // namespace
 
 std::string maskDiagnostic(StringRef message, bool keepScalars) {
-  static const RE2 scalar(R"(\b(?:[su]?i\d+|b?f\d\w*|tf32)\b)");
+  static const Regex scalar = R"(\b(?:[su]?i\d+|b?f\d\w*|tf32)\b)";
   // In order. A backquote protects what later rows would mask.
   static const Mask masks[] = {
       {R"(loc\(.*\))", "_"},
+      {R"(\S*/\S+)", "_"},
+      {R"((Cannot select: [^=\n]*= \S+)(?s:.*))", R"(\1)"},
+      {R"(\bt\d+:)", "_"},
+      {R"re(["%](llvm\.[\w.]+)"?)re", R"(`\1`)"},
+      {R"((Feature|Instruction|Modifier) '([^']*)')", R"(\1 `\2`)"},
       {R"(#(\d+) must be)", R"(#`n\1 must be)"},
       {R"(Region #(\d+))", R"(Region #`n\1)"},
       {R"('([a-z_]\w*\.[\w.]+)')", R"(`\1`)"},
@@ -51,9 +55,9 @@ std::string maskDiagnostic(StringRef message, bool keepScalars) {
   };
   std::string masked = maskBracketed(message.take_front(4096));
   if (!keepScalars)
-    RE2::GlobalReplace(&masked, scalar, "_");
+    masked = scalar.replace(masked, "_");
   for (const Mask &mask : masks)
-    RE2::GlobalReplace(&masked, mask.pattern, mask.replacement);
+    masked = mask.pattern.replace(masked, mask.replacement);
   return StringRef(masked).trim().str();
 }
 

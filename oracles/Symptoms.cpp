@@ -1,10 +1,9 @@
 #include "oracles/Symptoms.h"
 
 #include "pipeline/backends/Runtime.h"
+#include "support/Regex.h"
 
 #include "llvm/ADT/Twine.h"
-
-#include <re2/re2.h>
 
 #include <csignal>
 
@@ -19,7 +18,7 @@ enum class Reason { InLine, Before, BeforeAndInLine, InLineAndAfter };
 struct Symptom {
   /// A line without it is not matched at all.
   StringRef marker;
-  const char *pattern;
+  Regex pattern;
   Kind kind;
   Reason reason = Reason::InLine;
 };
@@ -29,7 +28,8 @@ const Symptom symptoms[] = {
     {"Assertion ",
      R"((?P<file>[^\s:]+):(?P<line>\d+): (?P<function>.*): Assertion [`'](?P<message>.*)' failed)",
      Kind::Assertion},
-    {"Assertion ", R"(Assertion [`'](?P<message>.*)' failed)", Kind::Assertion},
+    {"Assertion ", R"(Assertion [`'](?P<message>.*)['`] failed)",
+     Kind::Assertion},
     // macOS, MSVC, then Google's libc.
     {"Assertion failed: ",
      R"(Assertion failed: \((?P<message>.*)\), function (?P<function>.*), file (?P<file>.*), line (?P<line>\d+))",
@@ -51,18 +51,14 @@ const Symptom symptoms[] = {
      Kind::FatalError, Reason::InLineAndAfter},
 };
 
-std::optional<Failure> match(const Symptom &symptom, const RE2 &pattern,
-                             StringRef line) {
-  std::vector<re2::StringPiece> groups(pattern.NumberOfCapturingGroups() + 1);
-  if (!pattern.Match({line.data(), line.size()}, 0, line.size(),
-                     RE2::UNANCHORED, groups.data(),
-                     static_cast<int>(groups.size())))
+std::optional<Failure> match(const Symptom &symptom, StringRef line) {
+  Regex::Match groups = line.contains(symptom.marker)
+                            ? symptom.pattern.find(line)
+                            : Regex::Match();
+  if (!groups)
     return std::nullopt;
   auto group = [&](const char *name) {
-    auto found = pattern.NamedCapturingGroups().find(name);
-    return found == pattern.NamedCapturingGroups().end()
-               ? std::string()
-               : std::string(groups[found->second]);
+    return symptom.pattern.group(groups, name).str();
   };
   Failure failure{.kind = symptom.kind,
                   .message = group("message"),
@@ -75,27 +71,18 @@ std::optional<Failure> match(const Symptom &symptom, const RE2 &pattern,
 /// Whether the line before `LLVM ERROR` says why, rather than being other
 /// output.
 bool explainsFatalError(StringRef line) {
-  static const RE2 reason(
+  static const Regex reason(
       R"((?i)^[^\s/<].*\b(?:unsupported|not supported|cannot|invalid|unknown|unexpected)\b|^unsupported)");
   return !line.contains("error: ") && !line.contains("warning: ") &&
-         RE2::PartialMatch(line.str(), reason);
+         reason.matches(line);
 }
 
 } // namespace
 
 std::optional<Failure> readLastWords(StringRef before, StringRef line,
                                      StringRef after) {
-  static const std::vector<std::unique_ptr<RE2>> patterns = [] {
-    std::vector<std::unique_ptr<RE2>> compiled;
-    for (const Symptom &symptom : symptoms)
-      compiled.push_back(std::make_unique<RE2>(symptom.pattern, RE2::Latin1));
-    return compiled;
-  }();
-  for (size_t i = 0; i < patterns.size(); ++i) {
-    const Symptom &symptom = symptoms[i];
-    std::optional<Failure> failure;
-    if (line.contains(symptom.marker))
-      failure = match(symptom, *patterns[i], line);
+  for (const Symptom &symptom : symptoms) {
+    std::optional<Failure> failure = match(symptom, line);
     if (!failure)
       continue;
     std::string &message = failure->message;
@@ -111,13 +98,15 @@ std::optional<Failure> readLastWords(StringRef before, StringRef line,
 }
 
 std::optional<Failure> readDiagnostic(StringRef line) {
-  static const RE2 place(R"re(([^\s"(]+?)"?:(\d+):\d+)re", RE2::Latin1);
+  static const Regex place(R"re(([^\s"(]+?)"?:(\d+):\d+)re");
   std::vector<StringRef> errors = errorsIn(line);
   if (errors.empty())
     return std::nullopt;
   Failure failure{.kind = Kind::PassFailure, .message = errors[0].str()};
-  RE2::PartialMatch({line.data(), line.find("error: ")}, place, &failure.file,
-                    &failure.line);
+  if (Regex::Match where = place.find(line.split("error: ").first)) {
+    failure.file = where[1];
+    where[2].getAsInteger(10, failure.line);
+  }
   return failure;
 }
 

@@ -37,6 +37,14 @@ struct Job {
   bool together = false;
 };
 
+/// What Triton's own stages compile for.
+struct Target {
+  /// "hip:gfx942" or "cuda:90".
+  std::string name;
+  /// "num_warps=8", as `triton.compile` takes them.
+  std::vector<std::string> options;
+};
+
 /// A compiler's answer to a pipeline that it is only asked to build.
 struct Built {
   bool accepted = false;
@@ -62,6 +70,8 @@ public:
     bool knowsDefaults = true;
     /// Whether `Job::together` makes a difference to the passes.
     bool runsPassesApart = false;
+    /// Set if a job that prints nothing goes on from its passes to a binary.
+    std::optional<Target> codegen;
   };
 
   virtual ~Compiler() = default;
@@ -72,6 +82,13 @@ public:
   virtual Expected<Built> build(const Pipeline &pipeline, StringRef ir) = 0;
   /// Fails only when the compiler cannot be started.
   virtual Expected<Outcome> run(const Job &job, const Limits &limits) = 0;
+  /// The passes that take Triton IR from where `start` leaves it to the LLVM
+  /// dialect.
+  virtual Expected<Pipeline> remainingStages(const Reproducer & /*start*/,
+                                             const Target & /*target*/) {
+    return missing(info().name + " cannot tell Triton's stages. Choose a "
+                                 "Triton with --python, or give --pipeline.");
+  }
   /// A hint that a fresh run will follow, so that its start can overlap other
   /// work.
   virtual void prepareFresh() {}

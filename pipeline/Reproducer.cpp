@@ -1,8 +1,7 @@
 #include "pipeline/Reproducer.h"
 
 #include "pipeline/Syntax.h"
-
-#include <re2/re2.h>
+#include "support/Regex.h"
 
 namespace trireduce {
 namespace {
@@ -117,16 +116,47 @@ bool isBytecode(StringRef ir) { return ir.starts_with("ML\xEFR"); }
 
 bool isTritonIr(StringRef ir) {
   // Bytecode lists the names of its dialects, each ending in a NUL.
-  static const RE2 inBytecode(R"(\x00(tt|ttg|ttng)\x00)", RE2::Latin1);
-  static const RE2 inText(
-      R"((?m)^(?:[^/\n]|/[^/\n])*?(?:^|[\s"!#{<(])(?:tt|ttg|ttng|triton_gpu)\.[a-z])",
-      RE2::Latin1);
-  return RE2::PartialMatch({ir.data(), ir.size()},
-                           isBytecode(ir) ? inBytecode : inText);
+  static const Regex inBytecode(R"(\x00(tt|ttg|ttng)\x00)");
+  static const Regex inText(
+      R"((?m)^(?:[^/\n]|/[^/\n])*?(?:^|[\s"!#{<(])(?:tt|ttg|ttng|triton_gpu)\.[a-z])");
+  return (isBytecode(ir) ? inBytecode : inText).matches(ir);
+}
+
+std::string targetOf(StringRef ir, const Pipeline &pipeline) {
+  static const Regex inPipeline = R"((?:hip|cuda):\w+|=(gfx\w+))";
+  for (StringRef prefix : {"\"hip:", "\"cuda:"})
+    if (size_t at = ir.find(prefix); at != StringRef::npos)
+      return ir.substr(at + 1, 40).split('"').first.str();
+  std::string passes = pipeline.str();
+  Regex::Match match = inPipeline.find(passes);
+  return !match             ? ""
+         : match[1].empty() ? match[0].str()
+                            : "hip:" + match[1].str();
 }
 
 bool hasLocations(StringRef ir) {
   return isBytecode(ir) || ir.contains("loc(#") || ir.contains(" loc(");
+}
+
+std::string withoutLocations(StringRef text) {
+  std::string stripped;
+  for (StringRef line : linesOf(text)) {
+    if (line.starts_with("#loc") && line.contains(" = loc("))
+      continue;
+    for (size_t at = 0; at < line.size();) {
+      size_t end = at + 1;
+      if (line.substr(at).starts_with(" loc(")) {
+        at = syntax::skipGroup(line, line.find('(', at));
+        continue;
+      }
+      if (line[at] == '"')
+        end = syntax::skipGroup(line, at);
+      stripped += line.slice(at, end);
+      at = end;
+    }
+    stripped += '\n';
+  }
+  return stripped;
 }
 
 } // namespace trireduce

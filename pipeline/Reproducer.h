@@ -24,8 +24,13 @@ bool isBytecode(StringRef ir);
 /// Whether `ir`, as text or bytecode, uses one of Triton's dialects.
 bool isTritonIr(StringRef ir);
 
+/// "hip:gfx942" or "cuda:90", from the module's attributes or the passes'
+/// options. Empty if neither names one.
+std::string targetOf(StringRef ir, const Pipeline &pipeline);
+
 /// Whether `ir` may carry source locations.
 bool hasLocations(StringRef ir);
+std::string withoutLocations(StringRef text);
 
 } // namespace trireduce
 

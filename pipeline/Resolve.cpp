@@ -1,10 +1,9 @@
 #include "pipeline/Resolve.h"
 
+#include "support/Regex.h"
 #include "support/Strings.h"
 
 #include "llvm/ADT/STLExtras.h"
-
-#include <re2/re2.h>
 
 namespace trireduce {
 namespace {
@@ -38,13 +37,14 @@ public:
 private:
   /// Mends `pass` one complaint at a time, and keeps it if the compiler has it.
   Error repair(Pass pass, std::vector<Pass> &kept) {
-    static const RE2 noOption(R"(no such option ([^\s]+))");
-    static const RE2 needsNest(R"(restricted to '([\w.]+)')");
+    static const Regex noOption(R"(no such option ([^\s]+))");
+    static const Regex needsNest(R"(restricted to '([\w.]+)')");
     while (true) {
       auto built = compiler.build(Pipeline().withPasses(pass), asked.ir);
       if (!built)
         return built.takeError();
-      std::string found;
+      Regex::Match option = noOption.find(built->text),
+                   nest = needsNest.find(built->text);
       if (built->accepted) {
         kept.push_back(std::move(pass));
         return Error::success();
@@ -53,15 +53,13 @@ private:
         addOnce(result.unknownPasses, pass.name);
         return Error::success();
       }
-      if (RE2::PartialMatch(built->text, noOption, &found) &&
-          pass.findOption(found)) {
-        noteMissingOption(pass, found);
-        std::erase_if(pass.options, [&](const PassOption &option) {
-          return option.name == found;
+      if (option && pass.findOption(option[1])) {
+        noteMissingOption(pass, option[1].str());
+        std::erase_if(pass.options, [&](const PassOption &one) {
+          return one.name == option[1];
         });
-      } else if (RE2::PartialMatch(built->text, needsNest, &found) &&
-                 !llvm::is_contained(pass.anchors, found)) {
-        pass.anchors.push_back(found);
+      } else if (nest && !llvm::is_contained(pass.anchors, nest[1])) {
+        pass.anchors.push_back(nest[1].str());
       } else {
         return refusal(pass.str(), built->text);
       }

@@ -190,4 +190,14 @@ std::string replaceWord(StringRef text, StringRef from, StringRef to) {
   return result;
 }
 
+int bracesOpened(StringRef text) {
+  int change = 0;
+  for (size_t at = 0; at < text.size() && !text.substr(at).starts_with("//");) {
+    change +=
+        static_cast<int>(text[at] == '{') - static_cast<int>(text[at] == '}');
+    at = text[at] == '"' ? skipGroup(text, at) : at + 1;
+  }
+  return change;
+}
+
 } // namespace trireduce::syntax

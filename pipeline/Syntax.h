@@ -26,6 +26,9 @@ size_t skipGroup(StringRef text, size_t at);
 /// never closes.
 size_t findOutside(StringRef text, StringRef stops, size_t at = 0);
 
+/// The braces that one line opens, less those that it closes.
+int bracesOpened(StringRef text);
+
 /// The trimmed, non-empty parts between the outermost separators.
 std::vector<StringRef> splitOutside(StringRef text, StringRef separators = ",");
 

@@ -1,6 +1,7 @@
 #include "reducer/Reduction.h"
 
 #include "oracles/RoundTripOracle.h"
+#include "reducer/Lengthen.h"
 #include "reducer/Search.h"
 #include "support/Interrupt.h"
 
@@ -143,9 +144,30 @@ private:
       (*confirmed == Confirmed::Yes ? good : bad) = probe;
     }
     history.resize(good + 1);
-    if (settings.passesOnly || trials.stopped())
-      return Candidate::opaque(history[good]);
-    return editable(history[good]);
+    if (!settings.passesOnly)
+      if (auto candidate = llvm::expectedToOptional(editable(history[good])))
+        return std::move(*candidate);
+    return Candidate::opaque(history[good]);
+  }
+
+  /// Whether a longer form of `best` is confirmed. It then takes its place.
+  Expected<bool> lengthen(Candidate &best) {
+    if (failure.kind != Failure::Kind::Hang || !best.module.root)
+      return false;
+    for (ir::Module &variant : lengthened(best.module)) {
+      Candidate longer =
+          Candidate::of(std::move(variant), best.reproducer.pipeline);
+      if (longer.size.ops >= reduction.before.ops || settings.shouldStop())
+        break;
+      auto confirmed = confirm(longer.reproducer);
+      if (!confirmed)
+        return confirmed.takeError();
+      if (*confirmed == Confirmed::Yes) {
+        best = std::move(longer);
+        return true;
+      }
+    }
+    return false;
   }
 
   /// Makes trials as strict as the confirmation that just failed. False if they
@@ -176,6 +198,11 @@ private:
             "input in custom form and read it back");
         continue;
       }
+      auto mended = lengthen(best);
+      if (!mended)
+        return mended.takeError();
+      if (*mended)
+        break;
       if (lastResort)
         return makeError(ExitCode::Negative,
                          "the input fails in a warm worker, but not in a new "

@@ -1,10 +1,13 @@
 #include "support/Files.h"
 
+#include "support/Interrupt.h"
+
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 #include <utility>
 
@@ -40,13 +43,39 @@ std::string followLinks(StringRef path) {
 
 } // namespace
 
-Expected<std::string> readFile(StringRef path) {
-  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(
-      path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!buffer)
-    return badInput("cannot read " + path + ": " + buffer.getError().message() +
+Expected<FileReader> FileReader::open(StringRef path) {
+  int fd = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
+                       : ::open(path.str().c_str(), O_RDONLY | O_CLOEXEC);
+  if (fd < 0)
+    return badInput("cannot read " + path + ": " +
+                    llvm::errnoAsErrorCode().message() + ". Check the path.");
+  return FileReader(fd);
+}
+
+Expected<StringRef> FileReader::next() {
+  // A pipe may keep us waiting, and must not hold up an interrupt.
+  for (pollfd event = {file.get(), POLLIN, 0}; poll(&event, 1, 100) <= 0;)
+    if (wasInterrupted())
+      return interrupted();
+  ssize_t size = read(file.get(), buffer.data(), buffer.size());
+  if (size < 0)
+    return badInput("cannot read it: " + llvm::errnoAsErrorCode().message() +
                     ". Check the path.");
-  return (*buffer)->getBuffer().str();
+  return StringRef(buffer.data(), size);
+}
+
+Expected<std::string> readFile(StringRef path) {
+  auto file = FileReader::open(path);
+  if (!file)
+    return file.takeError();
+  for (std::string bytes;;) {
+    Expected<StringRef> chunk = file->next();
+    if (!chunk)
+      return withContext(path, chunk.takeError());
+    if (chunk->empty())
+      return bytes;
+    bytes += *chunk;
+  }
 }
 
 Error writeFile(StringRef path, StringRef bytes) {
@@ -95,6 +124,20 @@ Error checkOutput(StringRef output, StringRef input) {
   close(fd);
   unlink(probe.c_str());
   return Error::success();
+}
+
+std::vector<FolderEntry> listFolder(StringRef folder) {
+  std::vector<FolderEntry> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error))
+    if (auto status = entry->status())
+      entries.push_back(
+          {entry->path(), fs::is_regular_file(*status),
+           fs::is_directory(*status) && !fs::is_symlink_file(entry->path()),
+           status->getLastModificationTime()});
+  std::ranges::sort(entries, {}, &FolderEntry::path);
+  return entries;
 }
 
 std::optional<std::string> findProgram(StringRef name) {

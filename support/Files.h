@@ -1,11 +1,26 @@
 #ifndef TRI_REDUCE_SUPPORT_FILES_H
 #define TRI_REDUCE_SUPPORT_FILES_H
 
-#include "support/Error.h"
+#include "support/MemoryFile.h"
 
+#include <chrono>
 #include <optional>
+#include <vector>
 
 namespace trireduce {
+
+/// Reads a file, or stdin for `-`, a chunk at a time.
+class FileReader {
+public:
+  static Expected<FileReader> open(StringRef path);
+  /// The bytes last until the next call. None at the end.
+  Expected<StringRef> next();
+
+private:
+  explicit FileReader(int fd) : file(fd) {}
+  Descriptor file;
+  std::string buffer = std::string(64 << 10, 0);
+};
 
 /// The bytes of `path`, or of stdin for `-`.
 Expected<std::string> readFile(StringRef path);
@@ -16,6 +31,16 @@ Error writeFile(StringRef path, StringRef bytes);
 /// Fails unless `output` can be written and is another file than `input`.
 /// Called before the work, so that none is lost.
 Error checkOutput(StringRef output, StringRef input);
+
+struct FolderEntry {
+  std::string path;
+  /// A link to a file is a file, but a link to a folder is neither.
+  bool isFile = false, isFolder = false;
+  std::chrono::system_clock::time_point modified;
+};
+
+/// What `folder` holds, by name. Nothing if it cannot be read.
+std::vector<FolderEntry> listFolder(StringRef folder);
 
 /// The executable file that `name` stands for: a path, or a program on PATH.
 std::optional<std::string> findProgram(StringRef name);

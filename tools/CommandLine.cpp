@@ -1,5 +1,7 @@
 /// The only file that includes CLI11, which is slow to compile.
 
+#include "support/Regex.h"
+#include "support/Version.h"
 #include "tools/Options.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -22,6 +24,15 @@ const CLI::Validator positive(
                  : "";
     },
     "");
+
+CLI::Validator matching(const Regex &pattern, const std::string &example) {
+  return {[&pattern, example](const std::string &text) {
+            return pattern.matches(text)
+                       ? ""
+                       : text + " is not of the form " + example;
+          },
+          ""};
+}
 
 void addJson(CLI::App &app, Options &options) {
   app.add_flag("--json", options.json, "Print one JSON object on stdout");
@@ -47,24 +58,47 @@ void addCompilers(CLI::App &app, Options &options) {
       ->group(group);
 }
 
-void addReplay(CLI::App &app, Options &options) {
-  app.add_option("INPUT", options.input,
-                 "A reproducer, or IR with --pipeline; - is stdin")
-      ->type_name("");
+void addPipeline(CLI::App &app, Options &options) {
+  static const Regex target = R"(^(?:hip:gfx\w+|cuda:\d+)$)",
+                     option = R"(^\w+=[\w.,=-]*$)";
   addJson(app, options);
   app.add_flag("-q,--quiet", options.quiet, "Print no progress");
   addCompilers(app, options);
-  app.add_flag("--allow-unregistered-dialect", options.allowUnregistered,
-               "As in mlir-opt")
-      ->group("Compiler");
   app.add_option("--pipeline", options.pipeline,
                  "Use this pipeline in place of the embedded one")
+      ->group("Compiler");
+  app.add_option("--target", options.target.name,
+                 "For Triton IR with no pipeline: run this back end's stages")
+      ->type_name("hip:gfx942")
+      ->check(matching(target, "hip:gfx942 or cuda:90"))
+      ->group("Compiler");
+  app.add_option("--compile-option", options.target.options,
+                 "An option of those stages, as in num_warps=8")
+      ->type_name("A=B")
+      ->check(matching(option, "num_warps=8"))
+      ->allow_extra_args(false)
+      ->group("Compiler");
+}
+
+void addInput(CLI::App &app, Options &options) {
+  app.add_option("INPUT", options.input,
+                 "A reproducer, a log, IR or a folder; - is stdin")
+      ->type_name("");
+  app.add_option("--pick", options.pick, "Take this one of several reproducers")
+      ->type_name("N")
+      ->check(positive);
+}
+
+void addRun(CLI::App &app, Options &options) {
+  addPipeline(app, options);
+  app.add_flag("--allow-unregistered-dialect", options.allowUnregistered,
+               "As in mlir-opt")
       ->group("Compiler");
   app.add_flag("--skip-unknown-passes", options.skipUnknownPasses,
                "Go on without the passes that the compiler lacks")
       ->group("Compiler");
   app.add_option("--oracle", options.oracle, "What counts as failing")
-      ->check(CLI::IsMember({"crash"}))
+      ->check(CLI::IsMember({"crash", "codegen"}))
       ->type_name("")
       ->group("Condition");
   app.add_option("--timeout", options.timeout,
@@ -77,6 +111,29 @@ void addReplay(CLI::App &app, Options &options) {
       ->type_name("MB")
       ->check(positive)
       ->group("Limits");
+}
+
+void addReplay(CLI::App &app, Options &options) {
+  addInput(app, options);
+  addRun(app, options);
+}
+
+void addExtract(CLI::App &app, Options &options) {
+  addInput(app, options);
+  app.add_option("-o,--output", options.output,
+                 "The reproducer (default: stdout)")
+      ->type_name("OUT");
+  addPipeline(app, options);
+}
+
+void addTriage(CLI::App &app, Options &options) {
+  app.add_option("PATH", options.paths,
+                 "Logs, reproducers or folders of them; - is stdin")
+      ->type_name("")
+      ->required();
+  app.add_flag("--no-replay", options.noReplay,
+               "Go by the text alone, and start no compiler");
+  addRun(app, options);
 }
 
 void addSearch(CLI::App &app, Options &options, const std::string &output) {
@@ -109,6 +166,10 @@ void addBisect(CLI::App &app, Options &options) {
 
 void addReduce(CLI::App &app, Options &options) {
   addSearch(app, options, "The result (default: INPUT's stem + .reduced.mlir)");
+  app.add_option("--report", options.report, "Also write Markdown for an issue")
+      ->type_name("FILE");
+  app.add_option("--lit", options.lit, "Also write a lit test")
+      ->type_name("FILE");
   app.add_flag("--no-finds", options.noFinds,
                "Do not save the other failures that are met");
   app.add_flag("--list-moves", options.listMoves, "Print the moves, and exit")
@@ -121,8 +182,9 @@ void addReduce(CLI::App &app, Options &options) {
         ->delimiter(',')
         ->allow_extra_args(false)
         ->group("Moves");
-  app.set_version_flag("--version", "tri-reduce " TRI_REDUCE_VERSION
-                                    " (built-in MLIR " LLVM_VERSION_STRING ")");
+  app.set_version_flag("--version", "tri-reduce " + std::string(version) +
+                                        " (built-in MLIR " LLVM_VERSION_STRING
+                                        ")");
 }
 
 void addDoctor(CLI::App &app, Options &options) {
@@ -140,6 +202,8 @@ struct Command {
 const Command commands[] = {
     {"reduce", "Reduce the passes and the IR of a failing reproducer",
      "  tri-reduce crash.mlir\n"
+     "  tri-reduce ci.log --report issue.md\n"
+     "  tri-reduce -- python kernel.py\n"
      "  tri-reduce crash.mlir --python .venv/bin/python -o small.mlir\n"
      "  tri-reduce input.mlir --pipeline 'cse,canonicalize' --opt iree-opt",
      reduceCommand, addReduce},
@@ -150,6 +214,14 @@ const Command commands[] = {
      replayCommand, addReplay},
     {"bisect", "Find the fewest passes that fail, and leave the IR alone",
      "  tri-reduce bisect crash.mlir", bisectCommand, addBisect},
+    {"extract", "Write the clean reproducer that a log holds",
+     "  tri-reduce extract ci.log -o crash.mlir\n"
+     "  tri-reduce extract kernel.ttir --target cuda:90",
+     extractCommand, addExtract},
+    {"triage", "Name the stage and the root cause of each failure",
+     "  tri-reduce triage ci.log\n"
+     "  tri-reduce triage logs/ --no-replay --json",
+     triageCommand, addTriage},
     {"doctor", "List the compilers found, and how to get the missing ones",
      "  tri-reduce doctor", doctorCommand, addDoctor},
 };
@@ -186,6 +258,12 @@ Expected<CommandFunction *> parseCommandLine(int argc, char **argv,
                           defaultJobsAtMost);
   command->addOptions(app, options);
   app.footer(footerOf(*command));
+  // For the other commands, `--` only ends the options.
+  if (auto dashes = llvm::find(arguments, "--");
+      dashes != arguments.end() && command == commands) {
+    options.command.assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+  }
   bool wantsJson = llvm::is_contained(arguments, "--json");
   try {
     std::ranges::reverse(arguments);
@@ -198,8 +276,11 @@ Expected<CommandFunction *> parseCommandLine(int argc, char **argv,
     options.json = wantsJson;
     return badInput(Twine(error.what()) + ". See `" + name + " --help`.");
   }
+  if (!options.input.empty() && !options.command.empty())
+    return badInput(
+        "there is both an input and a command after `--`. Give one of them.");
   if (app.get_option_no_throw("INPUT") && options.input.empty() &&
-      !options.listMoves)
+      options.command.empty() && !options.listMoves)
     return badInput("no input. Give a reproducer, as in `" + name +
                     " crash.mlir`, or see --help.");
   return command->run;

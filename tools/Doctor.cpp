@@ -2,13 +2,12 @@
 
 #include "pipeline/backends/Discovery.h"
 #include "support/Files.h"
+#include "support/Regex.h"
 #include "tools/Output.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-
-#include <re2/re2.h>
 
 #include <dlfcn.h>
 #include <set>
@@ -56,16 +55,14 @@ void findTools(const Options &options, std::vector<Finding> &findings) {
     findings.push_back(check("opt",
                              openExternal(options.opt, options.optArguments),
                              options.opt, "from --opt"));
-  static const RE2 known(
-      R"((mlir|iree|circt|torch-mlir|stablehlo)-opt(-\d+)?)");
+  static const Regex known =
+      R"(^(mlir|iree|circt|torch-mlir|stablehlo)-opt(-\d+)?$)";
   std::set<std::string> names;
   const char *path = std::getenv("PATH");
   for (StringRef folder : llvm::split(path ? path : "", ':')) {
-    std::error_code error;
-    for (llvm::sys::fs::directory_iterator entry(folder, error), end;
-         !error && entry != end; entry.increment(error))
-      if (std::string name = llvm::sys::path::filename(entry->path()).str();
-          RE2::FullMatch(name, known))
+    for (const FolderEntry &entry : listFolder(folder))
+      if (std::string name = llvm::sys::path::filename(entry.path).str();
+          known.matches(name))
         names.insert(name);
   }
   for (const std::string &name : names)

@@ -1,159 +1,177 @@
 #include "tools/Load.h"
 
-#include "pipeline/Input.h"
-#include "pipeline/backends/Discovery.h"
-#include "support/Interrupt.h"
+#include "oracles/diagnosis/Diagnoser.h"
+#include "pipeline/Capture.h"
+#include "pipeline/logs/OptCommand.h"
 #include "tools/Output.h"
+#include "tools/Prepare.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 namespace trireduce {
 namespace {
 
-/// Real pipelines take up to a quarter of this on very large kernels.
-constexpr double firstReplaySeconds = 60;
-
-Expected<std::unique_ptr<Compiler>>
-open(const Options &options, StringRef python, StringRef ir, bool willConfirm) {
-  if (!python.empty())
-    return openTriton(python, willConfirm);
-  if (!options.opt.empty()) {
-    std::vector<std::string> arguments = options.optArguments;
-    if (options.allowUnregistered)
-      arguments.emplace_back("--allow-unregistered-dialect");
-    return openExternal(options.opt, arguments);
-  }
-  if (isTritonIr(ir))
-    return findTriton(willConfirm);
-  return openBuiltin(options.allowUnregistered);
+/// A log of a failure after the passes calls for the oracle that goes that far.
+void chooseOracle(Loaded &loaded) {
+  Input &input = loaded.input;
+  std::string &oracle = loaded.options.oracle;
+  bool isTriton =
+      !input.found.empty() && isTritonIr(input.found[0].reproducer.ir);
+  if (oracle.empty() && isTriton && loaded.options.opt.empty() &&
+      loaded.diagnosis.lead().stage == Stage::Codegen)
+    oracle = "codegen";
+  if (oracle == "codegen" && input.beforeLowering)
+    input.found = {std::move(*input.beforeLowering)};
 }
 
-std::string lacking(const Compiler::Info &compiler,
-                    ArrayRef<std::string> passes) {
-  return compiler.name + " lacks " + countOf(passes.size(), "pass") +
-         " of the pipeline: " + llvm::join(passes, ", ");
+/// An `mlir-opt` command says all that a capture would find.
+Expected<Loaded> readOptCommand(Options options) {
+  auto command =
+      logs::OptCommand::parse(ArrayRef(options.command).drop_front());
+  if (!command || command->input.empty())
+    return badInput(
+        "cannot tell the input and the passes of that command. Give them as "
+        "`tri-reduce FILE --opt TOOL --pipeline PASSES`.");
+  options.opt = options.command[0];
+  options.allowUnregistered |= command->allowsUnregistered;
+  if (!command->pipeline.empty())
+    options.pipeline = options.pipeline.value_or(command->pipeline.str());
+  return Loaded::read(options, command->input);
+}
+
+Expected<Loaded> runProgram(const Options &options) {
+  if (logs::isOptTool(options.command[0]))
+    return readOptCommand(options);
+  Diagnoser diagnoser;
+  auto captured = capture(
+      options.command, firstLimits(options).seconds,
+      [&](StringRef output) { llvm::errs() << (options.quiet ? "" : output); },
+      [&](const logs::Line &line) { diagnoser.add(line); });
+  if (!captured)
+    return captured.takeError();
+  Loaded loaded{options, std::move(captured->input), diagnoser.finish()};
+  loaded.options.input = "the program's output";
+  bool passed = captured->status.code == 0 && captured->status.signal == 0;
+  if (passed && captured->python.empty())
+    return makeError(ExitCode::Negative,
+                     "the program does not fail: it exited with 0, and no "
+                     "compilation in it failed.");
+  if (loaded.input.found.empty()) {
+    const Problem &lead = loaded.diagnosis.lead();
+    return makeError(ExitCode::Negative,
+                     "the program failed, but not while Triton was compiling, "
+                     "so there is no IR to reduce." +
+                         (lead.stage == Stage::None
+                              ? ""
+                              : "\n" + formatTable(describeProblem(lead))));
+  }
+  if (captured->hung)
+    printProgress(options,
+                  "Stopped the program: a compilation took more than " +
+                      formatSeconds(firstLimits(options).seconds) + ".");
+  if (passed)
+    printWarning("the program exited with 0, but a compilation in it failed");
+  if (!captured->python.empty() && options.pythons.empty() &&
+      options.opt.empty()) {
+    loaded.options.pythons = {captured->python};
+    loaded.options.environment = std::move(captured->environment);
+  }
+  if (captured->codegen && options.oracle.empty()) {
+    loaded.options.oracle = "codegen";
+    loaded.options.target = *captured->codegen;
+  }
+  return loaded;
+}
+
+std::string explainNothing(const Loaded &loaded) {
+  const Problem &lead = loaded.diagnosis.lead();
+  std::string text = loaded.options.input + ": it holds no MLIR. ";
+  if (lead.stage == Stage::None)
+    text += "Give the reproducer that the compiler printed, from its first "
+            "line down to '#-}'.";
+  else if (lead.stage == Stage::Pass || lead.stage == Stage::Codegen)
+    text += "Capture the reproducer of its " + nameOf(lead.stage).str() +
+            " failure with `tri-reduce -- python script.py`.";
+  else
+    text += "It tells of a failure in the " + nameOf(lead.stage).str() +
+            " stage; `tri-reduce triage` says more.";
+  if (!loaded.diagnosis.links.empty())
+    text +=
+        "\nIts links were not read: " + llvm::join(loaded.diagnosis.links, " ");
+  return text;
 }
 
 } // namespace
 
-Expected<Reproducer> loadInput(const Options &options) {
-  auto input = readInput(options.input);
+Expected<Loaded> Loaded::read(const Options &options, StringRef path) {
+  Diagnoser diagnoser;
+  auto input =
+      readInput(path, [&](const logs::Line &line) { diagnoser.add(line); });
   if (!input)
-    return input;
-  if (options.pipeline) {
-    auto pipeline = Pipeline::parse(*options.pipeline);
-    if (!pipeline)
-      return withContext("--pipeline", pipeline.takeError());
-    if (isTritonIr(input->ir))
-      *pipeline = pipeline->withoutOuterAny();
-    input->pipeline = input->pipeline.withPasses(pipeline->passes());
-  }
-  if (!input->pipeline.empty() || !options.test.empty())
-    return input;
-  StringRef ir = input->ir;
-  if (!isBytecode(ir) && ir.count('{') > ir.count('}'))
-    return badInput(options.input +
-                    ": it is cut off: the IR does not end, and no pipeline "
-                    "follows. Copy the reproducer again, down to '#-}'.");
-  return badInput(options.input +
-                  ": it has no pipeline. Give one, as in --pipeline "
-                  "'canonicalize,cse', or copy the '{-# ... #-}' block that "
-                  "the compiler printed after the IR.");
+    return input.takeError();
+  Loaded loaded{options, std::move(*input), diagnoser.finish()};
+  loaded.options.input = path;
+  chooseOracle(loaded);
+  return loaded;
 }
 
-Expected<std::unique_ptr<Compiler>> chooseCompiler(const Options &options,
-                                                   StringRef python,
-                                                   StringRef ir,
-                                                   bool willConfirm) {
-  auto compiler = open(options, python, ir, willConfirm);
-  if (compiler) {
-    const Compiler::Info &info = (*compiler)->info();
-    printProgress(options,
-                  "Using " + info.name +
-                      (info.path.empty() ? "" : " (" + info.path + ")"));
-  }
-  return compiler;
-}
-
-Expected<Resolved> fitPipeline(const Options &options, Compiler &compiler,
-                               const Reproducer &input) {
-  auto resolved = resolve(compiler, input);
-  if (!resolved)
-    return resolved;
-  if (!resolved->unknownPasses.empty()) {
-    std::string lacks = lacking(compiler.info(), resolved->unknownPasses);
-    if (!options.skipUnknownPasses)
-      return missing(lacks + ". Choose the compiler that wrote the reproducer "
-                             "with --python or --opt, or go on without them "
-                             "with --skip-unknown-passes.");
-    printWarning(lacks + "; going on without");
-  }
-  for (const std::string &note : resolved->optionNotes)
-    printWarning(note);
-  return resolved;
-}
-
-Limits firstLimits(const Options &options) {
-  return {options.timeout.value_or(firstReplaySeconds), options.megabytes,
-          wasInterrupted};
-}
-
-Expected<Replay> replayInput(const Options &options, Compiler &compiler,
-                             const Reproducer &input, const Limits &limits) {
-  Limits announced = limits;
-  bool told = options.timeout.has_value();
-  announced.cancelled = [&, stopwatch = Stopwatch()] {
-    if (stopwatch.seconds() > 3 && !std::exchange(told, true))
-      printProgress(options, "Still replaying. After " +
-                                 formatSeconds(limits.seconds) +
-                                 " it counts as a hang; --timeout sets that.");
-    return limits.cancelled();
-  };
-  auto replayed = replay(compiler, input, announced);
-  if (!replayed)
-    return replayed;
-  Failure &failure = replayed->failure;
-  if (failure.file == "<input>")
-    failure.file = options.input;
-  const std::string &name = compiler.info().name;
-  if (failure.kind == Failure::Kind::InvalidPipeline)
-    return badInput(name + " cannot run the pipeline: " + failure.message +
-                    " Nest the pass with --pipeline, as in func.func(pass).");
-  if (failure.kind == Failure::Kind::InvalidInput)
+Expected<Loaded> Loaded::from(const Options &options, ExitCode ifNone) {
+  auto loaded = options.command.empty() ? read(options, options.input)
+                                        : runProgram(options);
+  if (!loaded)
+    return loaded;
+  const std::vector<Found> &found = loaded->input.found;
+  const std::string &path = loaded->options.input;
+  if (found.empty())
+    return makeError(ifNone, explainNothing(*loaded));
+  if (options.pick > found.size())
+    return badInput(path + " holds " + countOf(found.size(), "reproducer") +
+                    ". Give --pick a number up to that.");
+  if (const Found &first = found[std::max<size_t>(options.pick, 1) - 1];
+      !first.isWhole())
     return badInput(
-        (failure.line ? failure.file + ":" + std::to_string(failure.line)
-                      : options.input) +
-        ": the input does not parse or verify on " + name + ": " +
-        printable(failure.message, 400) +
-        "\nIf another compiler or version wrote it, choose that one with "
-        "--python or --opt. Otherwise check that it was copied whole.");
-  return replayed;
+        path + (first.origin.empty() ? "" : ", " + first.origin) +
+        ": the reproducer is damaged: " +
+        llvm::join(llvm::concat<const std::string>(first.losses, first.notes),
+                   "; ") +
+        ". Copy the reproducer again, down to '#-}', or capture it with "
+        "`tri-reduce -- python script.py`.");
+  if (loaded->options.oracle != options.oracle)
+    printProgress(options,
+                  "It failed after the passes, so this uses --oracle " +
+                      loaded->options.oracle + ".");
+  loaded->listAll();
+  return loaded;
 }
 
-std::string explainPassing(const Compiler::Info &compiler,
-                           const Resolved &resolved) {
-  std::string text = "the input does not fail on " + compiler.name;
-  if (!resolved.unknownPasses.empty())
-    text += " without the passes that it lacks (" +
-            llvm::join(resolved.unknownPasses, ", ") + ")";
-  text += ".";
-  if (!resolved.optionNotes.empty())
-    text += " Some options differed from the pipeline's.";
-  if (!compiler.mayHaveAssertions)
-    return text + " That build has no assertions, so it can miss the failure: "
-                  "try --opt with an mlir-opt that has them.";
-  return text + " If it failed on another version, choose that one with "
-                "--python or --opt.";
+std::vector<const Found *> Loaded::choices() const {
+  std::vector<const Found *> chosen;
+  for (auto [index, found] : llvm::enumerate(input.found))
+    if (found.isWhole() && (options.pick == 0 || options.pick == index + 1))
+      chosen.push_back(&found);
+  return chosen;
 }
 
-std::string describeWithLimit(const Failure &failure, const Limits &limits) {
-  if (failure.kind == Failure::Kind::Hang)
-    return failure.describe() + ": no end within " +
-           formatSeconds(limits.seconds);
-  if (failure.kind == Failure::Kind::OutOfMemory)
-    return failure.describe() + ": the limit is " +
-           std::to_string(limits.megabytes) + " MB";
-  return failure.describe();
+void Loaded::listAll() const {
+  if (input.found.size() < 2 || options.pick > 0)
+    return;
+  std::string text = "There are " +
+                     std::to_string(input.found.size() + input.unlisted) +
+                     " reproducers; --pick N takes one.";
+  for (auto [index, found] : llvm::enumerate(input.found))
+    text += "\n  " + std::to_string(index + 1) + ". " + describe(found);
+  printProgress(options, text);
+}
+
+std::string describe(const Found &found) {
+  std::string text = found.origin.empty() ? "" : found.origin + ": ";
+  if (!found.isWhole())
+    return text + "damaged: " + llvm::join(found.losses, "; ");
+  size_t passes = found.reproducer.pipeline.passes().size();
+  return text +
+         (passes == 0 ? "IR with no pipeline" : countOf(passes, "pass")) +
+         (found.copies > 1 ? ", " + std::to_string(found.copies) + " times"
+                           : "");
 }
 
 } // namespace trireduce

@@ -1,44 +1,35 @@
-/// From the command line to a reproducer that a compiler can run.
+/// From the command line to the reproducers of its input.
 
 #ifndef TRI_REDUCE_TOOLS_LOAD_H
 #define TRI_REDUCE_TOOLS_LOAD_H
 
-#include "oracles/Replay.h"
-#include "pipeline/Resolve.h"
+#include "oracles/diagnosis/Diagnosis.h"
+#include "pipeline/Input.h"
 #include "tools/Options.h"
-
-#include <memory>
 
 namespace trireduce {
 
-/// The input, with `--pipeline` in place of its own.
-Expected<Reproducer> loadInput(const Options &options);
+struct Loaded {
+  /// Reads a file or a folder, and diagnoses it if it is a log.
+  static Expected<Loaded> read(const Options &options, StringRef path);
+  /// The input of a command, or what its program compiles. That must hold a
+  /// whole reproducer; `ifNone` is the exit code if it holds none at all.
+  static Expected<Loaded> from(const Options &options,
+                               ExitCode ifNone = ExitCode::BadInput);
 
-/// The compiler that the options name, or else the one that `ir` needs.
-/// `python` is one of `options.pythons`, or empty.
-Expected<std::unique_ptr<Compiler>> chooseCompiler(const Options &options,
-                                                   StringRef python,
-                                                   StringRef ir,
-                                                   bool willConfirm);
+  /// The reproducers to try, in order. Never empty after `from`.
+  std::vector<const Found *> choices() const;
+  /// Lists them on stderr, if there is more than one.
+  void listAll() const;
 
-/// Resolves the input's pipeline, and warns of each difference. A pass that the
-/// compiler lacks is an error, unless the options allow it.
-Expected<Resolved> fitPipeline(const Options &options, Compiler &compiler,
-                               const Reproducer &input);
+  /// The command line, with what the input implies: an oracle, a compiler.
+  Options options;
+  Input input;
+  Diagnosis diagnosis;
+};
 
-/// The limits of the first replay, of which nothing is known yet.
-Limits firstLimits(const Options &options);
-
-/// The first replay. IR or a pipeline that the compiler refuses is an error.
-Expected<Replay> replayInput(const Options &options, Compiler &compiler,
-                             const Reproducer &input, const Limits &limits);
-
-/// Says that the input passes, and what might still make it fail.
-std::string explainPassing(const Compiler::Info &compiler,
-                           const Resolved &resolved);
-
-/// The failure's description, with the limit that it ran into, if any.
-std::string describeWithLimit(const Failure &failure, const Limits &limits);
+/// "line 12: 3 passes, 2 copies".
+std::string describe(const Found &found);
 
 } // namespace trireduce
 

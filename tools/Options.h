@@ -1,9 +1,9 @@
 #ifndef TRI_REDUCE_TOOLS_OPTIONS_H
 #define TRI_REDUCE_TOOLS_OPTIONS_H
 
-#include "support/Error.h"
-#include "support/Watch.h"
+#include "pipeline/Compiler.h"
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -11,7 +11,18 @@ namespace trireduce {
 
 /// The command line. docs/commands.md describes each option.
 struct Options {
-  std::string input, output;
+  /// The interpreter of a command that uses one compiler. Empty if none is
+  /// named.
+  StringRef python() const {
+    return pythons.empty() ? "" : StringRef(pythons[0]);
+  }
+
+  std::string input, output, report, lit;
+  /// In place of `input`: what to triage, or a program to run.
+  std::vector<std::string> paths, command;
+  /// Counts from 1, and is 0 if not given.
+  size_t pick = 0;
+  bool noReplay = false;
   bool json = false, quiet = false;
 
   std::vector<std::string> pythons;
@@ -20,8 +31,12 @@ struct Options {
   bool allowUnregistered = false;
   std::optional<std::string> pipeline;
   bool skipUnknownPasses = false;
+  Target target;
+  /// What a captured program had set for its Triton.
+  std::map<std::string, std::string> environment;
 
-  std::string oracle = "crash";
+  /// Empty if not given, which leaves it to the input.
+  std::string oracle;
   std::string match, test;
   unsigned jobs = 1;
   std::optional<double> timeout, maxTime;
@@ -35,7 +50,8 @@ struct Options {
 using CommandFunction = Expected<ExitCode>(const Options &);
 
 /// Each has a file in this folder.
-CommandFunction reduceCommand, bisectCommand, replayCommand, doctorCommand;
+CommandFunction reduceCommand, bisectCommand, replayCommand, extractCommand,
+    triageCommand, doctorCommand;
 
 /// Fills `options`, and returns the command to run. It returns null after it
 /// has answered `--help` or `--version`.

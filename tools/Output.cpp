@@ -34,7 +34,13 @@ Error checkResultPath(const Options &options, StringRef path) {
   if (path == "-" && options.json)
     return badInput("--json and the result cannot both go to stdout. Give -o a "
                     "file.");
-  return path.empty() ? Error::success() : checkOutput(path, options.input);
+  if (path.empty())
+    return Error::success();
+  // The files that a captured program is given are inputs too.
+  for (const std::string &word : options.command)
+    if (Error error = checkOutput(path, word))
+      return error;
+  return checkOutput(path, options.input);
 }
 
 void printJson(json::Object object) {
@@ -60,6 +66,33 @@ json::Value toJson(const Failure &failure) {
 json::Value toJson(const Compiler::Info &compiler) {
   return json::Object{{"name", jsonText(compiler.name)},
                       {"path", jsonTextOrNull(compiler.path)}};
+}
+
+json::Value toJson(const Input &input) {
+  json::Array array;
+  for (const Found &found : input.found)
+    array.push_back(json::Object{
+        {"origin", jsonTextOrNull(found.origin)},
+        {"passes", jsonTexts(found.reproducer.pipeline.passNames())},
+        {"copies", found.copies},
+        {"missing", jsonTexts(found.losses)},
+        {"notes", jsonTexts(found.notes)}});
+  return array;
+}
+
+std::vector<std::vector<std::string>> describeProblem(const Problem &problem) {
+  if (problem.stage == Stage::None)
+    return {{"stage", "none: no failure was found"}};
+  std::vector<std::vector<std::string>> rows = {
+      {"stage", nameOf(problem.stage).str()}, {"cause", problem.cause}};
+  if (!problem.failure.pass.empty())
+    rows.push_back({"pass", problem.failure.pass});
+  if (!problem.location.empty())
+    rows.push_back({"location", problem.location});
+  rows.push_back({"bucket", problem.bucket()});
+  for (const std::string &advice : problem.advice())
+    rows.push_back({"next", advice});
+  return rows;
 }
 
 std::string formatTable(ArrayRef<std::vector<std::string>> rows) {

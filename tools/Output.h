@@ -3,8 +3,9 @@
 #ifndef TRI_REDUCE_TOOLS_OUTPUT_H
 #define TRI_REDUCE_TOOLS_OUTPUT_H
 
-#include "oracles/Failure.h"
+#include "oracles/diagnosis/Diagnosis.h"
 #include "pipeline/Compiler.h"
+#include "pipeline/Input.h"
 #include "support/Json.h"
 #include "tools/Options.h"
 
@@ -26,6 +27,12 @@ void printJson(json::Object object);
 /// Null for no failure.
 json::Value toJson(const Failure &failure);
 json::Value toJson(const Compiler::Info &compiler);
+
+/// Its reproducers, without their text.
+json::Value toJson(const Input &input);
+
+/// The rows that say what a problem is, and what to check next.
+std::vector<std::vector<std::string>> describeProblem(const Problem &problem);
 
 /// Rows of cells in aligned columns. A cell's further lines are indented to it.
 std::string formatTable(ArrayRef<std::vector<std::string>> rows);

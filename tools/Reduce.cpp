@@ -1,5 +1,6 @@
 /// `tri-reduce INPUT`, the default command.
 
+#include "reducer/Report.h"
 #include "support/Files.h"
 #include "tools/Output.h"
 #include "tools/Session.h"
@@ -9,12 +10,63 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
+#include <filesystem>
+#include <set>
+
 namespace trireduce {
 namespace {
 
 std::string withExtension(StringRef path, StringRef extension) {
   return (path.drop_back(llvm::sys::path::extension(path).size()) + extension)
       .str();
+}
+
+std::string outputPath(const Options &options) {
+  if (!options.output.empty() || options.input == "-")
+    return options.output.empty() ? "-" : options.output;
+  llvm::SmallString<128> input(options.input);
+  if (!options.command.empty()) {
+    auto script = llvm::find_if(options.command, [](StringRef word) {
+      return word.ends_with(".py") || word.ends_with(".mlir");
+    });
+    input = script == options.command.end()
+                ? "capture"
+                : llvm::sys::path::filename(*script);
+  } else if (llvm::sys::fs::is_directory(input)) {
+    std::ignore = llvm::sys::fs::real_path(options.input, input);
+    input += ".folder";
+  }
+  return withExtension(input, ".reduced.mlir");
+}
+
+Error checkOutputs(const Options &options, ArrayRef<std::string> paths) {
+  std::set<std::string> seen;
+  for (const std::string &path : paths) {
+    if (Error error = checkResultPath(options, path))
+      return error;
+    if (!path.empty() &&
+        !seen.insert(std::filesystem::absolute(path).lexically_normal()).second)
+      return badInput("two of the results would go to " + path +
+                      ". Give each a path of its own.");
+  }
+  return Error::success();
+}
+
+Error writeReports(const Options &options, const Session &session) {
+  Report report{session.reduction,
+                session.compiler,
+                session.failure,
+                session.replayFlags(),
+                {},
+                session.reduction.notes};
+  for (const auto &[name, value] : session.diagnosis.facts)
+    if (name != "kernel" && name != "inductor_metadata")
+      report.facts["In the log, " + name] = value;
+  if (!options.report.empty())
+    if (Error error = writeFile(options.report, report.markdown()))
+      return error;
+  return options.lit.empty() ? Error::success()
+                             : writeFile(options.lit, report.litTest());
 }
 
 ExitCode listMoves(const Options &options) {
@@ -58,8 +110,8 @@ std::vector<SavedFind> saveFinds(ArrayRef<Find> finds, StringRef output,
   return saved;
 }
 
-void printSummary(const Session &session, StringRef output,
-                  ArrayRef<SavedFind> finds) {
+void printSummary(const Options &options, const Session &session,
+                  StringRef output, ArrayRef<SavedFind> finds) {
   const Reduction &reduction = session.reduction;
   std::vector<std::vector<std::string>> rows = session.describeFailure();
   if (reduction.before.ops > 0)
@@ -77,10 +129,16 @@ void printSummary(const Session &session, StringRef output,
     rows.push_back(
         {"also met",
          path + (find->lacksPasses ? " (after dropping passes)" : "")});
-  rows.push_back({"wrote", output == "-" ? "stdout" : output.str()});
+  bool usesStdout = false;
+  for (StringRef path :
+       {output, StringRef(options.report), StringRef(options.lit)}) {
+    usesStdout |= path == "-";
+    if (!path.empty())
+      rows.push_back({"wrote", path == "-" ? "stdout" : path.str()});
+  }
   if (session.failure)
     rows.push_back({"replay", session.replayCommandFor(output)});
-  (output == "-" ? llvm::errs() : llvm::outs()) << formatTable(rows);
+  (usesStdout ? llvm::errs() : llvm::outs()) << formatTable(rows);
 }
 
 void printSummaryAsJson(const Session &session, StringRef output,
@@ -104,23 +162,26 @@ void printSummaryAsJson(const Session &session, StringRef output,
 Expected<ExitCode> reduceCommand(const Options &options) {
   if (options.listMoves)
     return listMoves(options);
-  std::string output = options.output;
-  if (output.empty())
-    output = options.input == "-"
-                 ? "-"
-                 : withExtension(options.input, ".reduced.mlir");
+  std::string output = outputPath(options);
   // A missing input is the better message, also if its folder is missing.
-  if (options.input == "-" || llvm::sys::fs::exists(options.input))
-    if (Error error = checkResultPath(options, output))
+  if (options.input.empty() || options.input == "-" ||
+      llvm::sys::fs::exists(options.input))
+    if (Error error =
+            checkOutputs(options, {output, options.report, options.lit}))
       return error;
   auto session = Session::run(options, /*passesOnly=*/false);
   if (!session)
     return session.takeError();
   if (Error error = writeFile(output, session->reduction.result.str()))
     return error;
+  if (Error error = writeReports(options, *session))
+    return error;
   std::vector<SavedFind> finds =
       saveFinds(session->reduction.finds, output, options.input);
-  (options.json ? printSummaryAsJson : printSummary)(*session, output, finds);
+  if (options.json)
+    printSummaryAsJson(*session, output, finds);
+  else
+    printSummary(options, *session, output, finds);
   return Session::exitCode();
 }
 

@@ -1,7 +1,7 @@
 /// `tri-reduce replay`.
 
-#include "tools/Load.h"
 #include "tools/Output.h"
+#include "tools/Prepare.h"
 
 namespace trireduce {
 namespace {
@@ -12,26 +12,34 @@ struct Row {
   Resolved resolved;
   Failure failure;
   double seconds = 0;
+  std::string ifPassing;
+  /// With the failure in the log, if there is one.
+  StringRef agreement;
 };
 
-Error replayOn(const Options &options, StringRef python,
-               const Reproducer &input, Row &row) {
-  auto compiler =
-      chooseCompiler(options, python, input.ir, /*willConfirm=*/false);
-  if (!compiler)
-    return compiler.takeError();
-  row.compiler = (*compiler)->info();
-  auto resolved = fitPipeline(options, **compiler, input);
-  if (!resolved)
-    return resolved.takeError();
-  row.resolved = std::move(*resolved);
+Error replayOn(const Loaded &loaded, StringRef python, Row &row) {
+  Compilers compilers;
+  auto prepared = Prepared::choose(loaded, compilers, python);
+  if (const Compiler *compiler = compilers.latest())
+    row.compiler = compiler->info();
+  if (!prepared)
+    return prepared.takeError();
+
+  row.resolved = prepared->resolved;
+  row.ifPassing = explainPassing(*prepared);
+  prepared->printWarnings();
   auto replayed =
-      replayInput(options, **compiler, {input.ir, row.resolved.pipeline},
-                  firstLimits(options));
+      replayInput(loaded.options, *prepared->compiler, prepared->reproducer);
   if (!replayed)
     return replayed.takeError();
   row.failure = std::move(replayed->failure);
   row.seconds = replayed->outcome.seconds;
+  const Problem &logged = loaded.diagnosis.lead();
+  if (logged.stage != Stage::None)
+    row.agreement = nameOf(compare(logged, row.failure));
+  if (std::string difference = explainDifference(logged, row.failure);
+      !difference.empty())
+    printWarning(difference);
   return Error::success();
 }
 
@@ -41,18 +49,19 @@ json::Object toJson(const Row &row) {
                       {"failure", trireduce::toJson(row.failure)},
                       {"skipped_passes", jsonTexts(row.resolved.unknownPasses)},
                       {"option_notes", jsonTexts(row.resolved.optionNotes)},
+                      {"logged", jsonTextOrNull(row.agreement)},
                       {"seconds", row.seconds}};
 }
 
 /// A compiler that cannot run the input gets its reason, and stops no other.
-Expected<ExitCode> replayOnEach(const Options &options,
-                                const Reproducer &input) {
+Expected<ExitCode> replayOnEach(const Loaded &loaded) {
+  const Options &options = loaded.options;
   json::Array results;
   std::vector<std::vector<std::string>> table;
   ExitCode code = ExitCode::Success;
   for (const std::string &python : options.pythons) {
     Row row{{.name = "no Triton", .path = python}};
-    Error error = replayOn(options, python, input, row);
+    Error error = replayOn(loaded, python, row);
     json::Object result = toJson(row);
     std::string text = row.failure ? "fails: " + row.failure.headline()
                        : row.resolved.unknownPasses.empty()
@@ -82,15 +91,13 @@ Expected<ExitCode> replayOnEach(const Options &options,
 } // namespace
 
 Expected<ExitCode> replayCommand(const Options &options) {
-  auto input = loadInput(options);
-  if (!input)
-    return input.takeError();
+  auto loaded = Loaded::from(options);
+  if (!loaded)
+    return loaded.takeError();
   if (options.pythons.size() > 1)
-    return replayOnEach(options, *input);
+    return replayOnEach(*loaded);
   Row row;
-  if (Error error =
-          replayOn(options, options.pythons.empty() ? "" : options.pythons[0],
-                   *input, row))
+  if (Error error = replayOn(*loaded, options.python(), row))
     return error;
   if (options.json)
     printJson(json::Object{{"results", json::Array{toJson(row)}}});
@@ -99,8 +106,7 @@ Expected<ExitCode> replayCommand(const Options &options) {
                  << describeWithLimit(row.failure, firstLimits(options))
                  << "\n";
   else
-    llvm::outs() << "passes: " << explainPassing(row.compiler, row.resolved)
-                 << "\n";
+    llvm::outs() << "passes: " << row.ifPassing << "\n";
   return row.failure ? ExitCode::Negative : ExitCode::Success;
 }
 

@@ -2,8 +2,8 @@
 
 #include "oracles/ScriptOracle.h"
 #include "support/Interrupt.h"
-#include "tools/Load.h"
 #include "tools/Output.h"
+#include "tools/Prepare.h"
 #include "tools/Progress.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -26,8 +26,7 @@ Error startWithScript(const Options &options, Compiler &compiler,
                       Start &start) {
   // The script may run passes of its own; our compiler only has to read the IR.
   Limits limits = firstLimits(options);
-  if (auto read = replayInput(options, compiler, {start.input.ir}, limits);
-      !read)
+  if (auto read = replayInput(options, compiler, {start.input.ir}); !read)
     return read.takeError();
   auto oracle = createScriptOracle(compiler, options.test, start.input, limits,
                                    options.timeout.has_value());
@@ -59,14 +58,11 @@ std::vector<Pipeline> equivalentsOf(const Pipeline &pipeline,
   return equivalents;
 }
 
-Error startWithFailure(const Options &options, Compiler &compiler, Start &start,
-                       Session &session) {
-  auto resolved = fitPipeline(options, compiler, start.input);
-  if (!resolved)
-    return resolved.takeError();
-  session.skippedPasses = resolved->unknownPasses;
-  start.input.pipeline = resolved->pipeline;
-  auto first = replayInput(options, compiler, start.input, session.limits);
+Error startWithFailure(const Options &options, const Prepared &prepared,
+                       Start &start, Session &session) {
+  Compiler &compiler = *prepared.compiler;
+  session.skippedPasses = prepared.resolved.unknownPasses;
+  auto first = replayInput(options, compiler, start.input);
   if (!first)
     return first.takeError();
   if (first->failure.beforePasses)
@@ -91,15 +87,14 @@ Error startWithFailure(const Options &options, Compiler &compiler, Start &start,
               "it to: " +
                   first->failure.headline());
   if (!*oracle)
-    return makeError(ExitCode::Negative,
-                     explainPassing(compiler.info(), *resolved));
+    return makeError(ExitCode::Negative, explainPassing(prepared));
   start.crashOracle = oracle->get();
   start.oracle = std::move(*oracle);
   session.failure = start.crashOracle->failure();
   if (start.crashOracle->inputRate().isFlaky())
     session.inputRate = start.crashOracle->inputRate();
   start.equivalents =
-      equivalentsOf(start.input.pipeline, *resolved, session.failure);
+      equivalentsOf(start.input.pipeline, prepared.resolved, session.failure);
   return Error::success();
 }
 
@@ -135,35 +130,49 @@ Error search(const Options &options, Compiler &compiler, const Start &start,
 
 } // namespace
 
-Expected<Session> Session::run(const Options &options, bool passesOnly) {
-  Stopwatch stopwatch;
-  if (options.pythons.size() > 1)
+Expected<Session> Session::run(const Options &given, bool passesOnly) {
+  if (given.pythons.size() > 1)
     return badInput("a search runs on one compiler. Give --python once, or "
                     "compare versions with `tri-reduce replay`.");
-  auto moves = selectMoves(options.moves, options.skippedMoves);
+  auto moves = selectMoves(given.moves, given.skippedMoves);
   if (!moves)
     return moves.takeError();
-  auto input = loadInput(options);
-  if (!input)
-    return input.takeError();
-  auto compiler =
-      chooseCompiler(options, options.pythons.empty() ? "" : options.pythons[0],
-                     input->ir, /*willConfirm=*/options.test.empty());
-  if (!compiler)
-    return compiler.takeError();
+  Stopwatch stopwatch;
+  auto loaded = Loaded::from(given);
+  if (!loaded)
+    return loaded.takeError();
+  const Options &options = loaded->options;
+  // The time that a program takes to fail is not the search's.
+  if (!options.command.empty())
+    stopwatch = {};
+  Compilers compilers(/*willConfirm=*/options.test.empty());
+  auto prepared = Prepared::choose(*loaded, compilers, options.python());
+  if (!prepared)
+    return prepared.takeError();
+  prepared->printWarnings();
+  Compiler &compiler = *prepared->compiler;
+  // What the back end rejects is mostly the lowering's fault, so that stays.
+  if (compiler.info().codegen)
+    std::erase_if(*moves,
+                  [](const Move &move) { return move.name == "advance-ir"; });
 
-  Session session{.compiler = (*compiler)->info(),
+  Session session{.compiler = compiler.info(),
+                  .diagnosis = loaded->diagnosis,
                   .limits = firstLimits(options)};
-  Start start{std::move(*input)};
+  Start start{prepared->reproducer};
   if (Error error = options.test.empty()
-                        ? startWithFailure(options, **compiler, start, session)
-                        : startWithScript(options, **compiler, start))
+                        ? startWithFailure(options, *prepared, start, session)
+                        : startWithScript(options, compiler, start))
     return error;
   if (!options.test.empty() || !options.match.empty())
     session.condition = shellJoin({options.test.empty() ? "--match" : "--test",
                                    options.test + options.match});
   if (session.failure)
     printProgress(options, "Found: " + session.failure.headline());
+  std::string difference =
+      explainDifference(session.diagnosis.lead(), session.failure);
+  if (!difference.empty())
+    printWarning(difference);
   if (session.inputRate)
     printWarning("the input is flaky: it " + describeRate(*session.inputRate) +
                  ". Trials are repeated, in new processes.");
@@ -178,13 +187,18 @@ Expected<Session> Session::run(const Options &options, bool passesOnly) {
                                       (options.maxTime &&
                                        stopwatch.seconds() > *options.maxTime);
                              }};
-  if (Error error = search(options, **compiler, start, settings, session))
+  if (Error error = search(options, compiler, start, settings, session))
     return error;
+  if (!difference.empty())
+    session.reduction.notes.push_back(difference);
   if (const Failure &confirmed = session.reduction.confirmation.failure;
       !confirmed.pass.empty() || !options.match.empty())
     session.failure = confirmed;
   if (session.failure.file == "<input>")
     session.failure.file.clear();
+  if (session.failure.kind == Failure::Kind::Hang)
+    session.reduction.notes.emplace_back(
+        "the minimum of a hang depends on the limit, which --timeout sets");
   session.limits.seconds = start.oracle->timeLimit();
   session.seconds = stopwatch.seconds();
   return session;
@@ -206,9 +220,7 @@ std::vector<std::vector<std::string>> Session::describeFailure() const {
              (resultRate ? "\nthe result " + describeRate(*resultRate) : "")});
   for (const std::string &note : reduction.notes)
     rows.push_back({"note", note});
-  if (failure.kind == Failure::Kind::Hang)
-    rows.push_back({"note", "the minimum of a hang depends on the limit, which "
-                            "--timeout sets"});
+
   if (reduction.stoppedEarly)
     rows.push_back({"note", "the search was stopped early; run it on the "
                             "result to go on"});
@@ -224,6 +236,9 @@ json::Object Session::toJson() const {
       {"skipped_passes", jsonTexts(skippedPasses)},
       {"passes", json::Object{{"before", reduction.before.passes},
                               {"after", reduction.after.passes}}},
+      {"logged", diagnosis.problems.empty()
+                     ? json::Value(nullptr)
+                     : nameOf(compare(diagnosis.lead(), failure))},
       {"input_rate", rateToJson(inputRate)},
       {"result_rate", rateToJson(resultRate)},
       {"notes", jsonTexts(reduction.notes)},
@@ -231,6 +246,7 @@ json::Object Session::toJson() const {
       {"time_limit", limits.seconds},
       {"trials", reduction.trials},
       {"compiler_seconds", reduction.compilerSeconds},
+      {"own_cpu_seconds", static_cast<double>(std::clock()) / CLOCKS_PER_SEC},
       {"seconds", seconds}};
 }
 
@@ -238,7 +254,12 @@ std::string Session::replayCommandFor(StringRef path) const {
   std::vector<std::string> words = {
       "tri-reduce", "replay",
       (path.starts_with("-") && path != "-" ? "./" : "") + path.str()};
-  llvm::append_range(words, compiler.flags);
+  llvm::append_range(words, replayFlags());
+  return shellJoin(words);
+}
+
+std::vector<std::string> Session::replayFlags() const {
+  std::vector<std::string> words = compiler.flags;
   if (failure.kind == Failure::Kind::Hang)
     words.insert(
         words.end(),
@@ -247,7 +268,7 @@ std::string Session::replayCommandFor(StringRef path) const {
   if (limits.megabytes != Limits().megabytes)
     words.insert(words.end(),
                  {"--memory-limit", std::to_string(limits.megabytes)});
-  return shellJoin(words);
+  return words;
 }
 
 ExitCode Session::exitCode() {

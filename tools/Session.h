@@ -2,6 +2,7 @@
 #define TRI_REDUCE_TOOLS_SESSION_H
 
 #include "oracles/CrashOracle.h"
+#include "oracles/diagnosis/Diagnosis.h"
 #include "reducer/Reduction.h"
 #include "support/Json.h"
 #include "tools/Options.h"
@@ -11,7 +12,7 @@ namespace trireduce {
 /// One search from start to end: what `reduce` and `bisect` share.
 struct Session {
   /// Loads the input, finds its failure, and reduces it.
-  static Expected<Session> run(const Options &options, bool passesOnly);
+  static Expected<Session> run(const Options &given, bool passesOnly);
 
   /// The lines of a summary that say what fails, and on what.
   std::vector<std::vector<std::string>> describeFailure() const;
@@ -19,12 +20,16 @@ struct Session {
   json::Object toJson() const;
   /// The command that replays the file at `path` as this session did.
   std::string replayCommandFor(StringRef path) const;
+  /// Its options.
+  std::vector<std::string> replayFlags() const;
   /// Success, unless the user interrupted the search.
   static ExitCode exitCode();
 
   Compiler::Info compiler;
   /// None under a condition of the user's that needs no failure.
   Failure failure;
+  /// Of the input, if that is a log.
+  Diagnosis diagnosis;
   std::string condition;
   Limits limits;
   std::vector<std::string> skippedPasses;

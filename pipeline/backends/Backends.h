@@ -5,6 +5,7 @@
 
 #include "pipeline/Compiler.h"
 
+#include <map>
 #include <memory>
 
 namespace trireduce {
@@ -12,10 +13,17 @@ namespace trireduce {
 /// The MLIR that this program was built with.
 Expected<std::unique_ptr<Compiler>> openBuiltin(bool allowUnregistered = false);
 
-/// The Triton that is installed in the interpreter `python`. With
-/// `prepareFresh`, a second copy loads beside the first.
-Expected<std::unique_ptr<Compiler>> openTriton(StringRef python,
-                                               bool prepareFresh = false);
+struct TritonSettings {
+  /// A second copy loads beside the first.
+  bool prepareFresh = false;
+  /// As in `Compiler::Info`.
+  std::optional<Target> codegen;
+  std::map<std::string, std::string> environment;
+};
+
+/// The Triton that is installed in the interpreter `python`.
+Expected<std::unique_ptr<Compiler>>
+openTriton(StringRef python, const TritonSettings &settings = {});
 
 /// A tool with the command line of `mlir-opt`. Each run gets `arguments` too.
 Expected<std::unique_ptr<Compiler>>

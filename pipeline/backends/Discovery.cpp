@@ -28,8 +28,9 @@ const char *const howToGetTriton =
     "Run `pip install triton` in the active environment, or name one with "
     "--python PATH or --opt triton-opt.";
 
-Expected<std::unique_ptr<Compiler>> TritonPlace::open(bool prepareFresh) const {
-  return isInterpreter ? openTriton(path, prepareFresh) : openExternal(path);
+Expected<std::unique_ptr<Compiler>>
+TritonPlace::open(const TritonSettings &settings) const {
+  return isInterpreter ? openTriton(path, settings) : openExternal(path);
 }
 
 std::vector<TritonPlace> tritonPlaces() {
@@ -52,10 +53,12 @@ std::vector<TritonPlace> tritonPlaces() {
   return places;
 }
 
-Expected<std::unique_ptr<Compiler>> findTriton(bool prepareFresh) {
+Expected<std::unique_ptr<Compiler>> findTriton(const TritonSettings &settings) {
   std::vector<std::string> tried;
   for (const TritonPlace &place : tritonPlaces()) {
-    if (auto compiler = llvm::expectedToOptional(place.open(prepareFresh)))
+    if (settings.codegen && !place.isInterpreter)
+      continue;
+    if (auto compiler = llvm::expectedToOptional(place.open(settings)))
       return std::move(*compiler);
     if (wasInterrupted())
       return interrupted();

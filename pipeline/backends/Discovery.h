@@ -13,14 +13,15 @@ struct TritonPlace {
   std::string path;
   bool isInterpreter = true;
 
-  Expected<std::unique_ptr<Compiler>> open(bool prepareFresh = false) const;
+  Expected<std::unique_ptr<Compiler>>
+  open(const TritonSettings &settings = {}) const;
 };
 
 /// The places that exist on this machine, in the order in which they are tried.
 std::vector<TritonPlace> tritonPlaces();
 
 /// The first Triton that works.
-Expected<std::unique_ptr<Compiler>> findTriton(bool prepareFresh);
+Expected<std::unique_ptr<Compiler>> findTriton(const TritonSettings &settings);
 
 /// What to do when there is none.
 extern const char *const howToGetTriton;

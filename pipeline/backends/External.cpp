@@ -3,12 +3,11 @@
 #include "pipeline/worker/Protocol.h"
 #include "support/Files.h"
 #include "support/Interrupt.h"
+#include "support/Regex.h"
 #include "support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-
-#include <re2/re2.h>
 
 namespace trireduce {
 namespace {
@@ -23,7 +22,7 @@ struct Translation {
 /// A tool tells which pass runs only through the headers of its IR dumps. Turns
 /// those into records, and drops the dumps.
 Translation translateDumps(StringRef errors) {
-  static const RE2 header(
+  static const Regex header(
       R"(// -----// IR Dump (Before|After) .*?( Failed)?(?: \(|: )([\w.-]+)[){ ].*//----- //)");
   Translation translation;
   auto record = [&](const std::string &text) {
@@ -31,15 +30,15 @@ Translation translateDumps(StringRef errors) {
   };
   bool inDump = false, failed = false, awaitingOp = false;
   for (StringRef line : linesOf(errors)) {
-    std::string when, failure, pass;
-    if (line.contains("// -----// IR Dump ") &&
-        RE2::PartialMatch({line.data(), line.size()}, header, &when, &failure,
-                          &pass)) {
+    if (Regex::Match match = line.contains("// -----// IR Dump ")
+                                 ? header.find(line)
+                                 : Regex::Match()) {
+      StringRef when = match[1], failure = match[2], pass = match[3];
       inDump = true;
       awaitingOp = !failed && !failure.empty();
       if (!failed) {
         record("start");
-        record(when == "Before" ? "enter " + pass
+        record(when == "Before" ? "enter " + pass.str()
                : awaitingOp     ? "verify"
                                 : "leave");
       }
@@ -59,11 +58,11 @@ Translation translateDumps(StringRef errors) {
 
 /// A pass that fails may leave invalid IR as well, so the wording has to agree.
 bool soundsLikeVerifier(StringRef messages) {
-  static const RE2 wording(
+  static const Regex wording(
       R"(^'[\w.]+' op |dominate|block|region|terminator|operand|result)");
   std::vector<StringRef> errors = errorsIn(messages);
   return !errors.empty() && !errors[0].starts_with("failed to") &&
-         RE2::PartialMatch(errors[0].str(), wording);
+         wording.matches(errors[0]);
 }
 
 class ExternalCompiler : public Compiler {

@@ -1,23 +1,31 @@
-#include "pipeline/Syntax.h"
 #include "pipeline/backends/Backends.h"
 #include "pipeline/backends/Runtime.h"
 #include "pipeline/backends/WorkerPool.h"
 #include "support/Files.h"
+#include "support/Strings.h"
 
-#include <re2/re2.h>
+#include "llvm/ADT/STLExtras.h"
 
 namespace trireduce {
 namespace {
 
-/// "gfx942" or "90", from the module's attributes or the passes' options.
-std::string archOf(const Pipeline &pipeline, StringRef ir) {
-  static const RE2 inPipeline(R"((?:hip:|cuda:)(\w+)|=(gfx\w+))");
-  std::string arch, bare;
-  for (StringRef prefix : {"\"hip:", "\"cuda:"})
-    if (size_t at = ir.find(prefix); at != StringRef::npos)
-      return ir.substr(at + prefix.size()).take_while(syntax::isNameChar).str();
-  RE2::PartialMatch(pipeline.str(), inPipeline, &arch, &bare);
-  return arch + bare;
+/// "gfx942" of "hip:gfx942".
+std::string archOf(StringRef target) { return target.split(':').second.str(); }
+
+json::Value toJson(const Target &target) {
+  return json::Object{{"arch", jsonText(archOf(target.name))},
+                      {"options", jsonTexts(target.options)}};
+}
+
+/// The front end's own output still has the calls that the first stage inlines.
+StringRef firstStageAfter(const Reproducer &start) {
+  if (llvm::is_contained(start.pipeline.passNames(),
+                         "convert-triton-to-tritongpu") ||
+      StringRef(start.ir).contains("ttg.num-warps"))
+    return "llir";
+  return start.pipeline.empty() && StringRef(start.ir).contains("tt.call")
+             ? "ttir"
+             : "ttgir";
 }
 
 json::Object describe(const Pipeline &pipeline, StringRef ir) {
@@ -30,37 +38,22 @@ json::Object describe(const Pipeline &pipeline, StringRef ir) {
         json::Object{{"name", pass.name}, {"options", std::move(options)}});
   }
   return json::Object{{"passes", std::move(passes)},
-                      {"arch", archOf(pipeline, ir)}};
-}
-
-/// For the releases whose bindings cannot print without locations.
-std::string stripLocations(StringRef text) {
-  std::string stripped;
-  for (StringRef line : linesOf(text)) {
-    if (line.starts_with("#loc") && line.contains(" = loc("))
-      continue;
-    for (size_t at = 0; at < line.size();) {
-      size_t end = at + 1;
-      if (line.substr(at).starts_with(" loc(")) {
-        at = syntax::skipGroup(line, line.find('(', at));
-        continue;
-      }
-      if (line[at] == '"')
-        end = syntax::skipGroup(line, at);
-      stripped += line.slice(at, end);
-      at = end;
-    }
-    stripped += '\n';
-  }
-  return stripped;
+                      {"arch", archOf(targetOf(ir, pipeline))}};
 }
 
 class TritonCompiler : public Compiler {
 public:
-  TritonCompiler(const std::string &python, const std::string &script)
-      : pool({{python, script}}) {
-    about.path = python;
-    about.flags = {"--python", python};
+  TritonCompiler(const Command &command, const std::optional<Target> &codegen)
+      : pool(command) {
+    about.path = command.arguments[0];
+    about.flags = {"--python", about.path};
+    about.codegen = codegen;
+    if (codegen) {
+      about.flags.insert(about.flags.end(),
+                         {"--oracle", "codegen", "--target", codegen->name});
+      for (const std::string &option : codegen->options)
+        about.flags.insert(about.flags.end(), {"--compile-option", option});
+    }
     about.optCommand = {"triton-opt", "--run-reproducer"};
     about.knowsDefaults = false;
     about.runsPassesApart = true;
@@ -83,10 +76,40 @@ public:
   Expected<Outcome> run(const Job &job, const Limits &limits) override {
     json::Object fields = describe(job.pipeline, job.ir);
     fields["together"] = job.together;
+    if (about.codegen && job.print == Form::None)
+      fields["codegen"] = toJson(*about.codegen);
     auto outcome = pool.run(job, std::move(fields), limits);
+    // Before 3.4, the bindings cannot print without them.
     if (outcome && !job.printLocations && hasLocations(outcome->output))
-      outcome->output = stripLocations(outcome->output);
+      outcome->output = withoutLocations(outcome->output);
     return outcome;
+  }
+
+  Expected<Pipeline> remainingStages(const Reproducer &start,
+                                     const Target &target) override {
+    auto reply = pool.query(json::Object{{"op", "stages"},
+                                         {"first", firstStageAfter(start)},
+                                         {"target", toJson(target)}},
+                            start.ir);
+    if (!reply)
+      return reply.takeError();
+    StringRef text = reply->getString("text").value_or("");
+    if (!reply->getBoolean("ok").value_or(false)) {
+      std::vector<StringRef> errors =
+          errorsIn(reply->getString("messages").value_or(""));
+      return badInput(about.name + " cannot set up its stages for " +
+                      target.name + ": " +
+                      printable(errors.empty() ? text : errors[0], 400) +
+                      ". Check the input, --target and --compile-option.");
+    }
+    std::vector<Pass> passes;
+    for (StringRef line : linesOf(text)) {
+      auto stage = Pipeline::parse(line);
+      if (!stage)
+        return stage;
+      llvm::append_range(passes, stage->withoutOuterAny().passes());
+    }
+    return Pipeline().withPasses(passes);
   }
 
   void prepareFresh() override { pool.prepareFresh(); }
@@ -99,7 +122,7 @@ private:
 } // namespace
 
 Expected<std::unique_ptr<Compiler>> openTriton(StringRef python,
-                                               bool prepareFresh) {
+                                               const TritonSettings &settings) {
   std::optional<std::string> path = findProgram(python);
   if (!path)
     return missing("there is no Python interpreter at " + python +
@@ -108,8 +131,11 @@ Expected<std::unique_ptr<Compiler>> openTriton(StringRef python,
   auto script = workerFile("tri_worker.py");
   if (!script)
     return script.takeError();
-  auto compiler = std::make_unique<TritonCompiler>(*path, *script);
-  if (prepareFresh)
+  Command command{{*path, *script}, settings.environment};
+  if (settings.codegen)
+    command.arguments.emplace_back("--codegen");
+  auto compiler = std::make_unique<TritonCompiler>(command, settings.codegen);
+  if (settings.prepareFresh)
     compiler->prepareFresh();
   if (Error error = compiler->connect()) {
     ErrorReport report = takeReport(std::move(error));

@@ -17,3 +17,5 @@ file(GLOB scripts CONFIGURE_DEPENDS triton/*.py)
 foreach(script ${scripts})
   configure_file(${script} ${TRI_REDUCE_WORKER_DIR}/ COPYONLY)
 endforeach()
+# It goes on the PYTHONPATH of other people's programs, so it has a folder to itself.
+configure_file(capture/sitecustomize.py ${TRI_REDUCE_WORKER_DIR}/capture/sitecustomize.py COPYONLY)

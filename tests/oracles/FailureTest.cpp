@@ -1,4 +1,5 @@
 #include "oracles/Failure.h"
+
 #include "oracles/Masking.h"
 #include "tests/Testing.h"
 

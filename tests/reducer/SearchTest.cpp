@@ -1,6 +1,7 @@
 /// Properties of the moves and the search, on generated modules.
 
 #include "reducer/Search.h"
+
 #include "reducer/Translator.h"
 #include "tests/Testing.h"
 #include "tests/reducer/Generator.h"

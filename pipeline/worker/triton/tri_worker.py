@@ -6,6 +6,7 @@ It needs nothing but Triton and the standard library. Protocol.h describes the r
 from __future__ import annotations
 
 import ctypes
+import importlib
 import json
 import os
 import sys
@@ -16,6 +17,8 @@ from tri_passes import PassTable, PipelineError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from tri_stages import Stages
 
     Message = dict[str, Any]
 
@@ -54,12 +57,28 @@ class Worker:
         try:
             if request["op"] == "run":
                 return {"ok": self._run(request)}
+            if request["op"] == "stages":
+                return self._list_stages(request)
             if request["op"] == "build":
                 manager = self._build(self._context, request["passes"], request["arch"])
                 return {"ok": True, "text": manager.get_pipeline_str()}
         except PipelineError as error:
+            os.write(2, f"error: {error}\n".encode() if request["op"] == "run" else b"")
             return {"ok": False, "text": str(error)}
         return {"version": self._library.version}
+
+    def _stages(self, module: Any, target: Message) -> Stages:
+        from tri_stages import Stages  # Slow to import, and most runs need none.
+
+        return Stages(self._library.root, module, target["arch"], target["options"])
+
+    def _list_stages(self, request: Message) -> Message:
+        try:
+            module = self._library.parse(_INPUT, self._context)
+        except RuntimeError:
+            return {"ok": False, "text": "the input does not parse"}
+        pipelines = self._stages(module, request["target"]).pipelines(request["first"])
+        return {"ok": True, "text": "\n".join(pipelines)}
 
     def _build(self, context: Any, passes: list[Message], arch: str) -> Any:
         manager = self._library.ir.pass_manager(context)
@@ -86,6 +105,8 @@ class Worker:
             if not self._run_step(manager, module, recover=not threads):
                 return False
             _record("leave")
+        if "codegen" in request and passes:
+            return self._stages(module, request["codegen"]).generate_code(_record)
         if request["print"]:
             generic = request["print"] == "generic"
             text = self._library.show(module, generic=generic, locations=request["locations"])
@@ -120,6 +141,10 @@ def main() -> None:
     runtime = ctypes.CDLL(None)
     try:
         worker = Worker(runtime)
+        if "--codegen" in sys.argv:
+            # Each worker that is forked would import these again. ptxas needs no crash recorder.
+            importlib.import_module("triton.compiler.compiler")
+            os.environ.pop("LD_PRELOAD", None)
     except ImportError as error:
         sys.exit(f"cannot import Triton: {error}")
     socket = runtime.triReduceServe()

@@ -1,0 +1,76 @@
+/// What to check next, for each kind of problem.
+
+#include "oracles/diagnosis/Diagnosis.h"
+#include "support/Regex.h"
+
+namespace trireduce {
+namespace {
+
+struct Advice {
+  /// Matched against the stage, the rule and the cause: "launch/resources:
+  /// ...".
+  Regex when;
+  StringRef text;
+};
+
+// Every row that matches is shown, in this order.
+// clang-format off
+const Advice table[] = {
+  {"^environment/headers.*Python\\.h", "Install Python's development headers (python3-dev or python3-devel): Triton compiles a small C module at run time."},
+  {"^environment/(headers|compiler)", "Check that a C compiler is on PATH or in CC, and that it finds the headers that the message names."},
+  {"^environment/(host-link|library)", "Check that the GPU driver's library is installed and on the linker's path. TRITON_LIBCUDA_PATH and TRITON_LIBHIP_PATH name it."},
+  {"^environment/drivers", "Check that exactly one GPU driver is visible, and that torch was built for it."},
+  {"^environment/driver:", "Check that the driver is as new as the bundled ptxas, and delete ~/.triton/cache if another GPU wrote it."},
+  {"^environment/tool", "Check that the install is whole. TRITON_PTXAS_PATH names another ptxas."},
+  {"^environment/no-triton", "Install the Triton that this torch was built for."},
+  {"^environment/cache", "Set TRITON_CACHE_DIR to a local disk with free space, one folder for each job."},
+  {"^environment/.*sycl", "Check that oneAPI is set up: icpx on PATH, ONEAPI_ROOT, or the intel-sycl-rt package."},
+  {"^environment/other", "No frame of this traceback is in Triton's compiler or launcher, so look at the program and its packages first."},
+  {"^environment/", "Note triton.__version__, triton.__file__, the torch version and the driver, and check whether a vector-add kernel works."},
+
+  {"^frontend/.*fp8e4nv", "Check the GPU's compute capability: fp8e4nv needs sm_89 or later."},
+  {"^frontend/.*'(constexpr|NoneType)' object has no attribute", "Check whether None is passed where the kernel loads from or stores to a pointer."},
+  {"^frontend/", "Check the values of the constexpr arguments at the launch. The line and column count from the kernel's def, not from the top of the file."},
+
+  {"^pass/.*computeCapability not supported", "This Triton is older than the GPU. Install a newer one."},
+  {"^pass/", "Reduce the reproducer with `tri-reduce LOG`, or capture one with `tri-reduce -- python script.py`."},
+  {"^pass/", "Check whether the newest Triton fails too: `tri-reduce replay LOG --python OLD --python NEW`."},
+
+  {"^codegen/old-ptxas", "The bundled ptxas is older than the GPU. Set TRITON_PTXAS_PATH to that of a newer CUDA toolkit."},
+  {"^codegen/.*(Cannot select|requires \\.target|could not find LLVM intrinsic)", "Check whether the GPU's architecture has the instruction or the type that the message names."},
+  {"^codegen/lld-silent", "The reason is in an `ld.lld: error:` line that went to stderr earlier. Get the whole log."},
+  {"^codegen/lld:.*(permission|write output)", "Check that the temporary folder is writable, and that no virus scanner holds its files."},
+  {"^codegen/intel-build", "Try smaller tiles, since IGC can overflow its scratch space silently, and note the GPU driver's version."},
+  {"^codegen/", "Such a log holds no IR. Capture and reduce it with `tri-reduce -- python script.py`."},
+
+  {"^launch/resources", "Lower the block sizes or num_stages: the tiles were probably tuned for a larger GPU. Note this GPU's model."},
+  {"^launch/pointer-argument", "Print each tensor's device, and torch.cuda.current_device(). A tensor on another GPU gives this message too; launch within `with torch.cuda.device(x.device):`."},
+  {"^launch/pointer-argument", "Check where the Triton wheel came from, and that it is the one for this torch and this operating system."},
+  {"^launch/allocator", "Call triton.set_allocator before the launch."},
+  {"^launch/device-memory", "Check what else holds the GPU's memory, and the sizes of the buffers."},
+  {"^launch/(launch|exception)", "Check the grid, whose y and z are limited to 65535, and the number and the types of the arguments."},
+
+  {"^device/(hsa|amd-fault)", "Note the ROCm version, and try the one that this Triton was built for: an old ROCm causes such faults."},
+  {"^device/(hsa|amd-fault)", "Run with AMD_SERIALIZE_KERNEL=3 to find the kernel, and with AMDGCN_USE_BUFFER_OPS=0. Check whether NVIDIA or the previous release passes: this can be the compiler's bug."},
+  {"^device/device-assert", "Check the values of the index tensor against the bound in the message."},
+  {"^device/device-", "Run with CUDA_LAUNCH_BLOCKING=1, or under compute-sanitizer: faults are reported late, so the kernel in the traceback may be innocent."},
+  {"^device/(hsa|amd-fault|device-fault)", "Check the masks, and whether an offset can pass 2^31; if so, compute it in int64."},
+
+  {"^wrong-result/", "Check the size of the error. A small one may be TF32: try input_precision=\"ieee\"."},
+  {"^wrong-result/", "Compare with TRITON_INTERPRET=1, with other num_warps and num_stages, and with the previous release."},
+};
+// clang-format on
+
+} // namespace
+
+std::vector<std::string> Problem::advice() const {
+  std::string subject = nameOf(stage).str() + "/" + rule.str() + ": " +
+                        replaceAll(cause, "\n", " ");
+  std::vector<std::string> texts;
+  for (const Advice &row : table)
+    if (row.when.matches(subject))
+      texts.push_back(row.text.str());
+  return texts;
+}
+
+} // namespace trireduce

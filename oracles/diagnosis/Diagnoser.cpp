@@ -1,0 +1,205 @@
+#include "oracles/diagnosis/Diagnoser.h"
+
+#include "pipeline/Syntax.h"
+#include "pipeline/logs/Bounds.h"
+
+namespace trireduce {
+namespace {
+
+using namespace diagnosis;
+
+/// No message needs more of its line.
+constexpr size_t maxTextBytes = 64 << 10;
+
+const Regex note =
+    R"((?:(\S+:\d+):\d+: )?(?:note: )?Pipeline failed while executing \[?[`'"]([^`'"]+))";
+const Regex thrown = R"(^\s*what\(\): +(.*))";
+/// LLVM's and gdb's, LLVM's without a symbolizer and macOS's, then lldb's.
+const Regex nativeFrame =
+    R"(^\s*(?:#\d+ +(?:0x[[:xdigit:]]+ +(?:in )?)?|\d+ +\S+ +0x[[:xdigit:]]{8,} +|\*? ?frame #\d+: 0x[[:xdigit:]]+ \S+`|@ +0x[[:xdigit:]]+ +(?:\d+|\(unknown\)) +)([\w(].*))";
+
+/// What a marker means where it stands.
+enum class Voice { Program, Person, Nobody };
+
+Voice voiceOf(const logs::Line &line, size_t offset, bool isTitle) {
+  static const Regex isWarning =
+      R"((?:^|[^a-zA-Z])(?:WARN(?:ING)?|DEBUG|[WVI]\d{4} \d\d:)(?:[^a-zA-Z]|$)|\w+Warning: |\b(?:warning|remark): |Autotuning failed with)";
+  static const Regex isCode =
+      R"(^\s*(?:\d+ +)?(?:raise|assert|with|if|elif|except|return|print\(|grep|echo|def|@pytest|//)|\w\((?:.*[,=] ?)?[frb]?["']$|::test_\S*$)";
+  static const Regex isRepr = R"((?:Error|Exception)\(["'][^"']*$)",
+                     didPass = R"(\b(?:PASSED|XFAIL|SKIPPED)\b| \.\.\. ok$)";
+  static const Regex isProse =
+      R"((?i)(?:^|[\s(])(?:I|we|my|our|you|your|it|this|that|these|there|they|is|was|are|an?|no|not|any)[\s'](?:.*\s)?\W{0,2}$|(?:^|\s)\**[`"]$|^\s*[-*] .*\s$)";
+  static const Regex isOver =
+      R"((?i)\b(?:not|no|never|nor|without|went away|ignore|used to|previously|last (?:week|month|year)|earlier|fixed|gone|resolved|unlike|if|should|would|example)\b|n't\b)";
+  static const Regex reports =
+      R"((?i)\b(?:get|gets|getting|got|see|seeing|hit|hits|hitting|fails?|failing|failed|crash\w*|dies|abort\w*|errors?|throws?|raises?)\b)";
+  StringRef text = line.text().take_front(maxTextBytes),
+            before = text.take_front(offset);
+  if (isWarning.matches(line.prefix().str() + before.str()) ||
+      didPass.matches(text) ||
+      (isCode.matches(before) &&
+       !(isRepr.matches(before) && !before.contains("raise "))))
+    return Voice::Nobody;
+  if (!isProse.matches(before) || Traceback::mayStart(text.trim()))
+    return Voice::Program;
+  return !isOver.matches(before) && (isTitle || reports.matches(before))
+             ? Voice::Person
+             : Voice::Nobody;
+}
+
+/// `a::f` of `a::f(int) const file.cpp:12`.
+StringRef functionIn(StringRef frame) {
+  for (size_t at = 0; at < frame.size();) {
+    StringRef rest = frame.substr(at);
+    if (rest.starts_with("(anonymous namespace)") || rest[0] == '<')
+      at = std::min(syntax::skipGroup(frame, at), frame.size());
+    else if (rest[0] == '(' || rest.starts_with(" (") ||
+             rest.starts_with(" + ") || rest.starts_with(" at ") ||
+             rest.starts_with(" /"))
+      return frame.take_front(at);
+    else if (rest[0] == ' ')
+      frame = frame.drop_front(std::exchange(at, 0) + 1); // A return type.
+    else
+      ++at;
+  }
+  return frame;
+}
+
+} // namespace
+
+StringRef Diagnoser::lineBefore(const logs::Line &line) const {
+  for (size_t back = 1; back <= std::min(lines, recent.size()); ++back)
+    if (const auto &[stream, text] = recent[(lines - back) % recent.size()];
+        stream == line.stream)
+      return text;
+  return "";
+}
+
+void Diagnoser::addRaised(const Raised &raised, size_t line) {
+  static const Regex compares =
+      R"(allclose|assert_close|array_equal|\.equal\(|max_(?:abs_)?(?:diff|err)|(?i:mismatch))";
+  if (raised.ignored)
+    return;
+  std::string text = raised.describe();
+  std::optional<Evidence> evidence =
+      raised.inKernel ? std::nullopt : evidenceIn("", text);
+  if (evidence && evidence->weight == Weight::Vague &&
+      evidence->problem.failure && raised.stage != Stage::None)
+    evidence->problem.stage = raised.stage;
+  if (!evidence) {
+    Stage stage = raised.inKernel ? Stage::Frontend : raised.stage;
+    evidence = {{.stage = stage,
+                 .cause = text,
+                 .key = raised.message,
+                 .rule = "exception"},
+                raised.inKernel ? Weight::Certain : Weight::Likely};
+    Problem &problem = evidence->problem;
+    if (raised.type == "AssertionError" && stage == Stage::None &&
+        compares.matches(raised.source + raised.message))
+      problem = {.stage = Stage::WrongResult,
+                 .cause = text,
+                 .key = "=",
+                 .rule = "wrong-result"};
+    else if (stage == Stage::None)
+      problem = {.stage = Stage::Environment, .cause = text, .rule = "other"};
+    // A command that failed has said why, and a stray line proves little.
+    if (problem.rule == "other" || raised.type == "CalledProcessError")
+      evidence->weight = Weight::Vague;
+    if (problem.rule == "other" && !raised.hasFrames &&
+        raised.type != "ModuleNotFoundError" && raised.type != "ImportError")
+      return;
+  }
+  evidence->problem.line = line;
+  if (evidence->problem.location.empty())
+    evidence->problem.location = raised.location;
+  // What was being handled is often a mere cache miss.
+  if (raised.link == Raised::Link::Cause) {
+    problems.addConsequence(std::move(*evidence));
+    return;
+  }
+  if (Evidence *open = problems.open();
+      open && raised.link == Raised::Link::Handling &&
+      open->weight == Weight::Likely && evidence->weight > Weight::Vague)
+    open->weight = Weight::Vague;
+  problems.add(std::move(*evidence));
+}
+
+/// What follows a compiler's last words, and adds to them.
+bool Diagnoser::addCompilerDetail(StringRef text, size_t line) {
+  static const RegexSet details(
+      {note.pattern, nativeFrame.pattern, thrown.pattern});
+  if (details.find(text).empty())
+    return false;
+  Evidence *open = problems.open();
+  if (Regex::Match pass = note.find(text)) {
+    problems.addPass(printable(pass[2], 200), pass[1], line);
+  } else if (Regex::Match frame = nativeFrame.find(text)) {
+    if (StringRef function = functionIn(frame[1]); function.contains("::"))
+      problems.addFrame(function, line);
+  } else if (open && open->problem.failure.kind == Failure::Kind::FatalError &&
+             !evidenceIn("", text)) {
+    open->problem.cause = open->problem.failure.message +=
+        "\n" + text.trim().str();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Diagnoser::addMessage(const logs::Line &line, StringRef text) {
+  static const Regex unfinished =
+      R"(Assertion [`'](?:[^'`]|'[^ ])*$|Assertion failed: [^,]*$)";
+  StringRef before = lineBefore(line);
+  std::optional<Evidence> evidence = evidenceIn(before, text);
+  size_t offset = evidence ? evidence->offset : 0;
+  // People break a long assertion where they see fit.
+  if (!evidence && (text.contains("failed") || text.contains("line ")) &&
+      unfinished.matches(before))
+    evidence = evidenceIn("", before.rtrim().str() + " " + text.ltrim().str());
+  if (!evidence)
+    return;
+  evidence->problem.line = line.number;
+  Voice voice = voiceOf(line, offset, /*isTitle=*/lines == 0);
+  if (voice != Voice::Nobody)
+    (voice == Voice::Program ? problems : mentions).add(std::move(*evidence));
+}
+
+void Diagnoser::add(const logs::Line &line) {
+  StringRef text = line.text().take_front(maxTextBytes).rtrim();
+  Traceback::Step step;
+  auto reader = tracebacks.find(line.stream);
+  if (reader == tracebacks.end() && tracebacks.size() < logs::maxStreams &&
+      Traceback::mayStart(text.ltrim()))
+    reader = tracebacks.try_emplace(line.stream).first;
+  if (reader != tracebacks.end()) {
+    step = reader->second.add(text);
+    if (reader->second.isIdle())
+      tracebacks.erase(reader);
+  }
+  if (step.raised && voiceOf(line, 0, false) != Voice::Nobody)
+    addRaised(*step.raised, line.number);
+  if (text.empty())
+    return;
+  facts.add(text, result);
+  if (!step.isSource && !(step.raised && text.contains(step.raised->type)) &&
+      !addCompilerDetail(text, line.number))
+    addMessage(line, text);
+  if (text.contains("Ignoring this choice"))
+    problems.retract(line.number);
+  auto &[stream, kept] = recent[lines++ % recent.size()];
+  stream = line.stream;
+  kept = text;
+}
+
+Diagnosis Diagnoser::finish() {
+  for (auto &[stream, reader] : tracebacks)
+    if (std::optional<Raised> raised = reader.finish())
+      addRaised(*raised, problems.open() ? problems.open()->problem.line : 0);
+  result.problems = problems.finish();
+  if (result.problems.empty())
+    result.problems = mentions.finish();
+  return std::move(result);
+}
+
+} // namespace trireduce

@@ -1,0 +1,210 @@
+#include "oracles/diagnosis/Rules.h"
+
+#include "oracles/Symptoms.h"
+
+namespace trireduce {
+namespace diagnosis {
+namespace {
+
+using enum Stage;
+using enum Weight;
+
+// The first row that matches a line wins.
+// clang-format off
+const Rule rules[] = {
+  // A device's assertion looks like the compiler's, so it comes first.
+  {"device-assert", Device, R"(Assertion `(?P<key>.*)` failed)"},
+  {"device-assert", Device, R"(Device-side assertion `(?P<key>.*)' failed)"},
+  {"device-assert", Device, R"(device assertion failed: '(?P<key>.*?)'.*)"},
+  {"device-assert", Device, R"((?:(?:CUDA|HIP) error|Triton Error \[\w+\]): (?P<key>device-side assert triggered))", Likely},
+  {"hsa", Device, R"((?P<key>HSA_STATUS_ERROR_\w+)(?::[^`]*)?)"},
+  {"amd-fault", Device, R"((?P<key>Memory access fault by GPU).*)"},
+  {"amd-fault", Device, R"((?P<key>HW Exception by GPU).*)"},
+  {"device-fault", Device, R"((?:(?:CUDA|HIP) error|Triton Error \[\w+\]):.*?(?P<key>illegal memory access|illegal instruction|misaligned address|unspecified launch failure|invalid program counter|hardware stack error|launch timed out|uncorrectable ECC error)[\w ]*)"},
+  {"device-fault", Device, R"(an (?P<key>illegal memory access|illegal instruction) was encountered)"},
+  {"device-fault", Device, R"((?P<key>Invalid __\w+__ (?:read|write|atomic)) of size.*)"},
+  {"device-fault", Device, R"((?P<key>(?:ZE|UR)_RESULT_ERROR_DEVICE_LOST))"},
+  {"amd-fault", Device, R"((?P<key>GPU core dump) (?:created|failed).*)", Vague},
+
+  {"resources", Launch, R"(out of resource: (?P<key>shared memory|tensor memory|threads).*)"},
+  {"resources", Launch, R"(out of resource: \w+,? Required: \d+,? Hardware limit.*(?P<key>))"},
+  {"resources", Launch, R"((?P<key>too many resources requested for launch))"},
+  {"pointer-argument", Launch, R"(Pointer argument (?:\(at \d+\) )?cannot be accessed from Triton(?P<key>)(?: \(cpu tensor\?\))?)"},
+  {"pointer-argument", Launch, R"((?P<key>Pointer argument (?:must be either uint64|doesn't reference \w+ device memory))[^"]*)"},
+  {"allocator", Launch, R"((?P<key>Kernel requires a runtime memory allocation)[^"]*)"},
+  {"device-memory", Launch, R"((?:CUDA|HIP|XPU)(?: error:)? out of memory(?P<key>)[^.]*)"},
+
+  {"driver", Environment, R"((?P<key>device kernel image is invalid|no kernel image is available|(?:CUDA )?driver version is insufficient|unsupported toolchain|Found no NVIDIA driver|No (?:CUDA|HIP) GPUs are available)[\w ]*)"},
+  {"intel-build", Codegen, R"((?:L0 build module failed|(?P<key>IGC: Internal Compiler Error)).*)"},
+  {"intel-build", Codegen, R"(ZE_RESULT_ERROR_MODULE_BUILD_FAILURE|Internal Triton ZEBIN codegen error|Triton Error \[ZE\]: 0x7(?:8000011|0000004))", Likely},
+  {"launch", Launch, R"(Triton Error \[\w+\]: +(?P<key>[^"`]*))"},
+  {"launch", Launch, R"((?:CUDA|HIP) error: (?P<key>invalid (?:configuration )?argument))"},
+
+  {"old-ptxas", Codegen, R"(ptxas .*?(?:error|fatal) *: (?P<key>Value 'sm_\w+' is not defined for option 'gpu-name'|Unsupported \.version).*)"},
+  {"ptxas", Codegen, R"(ptxas fatal *: Ptx assembly aborted.*|Internal Triton PTX codegen error|`ptxas` failed with error code \d+)", Vague},
+  {"ptxas", Codegen, R"(ptxas(?:-\w+|\.exe)? (?:.*?; )?(?:error|fatal) *: (?P<key>.*))"},
+  {"ptxas", Codegen, R"(`ptxas` raised (?P<key>SIG\w+))"},
+  {"host-link", Environment, R"((?:cannot find|unable to find library) (?P<key>-l\w+).*)"},
+  {"lld", Codegen, R"(ld\.lld(?:\.exe)?: error: (?P<key>[^'"]*).*)"},
+  {"lld-silent", Codegen, R"(LLD failed to link hsaco source(?P<key>).*)", Vague},
+  {"translation", Codegen, R"(failed to translate module to LLVM IR|Failed to translate TritonGPU to LLVM IR)", Vague},
+  {"llvm", Codegen, R"(error: .*?(?P<key>(?:local memory|stack frame size|scalar registers) \(\d+\) exceeds limit|ran out of registers|couldn't allocate \w+ register|invalid operand for instruction|instruction not supported on this GPU).*)"},
+
+  {"headers", Environment, R"(fatal error: '?(?P<key>[\w./]+\.h(?:pp)?)(?:: No such file or directory|' file not found))"},
+  {"headers", Environment, R"(fatal error C1083: .*?(?P<key>\w+\.h(?:pp)?)\b.*)"},
+  {"host-link", Environment, R"((?:fatal )?error (?P<key>(?:LNK|C)\d{4}).*)"},
+  {"compiler", Environment, R"((?P<key>Failed to find C(?:\+\+)? compiler)[^"]*)"},
+  {"library", Environment, R"((?P<key>libcuda\.so cannot found|cannot locate libamdhip64)[^"]*)"},
+  {"library", Environment, R"((?P<key>[\w.+-]+): cannot open shared object file.*)"},
+  {"library", Environment, R"(version `(?P<key>GLIBC(?:XX)?)_[\d.]+' not found.*)"},
+  {"drivers", Environment, R"(\d+ active drivers \(.*(?P<key>There should only be one)\.?)"},
+  {"tool", Environment, R"((?P<key>Cannot find (?:ptxas|cuobjdump|nvdisasm)[\w-]*|ROCm linker).*)"},
+  {"no-triton", Environment, R"(Cannot find a working triton installation(?P<key>)[^.]*)"},
+  {"cache", Environment, R"((?:\[Errno \d+\] )?(?P<key>Stale file handle|No space left on device|Disk quota exceeded).*)"},
+  {"cache", Environment, R"((?P<key>FileNotFoundError|PermissionError): .*(?:\.triton|triton_?cache|torchinductor_).*)"},
+  {"compiler", Environment, R"(\S+\.(?:c|cc|cpp|h|hpp):\d+:\d+: (?:fatal )?error: (?P<key>.*))", Tentative},
+
+  {"wrong-result", WrongResult, R"((?:Tensor-likes|Scalars) are not (?:close|equal)!?(?P<key>))"},
+  {"wrong-result", WrongResult, R"((?:Not equal to tolerance|Arrays are not (?:almost )?equal|Triton and Torch differ)(?P<key>)[^"]*)"},
+  {"wrong-result", WrongResult, R"(Mismatched elements: [1-9].*(?P<key>))", Likely},
+
+  {"pass", Pass, R"(PassManager::run failed|Failures have been detected while processing an MLIR pass pipeline)", Vague},
+};
+// clang-format on
+
+/// These end a process, and say nothing more.
+const Regex killed =
+    R"(Segmentation fault|segmentation fault |SIGSEGV|Exception Code: 0xC0000005|Windows fatal exception: access violation|exit code (?:139|-11)\b|(SIGABRT|Fatal Python error: Aborted|Aborted(?: +\(core dumped\)|$)|IOT instruction|exit code (?:134|-6)\b)|(SIGBUS|Bus error)|(SIGFPE|Floating point exception)|(SIGILL|Illegal instruction)|(^Stack dump(?::| without)|A signal was caught while processing))";
+const Regex lastWords =
+    R"([Aa]ssertion |UNREACHABLE executed|LLVM ERROR: |terminate called)";
+const Regex diagnostic =
+    R"re((?:(\.(?:mlir|ttir|ttgir)|<stdin>)|\.\w+|>)"?:\d+:\d+\)*: error: |loc\(.*\): error: |^error: '\w+\.[\w.]+' op )re";
+
+/// Whether an abort comes from LLVM's back end rather than from an MLIR pass.
+bool isInBackEnd(const Failure &failure) {
+  static const Regex backEnd =
+      R"(llvm[/\\]lib[/\\](?:CodeGen|Target|MC|Transforms|Analysis)|llvm[/\\]CodeGen[/\\]|Cannot select|ran out of registers|Do not know how to|Broken (?:module|function) found|Cannot scavenge|in function \S+:|unsupported (?:libcall|call to)|NVPTX|while trying to spill|Undefined external symbol)";
+  return backEnd.matches(failure.file + " " + failure.message);
+}
+
+std::optional<Evidence> compilerEvidence(StringRef before, StringRef line) {
+  static const Regex surelyFatal =
+      R"(^'[\w.]+' op |does not dominate|failed to legalize|could not find LLVM intrinsic|LLVM Translation failed)";
+  if (Regex::Match marker = lastWords.find(line))
+    if (std::optional<Failure> failure = readLastWords(before, line, "")) {
+      // The line of an uncaught exception that follows says more.
+      bool isBare = line.contains("terminate called");
+      size_t start =
+          failure->file.empty() ? StringRef::npos : line.find(failure->file);
+      return Evidence{Problem::of(*failure), isBare ? Likely : Certain,
+                      std::min(start, textBefore(line, marker[0]).size())};
+    }
+  if (Regex::Match place = diagnostic.find(line))
+    if (std::optional<Failure> failure = readDiagnostic(line.ltrim())) {
+      // Triton prints some errors and then compiles the kernel all the same.
+      bool fatal = !place[1].empty() || surelyFatal.matches(failure->message);
+      return Evidence{Problem::of(*failure), fatal ? Certain : Tentative,
+                      textBefore(line, place[0]).size()};
+    }
+  if (Regex::Match match = killed.find(line)) {
+    constexpr std::array<StringRef, 6> signals = {
+        "SIGSEGV", "SIGABRT", "SIGBUS", "SIGFPE", "SIGILL", ""};
+    size_t group = match.size() - 1;
+    while (match[group].empty())
+      --group;
+    Evidence evidence{Problem::of({.kind = Failure::Kind::Signal,
+                                   .message = signals[group].str()}),
+                      Vague, textBefore(line, match[0]).size()};
+    if (!signals[group].empty())
+      evidence.problem.cause = line.substr(evidence.offset).trim();
+    return evidence;
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Evidence> evidenceIn(StringRef before, StringRef line) {
+  static const RegexSet all(evidencePatterns());
+  std::vector<int> matching = all.find(line);
+  if (matching.empty())
+    return std::nullopt;
+  if (static_cast<size_t>(matching[0]) >= std::size(rules))
+    return compilerEvidence(before, line);
+  const Rule &rule = rules[matching[0]];
+  Regex::Match match = rule.pattern.find(line);
+  StringRef key = rule.pattern.group(match, "key");
+  // An empty group that took part has a place in the line.
+  return Evidence{{.stage = rule.stage,
+                   .cause = match[0].trim().str(),
+                   .key = key.data() ? "=" + key.str() : "",
+                   .rule = rule.name},
+                  rule.weight,
+                  textBefore(line, match[0]).size()};
+}
+
+std::vector<const char *> evidencePatterns() {
+  std::vector<const char *> patterns;
+  for (const Rule &rule : rules)
+    patterns.push_back(rule.pattern.pattern);
+  patterns.insert(patterns.end(),
+                  {lastWords.pattern, diagnostic.pattern, killed.pattern});
+  return patterns;
+}
+
+Stage stageOfFrame(StringRef path, StringRef function) {
+  // clang-format off
+  static const std::pair<Regex, Stage> frames[] = {
+    {R"(triton/(?:experimental/gluon/)?language/|triton/compiler/code_generator|triton/.* (?:ast_to_ttir|make_ir)$)", Frontend},
+    {R"(triton/backends/.* (?:make_ttir|make_ttgir|gluon_to_ttgir|make_llir)$)", Pass},
+    {R"(triton/backends/.* make_(?:ptx|cubin|amdgcn|hsaco|spv|zebin)$)", Codegen},
+    {R"(triton/backends/\w+/driver\.py __call__$|triton/.* _init_handles$|triton_heuristics\.py run$)", Launch},
+    {R"(triton/(?:backends/\w+/driver|runtime/(?:build|cache|driver)|knobs|windows_utils)\.py|triton/.* <module>$)", Environment},
+    {R"(triton/runtime/(?:jit|autotuner)\.py)", Launch},
+  };
+  // clang-format on
+  std::string frame = replaceAll(path, "\\", "/") + " " +
+                      function.rsplit('.').second.str() +
+                      (function.contains('.') ? "" : function.str());
+  for (const auto &[pattern, stage] : frames)
+    if (pattern.matches(frame))
+      return stage;
+  return None;
+}
+
+} // namespace diagnosis
+
+Problem Problem::of(const Failure &failure) {
+  using Kind = Failure::Kind;
+  if (!failure)
+    return {};
+  // What ptxas or the linker says has rules of its own.
+  if (failure.kind == Kind::Codegen)
+    if (auto evidence = diagnosis::evidenceIn(
+            "", (failure.pass == "make_hsaco" ? "ld.lld: error: " : "") +
+                    failure.message);
+        evidence && !evidence->problem.failure)
+      return evidence->problem;
+  bool afterPasses =
+      isCodegenStage(failure.pass) || diagnosis::isInBackEnd(failure);
+  Problem problem{.stage = afterPasses ? Stage::Codegen : Stage::Pass,
+                  .cause = failure.message,
+                  .rule = afterPasses ? "llvm" : "pass",
+                  .failure = failure};
+  if (failure.kind == Kind::Assertion)
+    problem.cause = "Assertion `" + failure.message + "' failed.";
+  else if (failure.kind == Kind::Unreachable)
+    problem.cause += (problem.cause.empty() ? "" : "\n") +
+                     std::string("UNREACHABLE executed") +
+                     (failure.file.empty() ? ""
+                                           : " at " + failure.file + ":" +
+                                                 std::to_string(failure.line));
+  else if (failure.message.empty())
+    problem.cause = failure.headline();
+  if ((failure.kind == Kind::PassFailure || failure.kind == Kind::Verifier) &&
+      !failure.file.empty())
+    problem.location = failure.file + ":" + std::to_string(failure.line);
+  return problem;
+}
+
+} // namespace trireduce

@@ -1,0 +1,163 @@
+#include "oracles/diagnosis/Traceback.h"
+
+#include "oracles/diagnosis/Rules.h"
+
+namespace trireduce::diagnosis {
+namespace {
+
+/// Jupyter quotes whole calls, and the front end up to 12 lines of a kernel.
+constexpr unsigned patienceInFrame = 100, patienceForCaret = 16,
+                   patienceForMessage = 3;
+
+/// Python's and faulthandler's, Jupyter's, then rich's and pytest's.
+const Regex frame =
+    R"re((?:File "([^"]+)", line (\d+),? in |^File (\S.*):(\d+), in |^(\S+\.py):(\d+):? in )([\w.<>]+))re";
+const Regex marked =
+    R"(^(?:-*> *|\xE2\x9D\xB1 *)(?:\d+ +)?(?:\xE2\x94\x82 *)*(\S.*))";
+const Regex exception =
+    R"(^(?:E {2,}|.*?\] |\| )?((?:[\w.]+\.)?((?:[A-Z]\w*)?(?:Error|Exception)|\w+(?:Failed|Failure|Missing|Construct)|OutOfResources|Unsupported))(?:\(\w+\))?(?::\s*(.*))?$)";
+const Regex other =
+    R"(Traceback \(most recent call last\)|direct cause of the following|During handling of the above|^Exception ignored |^> {3,}\S|^(?:Current thread|Thread) 0x)";
+
+bool isKernelError(StringRef type) {
+  return type == "CompilationError" || type == "CompileTimeAssertionFailure" ||
+         type == "UnsupportedLanguageConstruct";
+}
+
+} // namespace
+
+std::string Raised::describe() const {
+  if (!message.empty())
+    return type + ": " + message;
+  return type + (function.empty() ? "" : " in " + function) +
+         (source.empty() ? "" : ": " + source);
+}
+
+bool Traceback::mayStart(StringRef line) {
+  static const RegexSet starts(
+      {frame.pattern, exception.pattern, other.pattern});
+  return !starts.find(line).empty();
+}
+
+bool Traceback::addFrame(StringRef line) {
+  static const Regex installed =
+      R"((?:site|dist)-packages|[/\\][Ll]ib[/\\]|^<|[/\\](?:triton|torch)[/\\])";
+  Regex::Match match = frame.find(line);
+  if (!match)
+    return false;
+  size_t form = !match[1].empty() ? 1 : !match[3].empty() ? 3 : 5;
+  StringRef path = match[form];
+  next.hasFrames = true;
+  next.function = match.back();
+  next.source.clear();
+  if (Stage stage = stageOfFrame(path, next.function); stage != Stage::None)
+    next.stage = stage;
+  if (!installed.matches(path))
+    next.location = path.str() + ":" + match[form + 1].str();
+  awaits = Awaits::Source;
+  return true;
+}
+
+std::optional<Raised> Traceback::addException(StringRef type,
+                                              StringRef message) {
+  static const Regex inner =
+      R"(^(?:backend='\w+' raised: *)?(?:[\w.]+\.)?((?:[A-Z]\w*)?(?:Error|Exception)|OutOfResources|CompileTimeAssertionFailure|UnsupportedLanguageConstruct): *(.*))";
+  static const Regex namesNext =
+      R"(^(?:backend='\w+' raised:|An exception occurred in a subprocess:|ray::.*)$)";
+  while (Regex::Match wrapped = inner.find(message))
+    std::tie(type, message) = std::pair(wrapped[1], wrapped[2]);
+  awaits = Awaits::Nothing;
+  if (namesNext.matches(message) ||
+      (message.empty() &&
+       (type == "BackendCompilerFailed" || type == "InductorError")))
+    return std::nullopt;
+  next.type = type;
+  next.message = message;
+  if (!isKernelError(type) || !message.starts_with("at ")) {
+    next.inKernel = isKernelError(type);
+    return finish();
+  }
+  next.inKernel = true;
+  next.message = message.take_front(message.find(':', message.find(':') + 1));
+  next.source.clear();
+  awaits = Awaits::Caret;
+  patience = patienceForCaret;
+  return std::nullopt;
+}
+
+/// The front end prints the kernel down to a caret, and then the reason, unless
+/// that is the exception before it in the chain.
+std::optional<Raised> Traceback::addToKernelError(StringRef line) {
+  static const Regex repr = R"(^(\w+)\((?:['"](.*)['"])?\)$)";
+  if (awaits == Awaits::Caret) {
+    if (line.ltrim('^').empty()) {
+      next.message += ": " + next.source;
+      awaits = Awaits::Message;
+      patience = patienceForMessage;
+    } else {
+      next.source = line;
+    }
+    return std::nullopt;
+  }
+  if (Regex::Match reason = repr.find(line)) {
+    next.type = reason[1];
+    next.message = replaceAll(reason[2], "\\'", "'");
+    next.function.clear();
+  } else {
+    next.message = line;
+  }
+  return finish();
+}
+
+Traceback::Step Traceback::add(StringRef line) {
+  line = line.trim();
+  bool inKernelError = awaits == Awaits::Caret || awaits == Awaits::Message;
+  if (line.empty())
+    return {.raised = awaits == Awaits::Message ? finish() : std::nullopt};
+  Step step;
+  bool starts = mayStart(line);
+  if (inKernelError &&
+      !(starts && (other.matches(line) || frame.matches(line))) &&
+      !line.starts_with("Set TORCHDYNAMO")) {
+    step = {.isSource = true,
+            .raised = addToKernelError(
+                line.starts_with("E ") ? line.drop_front().ltrim() : line)};
+    if (!step.raised && --patience == 0)
+      step.raised = finish();
+    return step;
+  }
+  if (inKernelError)
+    step.raised = finish();
+  Regex::Match match = starts ? exception.find(line) : Regex::Match();
+  if (starts || awaits == Awaits::Source)
+    patience = patienceInFrame;
+  if (match) {
+    step.raised = addException(match[2], match[3]);
+  } else if (starts && addFrame(line)) {
+    step.isSource = true;
+  } else if (Regex::Match source = marked.find(line)) {
+    next.source = source[1];
+    awaits = Awaits::Nothing;
+    step.isSource = true;
+  } else if (starts) {
+    // Whatever frames came before it belong to something else.
+    next = {.link = line.contains("direct cause")      ? Raised::Link::Cause
+                    : line.contains("During handling") ? Raised::Link::Handling
+                                                       : next.link,
+            .ignored = next.ignored || line.starts_with("Exception ignored")};
+    awaits = Awaits::Nothing;
+  } else if (std::exchange(awaits, Awaits::Nothing) == Awaits::Source) {
+    next.source = line;
+  } else if (patience > 0 && --patience == 0) {
+    next = {};
+  }
+  return step;
+}
+
+std::optional<Raised> Traceback::finish() {
+  Raised raised = std::move(next);
+  *this = {};
+  return raised.type.empty() ? std::nullopt : std::optional(std::move(raised));
+}
+
+} // namespace trireduce::diagnosis

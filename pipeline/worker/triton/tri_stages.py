@@ -1,0 +1,111 @@
+"""Drives the installed back end's own stages: to learn their passes, and to go on after them."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import inspect
+import io
+import json
+import os
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from tri_passes import PipelineError
+
+
+class _LoweredError(Exception):
+    """Ends a dry run where the passes end."""
+
+
+@contextlib.contextmanager
+def _replaced(owner: Any, name: str, stand_in: Callable[..., Any]) -> Iterator[None]:
+    original = getattr(owner, name)
+    setattr(owner, name, stand_in)
+    try:
+        yield
+    finally:
+        setattr(owner, name, original)
+
+
+def _value(text: str) -> Any:
+    with contextlib.suppress(ValueError):
+        return json.loads(text.lower() if text in ("True", "False") else text)
+    return text
+
+
+def _reason(error: Exception) -> str:
+    """The first complaint of ptxas, or else the start of the exception."""
+    complaint = re.search(r"^ptxas\S* .*(?:error|fatal) *: .*|`ptxas` raised .*", str(error), re.M)
+    return complaint[0] if complaint else f"{type(error).__name__}: {error}".splitlines()[0]
+
+
+class Stages:
+    """One compilation of `module` for `arch`, which is "gfx942" or "90"."""
+
+    def __init__(self, root: Any, module: Any, arch: str, options: list[str]) -> None:
+        self._root = root
+        self._module = module
+        compiler = importlib.import_module("triton.compiler.compiler")
+        backends = importlib.import_module("triton.backends.compiler")
+        if arch.isdigit():
+            target = backends.GPUTarget("cuda", int(arch), 32)
+        else:
+            target = backends.GPUTarget("hip", arch, 64 if arch.startswith("gfx9") else 32)
+        given = {name: _value(text) for name, _, text in (one.partition("=") for one in options)}
+        for name in ("num_warps", "num_ctas"):
+            if (count := module.get_int_attr("ttg." + name.replace("_", "-"))) is not None:
+                given[name] = count
+        self._stages: dict[str, Callable[[Any, dict[str, Any]], Any]] = {}
+        try:
+            backend = compiler.make_backend(target)
+            parsed = backend.parse_options(given)
+            takes_language = "language" in inspect.signature(backend.add_stages).parameters
+            language = [backends.Language.TRITON] if takes_language else []
+            backend.add_stages(self._stages, parsed, *language)
+        except Exception as error:
+            raise PipelineError(_reason(error)) from error
+        if unknown := [name for name in given if not hasattr(parsed, name)]:
+            raise PipelineError(f"it has no compile option {unknown[0]}")
+        self._metadata = {"hash": "", "target": target, **vars(parsed)}
+
+    def _from(self, first: str) -> list[str]:
+        names = list(self._stages)
+        return names[names.index(first) :]
+
+    def pipelines(self, first: str) -> list[str]:
+        """What the stages from `first` on would run, down to the LLVM dialect."""
+        texts: list[str] = []
+
+        def stop(*_: Any) -> None:
+            raise _LoweredError
+
+        def note(manager: Any, *_: Any) -> None:
+            texts.append(manager.get_pipeline_str())
+
+        managers = self._root.ir.pass_manager
+        with _replaced(managers, "run", note), _replaced(self._root.llvm, "to_module", stop):
+            try:
+                for name in self._from(first):
+                    self._stages[name](self._module, self._metadata)
+            except _LoweredError:
+                pass
+            except Exception as error:
+                raise PipelineError(_reason(error)) from error
+        return texts
+
+    def generate_code(self, record: Callable[[str], None]) -> bool:
+        """Take the module, which the passes have lowered, to a binary."""
+        source = self._module
+        quiet = contextlib.redirect_stdout(io.StringIO())
+        with quiet, _replaced(self._root.ir.pass_manager, "run", lambda *_: None):
+            for name in self._from("llir"):
+                record(f"enter make_{name}")
+                try:
+                    source = self._stages[name](source, self._metadata)
+                except Exception as error:  # noqa: BLE001
+                    os.write(2, f"error: {_reason(error)}\n".encode(errors="replace"))
+                    return False
+                record("leave")
+        return True

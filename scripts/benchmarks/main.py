@@ -1,0 +1,22 @@
+"""The benchmarks of docs/performance.md. Each prints a Markdown table."""
+
+import argparse
+
+import peers
+import scale
+import speed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    for module in (speed, peers, scale):
+        command = commands.add_parser(module.__name__, help=module.__doc__)
+        module.add_options(command)
+        command.set_defaults(run=module.run)
+    options = parser.parse_args()
+    options.run(options)
+
+
+if __name__ == "__main__":
+    main()

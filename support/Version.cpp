@@ -1,0 +1,3 @@
+#include "support/Version.h"
+
+const char *const trireduce::version = TRI_REDUCE_VERSION;

@@ -1,0 +1,11 @@
+#ifndef TRI_REDUCE_SUPPORT_VERSION_H
+#define TRI_REDUCE_SUPPORT_VERSION_H
+
+namespace trireduce {
+
+/// "0.1.0".
+extern const char *const version;
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_SUPPORT_VERSION_H

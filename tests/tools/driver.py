@@ -1,0 +1,82 @@
+"""What the end-to-end tests share: the program, the compilers and the cases."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("TRI_REDUCE", ROOT / "build/bin/tri-reduce"))
+HOME = Path(os.environ.get("TRI_REDUCE_HOME", Path.home() / ".cache/tri-reduce"))
+CASES = ROOT / "corpus/cases"
+TRITON = HOME / "triton/bin/python3"
+NEWEST = HOME / "triton-newest/bin/python3"
+FLAGS = {
+    "builtin": [],
+    "triton": ["--python", TRITON],
+    "triton-newest": ["--python", NEWEST],
+    "mlir-opt-19": ["--opt", "mlir-opt-19"],
+}
+
+
+def crash(name):
+    return CASES / name / "crash.mlir"
+
+
+def case(name):
+    return json.loads((CASES / name / "case.json").read_text())
+
+
+def reproducer(ir, pipeline, settings=""):
+    return (
+        f"{ir}\n{{-#\n  external_resources: {{\n    mlir_reproducer: {{\n"
+        f'      pipeline: "{pipeline}"{settings}\n    }}\n  }}\n#-}}\n'
+    )
+
+
+class Driver:
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = {**os.environ, "TRI_REDUCE_HOME": str(HOME), "VIRTUAL_ENV": str(HOME / "triton")}
+
+    def __call__(self, *arguments, code=0, stdin=None):
+        done = subprocess.run(
+            [PROGRAM, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.env,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        assert done.returncode == code, done.stdout + done.stderr
+        return done
+
+    def json(self, *arguments, code=0):
+        command = list(arguments)
+        command.insert(command.index("--") if "--" in command else len(command), "--json")
+        result = json.loads(self(*command, code=code).stdout)
+        assert result["schema"] == 1
+        return result
+
+    def failure(self, *arguments):
+        return self.json("replay", *arguments, code=1)["results"][0]["failure"]
+
+    def start(self, *arguments, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
+        command = [PROGRAM, *map(str, arguments)]
+        return subprocess.Popen(command, cwd=self.folder, env=self.env, **options)
+
+    def write(self, name, contents):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+        return path
+
+    def script(self, name, body):
+        path = self.write(name, f"#!/bin/sh\n{body}\n")
+        path.chmod(0o755)
+        return path
+
+    def read(self, name):
+        return (self.folder / name).read_text()

@@ -1,0 +1,123 @@
+import os
+import pty
+import re
+import shlex
+import shutil
+import signal
+
+import pytest
+from driver import crash
+
+
+def test_the_summary_has_a_command_that_replays_the_default_output(tool):
+    shutil.copy(crash("paged-decode-attention"), tool.folder / "it's a crash.mlir")
+    rows = tool("it's a crash.mlir").stdout.splitlines()
+    assert "ops       164 -> 7" in rows
+    command = shlex.split(rows[-1])
+    assert command[:4] == ["replay", "tri-reduce", "replay", "it's a crash.reduced.mlir"]
+    assert "expected fatPtrs" in tool(*command[2:], code=1).stdout
+
+
+def test_stdin_to_stdout(tool):
+    done = tool("-", stdin=crash("radix-sort").read_text())
+    assert done.stdout.startswith("module {")
+    assert done.stdout.endswith("#-}\n")
+    assert "trials" in done.stderr
+
+
+def test_bisect_leaves_the_ir_alone(tool):
+    result = tool.json("bisect", crash("radix-sort"), "-o", "out.mlir")
+    assert result["needed_passes"] == ["canonicalize", "promote-buffers-to-stack"]
+    assert tool.read("out.mlir").startswith(
+        crash("radix-sort").read_text().split("{-#")[0].rstrip()
+    )
+
+
+def test_options_that_do_not_matter_are_dropped(tool):
+    pipeline = "canonicalize{top-down=false},func.func(promote-buffers-to-stack{max-rank-of-allocated-memref=2})"
+    result = tool.json("bisect", crash("radix-sort"), "--pipeline", pipeline)
+    assert result["pipeline"] == "builtin.module(canonicalize,func.func(promote-buffers-to-stack))"
+
+
+def test_match_replaces_the_failure(tool):
+    tool(crash("radix-sort"), "-o", "out.mlir", "--match", r"information for memref<\?xi32>")
+    assert "memref<?xi32>" in tool.read("out.mlir")
+    assert "does not match" in tool(crash("radix-sort"), "-o", "x", "--match", "zzz", code=1).stderr
+    assert (
+        "regular expression" in tool(crash("radix-sort"), "-o", "x", "--match", "(", code=2).stderr
+    )
+
+
+def test_a_script_replaces_the_failure(tool):
+    script = tool.script("keep it.sh", 'grep -q scf.for "$1"')
+    result = tool.json(crash("radix-sort"), "-o", "out.mlir", "--test", script)
+    assert "scf.for" in tool.read("out.mlir")
+    assert result["ops"]["after"] <= 5
+    never = tool.script("never.sh", "exit 1")
+    assert "not interesting" in tool(crash("radix-sort"), "-o", "x", "--test", never, code=1).stderr
+
+
+def test_moves_can_be_listed_and_chosen(tool):
+    assert "rename-symbols" in [move["name"] for move in tool.json("--list-moves")["moves"]]
+    tool(crash("radix-sort"), "-o", "out.mlir", "--skip-moves", "rename-symbols")
+    assert "@f(" not in tool.read("out.mlir")
+    result = tool.json(crash("radix-sort"), "-o", "out.mlir", "--moves", "drop-passes")
+    assert result["ops"]["after"] == result["ops"]["before"]
+
+
+def test_other_failures_are_saved_and_not_followed(tool):
+    result = tool.json(crash("paged-decode-attention"), "-o", "out.mlir")
+    assert result["finds"]
+    for find in result["finds"]:
+        failure = tool.failure(find["path"])
+        assert failure["kind"] == find["failure"]["kind"]
+        assert failure["message"] != result["failure"]["message"]
+    assert not tool.json(crash("paged-decode-attention"), "-o", "b.mlir", "--no-finds")["finds"]
+
+
+def test_a_flaky_failure_is_repeated_and_its_rate_reported(tool):
+    # The real compiler, but one run in three of the pipeline is skipped.
+    flaky = tool.script(
+        "flaky-opt",
+        'case "$*" in *print-op-generic*|*"builtin.module()"*|*dump-pass*) ;;\n'
+        '*) echo >>runs; [ $(($(wc -l <runs) % 3)) != 0 ] || exit 0;; esac\nexec mlir-opt-22 "$@"',
+    )
+    moves = ["--moves", "isolate-pass,drop-symbols"]
+    result = tool.json(
+        crash("histogram-equalizer"), "-o", "out.mlir", "--opt", flaky, "-j", 1, *moves
+    )
+    assert 0 < result["input_rate"]["failures"] < result["input_rate"]["runs"]
+    assert result["result_rate"]["failures"] > 0
+    assert result["passes"]["after"] == 1
+
+
+def test_a_hang_says_that_its_minimum_depends_on_the_limit(tool):
+    done = tool("bisect", crash("bytecode-vm"), "--timeout", 0.3)
+    assert "depends on the limit" in done.stdout
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_leaves_the_best_result_so_far(tool, number):
+    process = tool.start(crash("bytecode-vm"), "-o", "out.mlir", "--timeout", 0.5)
+    next(line for line in process.stderr if " ops" in line)
+    process.send_signal(number)
+    assert "stopped early" in process.communicate()[0]
+    assert process.returncode == 130
+    assert tool.failure("out.mlir", "--timeout", 0.3)["kind"] == "hang"
+
+
+def test_max_time_leaves_the_best_result_so_far(tool):
+    result = tool.json(crash("bytecode-vm"), "-o", "out.mlir", "--timeout", 0.5, "--max-time", 2)
+    assert result["stopped_early"]
+    assert tool.failure("out.mlir", "--timeout", 0.3)["kind"] == "hang"
+
+
+def test_progress_is_live_in_a_terminal_and_plain_in_a_log(tool):
+    arguments = [crash("bytecode-vm"), "-o", "out.mlir", "--timeout", 0.3, "--max-time", 2]
+    assert "\r" not in tool(*arguments).stderr
+    ours, theirs = pty.openpty()
+    tool.env["TERM"] = "xterm"
+    tool.start(*arguments, stderr=theirs).communicate()
+    shown = os.read(ours, 1 << 16).decode()
+    assert "\r\x1b[K" in shown
+    assert re.search(r"\d+ ops, 1 pass +[a-z-]+ +\d+ trials \(\d+/s\)", shown)

@@ -1,0 +1,103 @@
+import subprocess
+
+import pytest
+from driver import NEWEST, TRITON, crash, reproducer
+
+BACK_ENDS = pytest.mark.parametrize("flags", [[], ["--opt", "mlir-opt-22"]], ids=["builtin", "opt"])
+FINE = "func.func @f(%a: i32) -> i32 {\n  %0 = arith.subi %a, %a : i32\n  return %0 : i32\n}"
+KERNEL = "module {\n  tt.func @k(%p: !tt.ptr<f32>) {\n    tt.return\n  }\n}"
+UNROLL = """func.func @f(%a: i32) {
+  affine.for %i = 0 to 100000000 {
+    vector.print %a : i32
+  }
+  return
+}"""
+
+
+def test_an_assertion_has_its_file_function_and_expression(tool):
+    failure = tool.failure(crash("paged-decode-attention"))
+    assert failure["file"].endswith("CanonicalizePointers.cpp")
+    assert "FatPointers::at" in failure["function"]
+    assert failure["message"].startswith("pointerAttrs.contains(k)")
+
+
+@BACK_ENDS
+@pytest.mark.parametrize(
+    ("name", "kind", "failing"),
+    [
+        ("attention-layer", "signal", "scf-forall-to-for"),
+        ("histogram-equalizer", "pass-failure", "buffer-results-to-out-params"),
+        ("quantized-gemm", "verifier", "convert-vector-to-scf"),
+        ("radix-sort", "fatal-error", "promote-buffers-to-stack"),
+        ("bytecode-vm", "hang", "int-range-optimizations"),
+    ],
+)
+def test_back_ends_agree_on_kind_and_pass(tool, flags, name, kind, failing):
+    failure = tool.failure(crash(name), "--timeout", 1.5, *flags)
+    assert (failure["kind"], failure["pass"]) == (kind, failing)
+    assert failure["frames"] or kind != "signal"
+
+
+@BACK_ENDS
+def test_a_pass_failure_with_no_diagnostic(tool, flags):
+    pipeline = "cse,canonicalize{test-convergence=true max-iterations=1}"
+    failure = tool.failure(tool.write("in.mlir", FINE), "--pipeline", pipeline, *flags)
+    assert (failure["kind"], failure["pass"]) == ("pass-failure", "canonicalize")
+    assert failure["message"] is None
+
+
+@BACK_ENDS
+def test_running_out_of_memory(tool, flags):
+    tool.write("in.mlir", reproducer(UNROLL, "func.func(affine-loop-unroll{unroll-factor=-1})"))
+    failure = tool.failure("in.mlir", "--memory-limit", 200, *flags)
+    assert (failure["kind"], failure["pass"]) == ("out-of-memory", "affine-loop-unroll")
+
+
+def test_verify_each_is_honoured(tool):
+    tool(crash("quantized-gemm"), "-o", "small.mlir")
+    text = tool.read("small.mlir").replace("verify_each: true", "verify_each: false")
+    assert "does not fail" in tool("replay", tool.write("in.mlir", text)).stdout
+
+
+def test_the_builtin_mlir_says_that_it_has_no_assertions(tool):
+    said = tool("replay", "-", "--pipeline", "cse", stdin=FINE).stdout
+    assert "no assertions" in said
+    assert "--opt" in said
+
+
+@pytest.mark.parametrize(
+    ("ir", "flags"),
+    [(FINE, []), (FINE, ["--opt", "mlir-opt-19"]), (KERNEL, []), (KERNEL, ["--python", NEWEST])],
+    ids=["builtin", "opt", "triton", "newest"],
+)
+def test_what_the_compiler_lacks_is_named(tool, ir, flags):
+    tool.write("in.mlir", reproducer(ir, "builtin.module(cse{novel=1},no-such-pass)"))
+    assert "no-such-pass" in tool("replay", "in.mlir", *flags, code=3).stderr
+    done = tool("replay", "in.mlir", "--skip-unknown-passes", *flags)
+    assert "no-such-pass" in done.stdout
+    assert "no option novel" in done.stderr
+
+
+def test_a_table_by_version(tool):
+    pythons = ["--python", TRITON, "--python", NEWEST, "--python", "/no/python"]
+    tool(crash("paged-decode-attention"), "-o", "small.mlir")
+    rows = tool.json("replay", "small.mlir", *pythons, code=1)["results"]
+    assert rows[0]["status"] == "fails"
+    assert rows[1]["compiler"]["name"] != rows[0]["compiler"]["name"]
+    assert rows[2]["status"] == "cannot-run"
+
+
+@BACK_ENDS
+def test_bytecode_carries_its_pipeline(tool, flags):
+    tool(crash("radix-sort"), "-o", "small.mlir")
+    command = ["mlir-opt-22", "small.mlir", "--emit-bytecode", "-o", "in.mlirbc"]
+    subprocess.run(command, cwd=tool.folder, check=True)
+    tool("in.mlirbc", *flags)
+    assert tool.read("in.reduced.mlir") == tool.read("small.mlir")
+
+
+def test_doctor_lists_what_is_there_and_how_to_get_the_rest(tool):
+    findings = tool.json("doctor", "--python", "/no/python")["findings"]
+    found = {finding["name"] for finding in findings if finding["found"]}
+    assert {"Triton 3.6.0", "mlir-opt-19"} <= found
+    assert any("--python" in finding["detail"] for finding in findings if not finding["found"])

@@ -1,0 +1,271 @@
+#include "tools/Prepare.h"
+
+#include "pipeline/backends/Discovery.h"
+#include "support/Interrupt.h"
+#include "tools/Output.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace trireduce {
+namespace {
+
+/// Real pipelines take up to a quarter of this on very large kernels.
+constexpr double firstReplaySeconds = 60;
+
+bool lowersToLlvm(const Pipeline &pipeline) {
+  return llvm::any_of(pipeline.passNames(), [](StringRef name) {
+    return name.ends_with("gpu-to-llvm");
+  });
+}
+
+Target targetFor(const Options &options, const Found &found) {
+  Target target = options.target;
+  if (target.name.empty())
+    target.name = targetOf(found.reproducer.ir, found.reproducer.pipeline);
+  return target;
+}
+
+Error noTarget(const Options &options) {
+  return badInput(options.input +
+                  ": it has no pipeline, and names no target. Give --target "
+                  "hip:gfx942 or cuda:90 "
+                  "to run that back end's own stages, or give --pipeline.");
+}
+
+Expected<std::unique_ptr<Compiler>> open(const Options &options,
+                                         StringRef python, const Found &found,
+                                         bool willConfirm) {
+  TritonSettings settings{.prepareFresh = willConfirm,
+                          .environment = options.environment};
+  bool isTriton = isTritonIr(found.reproducer.ir);
+  if (options.oracle == "codegen") {
+    if (!options.opt.empty() || (python.empty() && !isTriton))
+      return badInput("--oracle codegen goes on through Triton's own stages, "
+                      "so it needs Triton IR and --python, not --opt.");
+    settings.codegen = targetFor(options, found);
+    if (settings.codegen->name.empty())
+      return noTarget(options);
+  }
+  if (!python.empty())
+    return openTriton(python, settings);
+  bool allowUnregistered =
+      options.allowUnregistered || found.allowsUnregistered;
+  if (options.opt.empty())
+    return isTriton ? findTriton(settings) : openBuiltin(allowUnregistered);
+  std::vector<std::string> arguments = options.optArguments;
+  if (allowUnregistered)
+    arguments.emplace_back("--allow-unregistered-dialect");
+  return openExternal(options.opt, arguments);
+}
+
+Expected<Prepared> prepare(const Options &options, const Found &found,
+                           Compilers &compilers, StringRef python) {
+  auto getCompiler = [&] { return compilers.get(options, python, found); };
+  auto reproducer = withPipeline(options, found, getCompiler);
+  if (!reproducer)
+    return reproducer.takeError();
+  Expected<Compiler &> compiler = getCompiler();
+  if (!compiler)
+    return compiler.takeError();
+  Prepared prepared{&*compiler, &found, std::move(*reproducer)};
+  // A script may run passes that our compiler lacks.
+  if (!options.test.empty())
+    return prepared;
+  auto resolved = resolve(*compiler, prepared.reproducer);
+  if (!resolved)
+    return resolved.takeError();
+  prepared.resolved = std::move(*resolved);
+  prepared.reproducer.pipeline = prepared.resolved.pipeline;
+  if (!prepared.resolved.unknownPasses.empty() && !options.skipUnknownPasses)
+    return missing(prepared.lacking() +
+                   ". Choose the compiler that wrote the reproducer "
+                   "with --python or --opt, or go on without them "
+                   "with --skip-unknown-passes.");
+  return prepared;
+}
+
+} // namespace
+
+Expected<Compiler &> Compilers::get(const Options &options, StringRef python,
+                                    const Found &found) {
+  std::string key = python.str() +
+                    (isTritonIr(found.reproducer.ir) ? "|triton" : "") +
+                    (found.allowsUnregistered ? "|any" : "") +
+                    (options.oracle == "codegen"
+                         ? "|codegen " + targetFor(options, found).name
+                         : "");
+  auto [place, isNew] = entries.try_emplace(key);
+  Entry &entry = place->second;
+  if (isNew) {
+    if (auto opened = open(options, python, found, willConfirm)) {
+      entry.compiler = std::move(*opened);
+      const Compiler::Info &info = entry.compiler->info();
+      printProgress(options,
+                    "Using " + info.name +
+                        (info.path.empty() ? "" : " (" + info.path + ")"));
+    } else {
+      entry.failure = takeReport(opened.takeError());
+    }
+  }
+  last = entry.compiler.get();
+  if (!entry.compiler)
+    return makeError(entry.failure.code, entry.failure.message);
+  return *entry.compiler;
+}
+
+Expected<Reproducer>
+withPipeline(const Options &options, const Found &found,
+             llvm::function_ref<Expected<Compiler &>()> compiler) {
+  Reproducer reproducer = found.reproducer;
+  bool isTriton = isTritonIr(reproducer.ir);
+  if (options.pipeline) {
+    auto pipeline = Pipeline::parse(*options.pipeline);
+    if (!pipeline)
+      return withContext("--pipeline", pipeline.takeError());
+    reproducer.pipeline = reproducer.pipeline.withPasses(
+        (isTriton ? pipeline->withoutOuterAny() : *pipeline).passes());
+  }
+  bool needsLowering = options.oracle == "codegen" &&
+                       !lowersToLlvm(reproducer.pipeline) &&
+                       !StringRef(reproducer.ir).contains("llvm.func");
+  if (!options.test.empty() || (!reproducer.pipeline.empty() && !needsLowering))
+    return reproducer;
+  if (!isTriton)
+    return badInput(options.input +
+                    ": it has no pipeline. Give one, as in --pipeline "
+                    "'canonicalize,cse', or copy the '{-# ... #-}' block that "
+                    "the compiler printed after the IR.");
+  Target target = targetFor(options, found);
+  if (target.name.empty())
+    return noTarget(options);
+  Expected<Compiler &> triton = compiler();
+  if (!triton)
+    return triton.takeError();
+  auto stages = triton->remainingStages(reproducer, target);
+  if (!stages)
+    return stages.takeError();
+  std::vector<Pass> passes = reproducer.pipeline.passes();
+  llvm::append_range(passes, stages->passes());
+  reproducer.pipeline = reproducer.pipeline.withPasses(passes);
+  return reproducer;
+}
+
+Expected<Prepared> Prepared::choose(const Loaded &loaded, Compilers &compilers,
+                                    StringRef python) {
+  const Options &options = loaded.options;
+  std::vector<const Found *> choices = loaded.choices();
+  if (choices.size() > 1 && options.test.empty())
+    for (const Found *found : choices) {
+      auto prepared =
+          llvm::expectedToOptional(prepare(options, *found, compilers, python));
+      auto replayed =
+          prepared ? llvm::expectedToOptional(replayInput(
+                         options, *prepared->compiler, prepared->reproducer))
+                   : std::nullopt;
+      if (wasInterrupted())
+        return interrupted();
+      if (replayed && replayed->failure.isInPipeline()) {
+        printProgress(options, "Taking the first that fails: " + found->origin);
+        return std::move(*prepared);
+      }
+    }
+  return prepare(options, *choices[0], compilers, python);
+}
+
+std::string Prepared::lacking() const {
+  return compiler->info().name + " lacks " +
+         countOf(resolved.unknownPasses.size(), "pass") +
+         " of the pipeline: " + llvm::join(resolved.unknownPasses, ", ");
+}
+
+void Prepared::printWarnings() const {
+  for (const std::string &note : found->notes)
+    printWarning(note);
+  if (!resolved.unknownPasses.empty())
+    printWarning(lacking() + "; going on without");
+  for (const std::string &note : resolved.optionNotes)
+    printWarning(note);
+}
+
+Limits firstLimits(const Options &options) {
+  return {options.timeout.value_or(firstReplaySeconds), options.megabytes,
+          wasInterrupted};
+}
+
+Expected<Replay> replayInput(const Options &options, Compiler &compiler,
+                             const Reproducer &input) {
+  Limits limits = firstLimits(options), announced = limits;
+  bool told = options.timeout.has_value();
+  announced.cancelled = [&, stopwatch = Stopwatch()] {
+    if (stopwatch.seconds() > 3 && !std::exchange(told, true))
+      printProgress(options, "Still replaying. After " +
+                                 formatSeconds(limits.seconds) +
+                                 " it counts as a hang; --timeout sets that.");
+    return limits.cancelled();
+  };
+  auto replayed = replay(compiler, input, announced);
+  if (!replayed)
+    return replayed;
+  Failure &failure = replayed->failure;
+  if (failure.file == "<input>")
+    failure.file = options.input;
+  const std::string &name = compiler.info().name;
+  if (failure.kind == Failure::Kind::InvalidPipeline)
+    return badInput(name + " cannot run the pipeline: " + failure.message +
+                    " Nest the pass with --pipeline, as in func.func(pass).");
+  if (failure.kind == Failure::Kind::InvalidInput)
+    return badInput(
+        (failure.line ? failure.file + ":" + std::to_string(failure.line)
+                      : options.input) +
+        ": the input does not parse or verify on " + name + ": " +
+        printable(failure.message, 400) +
+        "\nIf another compiler or version wrote it, choose that one with "
+        "--python or --opt. Otherwise check that it was copied whole.");
+  return replayed;
+}
+
+std::string explainPassing(const Prepared &prepared) {
+  const Compiler::Info &compiler = prepared.compiler->info();
+  const Resolved &resolved = prepared.resolved;
+  std::string text = "the input does not fail on " + compiler.name;
+  if (!resolved.unknownPasses.empty())
+    text += " without the passes that it lacks (" +
+            llvm::join(resolved.unknownPasses, ", ") + ")";
+  text += ".";
+  if (!resolved.optionNotes.empty())
+    text += " Some options differed from the pipeline's.";
+  if (!compiler.mayHaveAssertions)
+    return text + " That build has no assertions, so it can miss the failure: "
+                  "try --opt with an mlir-opt that has them.";
+  if (compiler.runsPassesApart && !compiler.codegen &&
+      lowersToLlvm(prepared.reproducer.pipeline))
+    text += " If it failed after the passes, add --oracle codegen.";
+  return text + " If it failed on another version, choose that one with "
+                "--python or --opt.";
+}
+
+std::string explainDifference(const Problem &logged, const Failure &replayed) {
+  if (logged.stage == Stage::None || !replayed)
+    return "";
+  std::string said = printable(replaceAll(logged.cause, "\n", " / "), 300);
+  switch (compare(logged, replayed)) {
+  case Agreement::ProbablySame:
+    return "this is probably the logged failure, which showed as: " + said;
+  case Agreement::Different:
+    return "this is not the logged failure, which was: " + said;
+  default:
+    return "";
+  }
+}
+
+std::string describeWithLimit(const Failure &failure, const Limits &limits) {
+  if (failure.kind == Failure::Kind::Hang)
+    return failure.describe() + ": no end within " +
+           formatSeconds(limits.seconds);
+  if (failure.kind == Failure::Kind::OutOfMemory)
+    return failure.describe() + ": the limit is " +
+           std::to_string(limits.megabytes) + " MB";
+  return failure.describe();
+}
+
+} // namespace trireduce
