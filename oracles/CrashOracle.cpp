@@ -20,7 +20,7 @@ constexpr double slack = 10, floorSeconds = 1;
 
 /// IR that is just slow enough for the limit is no hang on a faster machine. So
 /// a result has to outlast the limit by this factor.
-constexpr double hangMargin = 5;
+constexpr double hangMargin = 5, shortestHangSeconds = 0.2;
 
 /// A survey's runs. It makes do with fewer after a time that depends on what it
 /// has seen: a flaky failure, none at all, or always the same.
@@ -131,6 +131,7 @@ Error CrashOracle::chooseHangLimit(const Reproducer &input) {
   if (!verdict)
     return verdict.takeError();
   slowSeconds = slack * verdict->seconds;
+shortSeconds = std::max(shortestHangSeconds, 2 * slowSeconds);
   if (!settings.seconds)
     seconds = std::ceil(std::clamp(slowSeconds, floorSeconds, firstLimit));
   return Error::success();
@@ -221,7 +222,7 @@ Expected<Verdict> CrashOracle::repeat(const Reproducer &reproducer,
 
 Expected<Verdict> CrashOracle::judge(const Reproducer &candidate,
                                      const Cancelled &cancelled) {
-  Limits limits{seconds, settings.megabytes, cancelled};
+  Limits limits{std::min<double>(seconds, shortSeconds), settings.megabytes, cancelled};
   if (!careful)
     return runOnce(candidate, Isolation::Warm, limits);
   if (screens) {
@@ -232,26 +233,34 @@ Expected<Verdict> CrashOracle::judge(const Reproducer &candidate,
   return repeat(candidate, limits, 3);
 }
 
-Expected<Verdict> CrashOracle::confirm(const Reproducer &result) {
-  Limits limits{seconds, settings.megabytes};
+Expected<Verdict> CrashOracle::confirm(const Reproducer &result, const Cancelled &cancelled) {
+Limits limits{seconds, settings.megabytes, cancelled};
   if (failure().kind != Kind::Hang)
     limits.seconds *= slack;
   else if (hangLimitRaised)
     limits.seconds /= 2; // The search ends at the limit, so allow for noise.
-  else if (!wasInterrupted())
+  else
     limits.seconds *= hangMargin;
   for (unsigned attempt = careful ? surveyRuns : 1;; --attempt) {
     auto verdict = runOnce(result, Isolation::Fresh, limits);
-    if (!verdict || verdict->interesting || attempt == 1)
+    if (!verdict || verdict->interesting || attempt == 1 || cancelled())
       return verdict;
   }
+}
+
+/// IR that only just outlasts the limit falls below it by any edit at all.
+bool CrashOracle::loosen() {
+  if (failure().kind != Kind::Hang || hangLimitRaised || std::exchange(hangLimitLowered, true))
+    return false;
+  shortSeconds = 0.7 * std::min<double>(seconds, shortSeconds);
+  return true;
 }
 
 bool CrashOracle::tighten() {
   if (failure().kind == Kind::Hang) {
     if (std::exchange(hangLimitRaised, true))
       return false;
-    seconds = seconds * hangMargin;
+    shortSeconds = seconds = seconds * hangMargin;
     return true;
   }
   if (careful)

@@ -33,11 +33,15 @@ public:
                                   const Cancelled &cancelled) = 0;
 
   /// Judges a result as a user will run it: as written, in a new process.
-  virtual Expected<Verdict> confirm(const Reproducer &result) = 0;
+  virtual Expected<Verdict> confirm(const Reproducer &result, const Cancelled &cancelled) = 0;
 
   /// After `confirm` has refused what `judge` accepted: makes trials more like
   /// a confirmation. False if they cannot be.
   virtual bool tighten() { return false; }
+
+  /// After a search that had near misses: makes trials accept a little more.
+  /// False if they cannot.
+  virtual bool loosen() { return false; }
 
   /// Tells it which verdict the search now builds on.
   virtual void adopt(const Verdict & /*verdict*/) {}

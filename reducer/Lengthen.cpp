@@ -44,9 +44,9 @@ std::vector<Module> lengthened(const Module &module) {
     if (links.size() >= std::max(fewestLinks, chain.size() + 1))
       chain = links;
   std::vector<Module> variants;
-  // Three doublings outlast the margin; a polynomial cost takes more links.
+  // A few doublings outlast the margin; a polynomial cost takes more links.
   for (size_t added = 3; !chain.empty() && added <= 8 * chain.size();
-       added *= 2) {
+       added += (added + 1) / 2) {
     Module &variant = variants.emplace_back(module);
     for (size_t i = 0; i < added; ++i)
       repeat(variant, chain[chain.size() / 2]);

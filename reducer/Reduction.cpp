@@ -37,11 +37,11 @@ public:
       reduceIr(best);
     if (Error error = conclude(std::move(best)))
       return error;
-    if (settings.keepsFinds && !wasInterrupted())
+    if (settings.keepsFinds && !settings.shouldStop())
       reduction.finds = finds.verified(compiler, translator, limits());
     reduction.trials = trials.count();
     reduction.compilerSeconds = trials.compilerSeconds();
-    reduction.stoppedEarly = trials.stopped();
+    reduction.stoppedEarly = trials.stopped() || isOverdue();
     return std::move(reduction);
   }
 
@@ -78,8 +78,24 @@ private:
     search.onSmaller = [&](const Candidate &best) {
       status.size = best.size;
       history.push_back(best.reproducer);
-    };
+settings.onBest(best.reproducer);
+};
     return search.run(std::move(start));
+  }
+
+  Candidate searchToEnd(Candidate start) {
+    Candidate best = search(std::move(start));
+    if (trials.nearMisses() == 0 || trials.stopped())
+      return best;
+    trials.forget(/*interesting=*/false);
+    return oracle.loosen() ? search(std::move(best)) : best;
+  }
+
+  /// Whether the search was told to stop, and the time for winding up is over.
+  bool isOverdue() {
+    if (!sinceStop && settings.shouldStop())
+      sinceStop.emplace();
+    return isInterruptOverdue() || (sinceStop && sinceStop->seconds() > graceSeconds);
   }
 
   Expected<Candidate> editable(const Reproducer &reproducer) {
@@ -99,7 +115,7 @@ private:
     }
     reduction.before.ops = best.size.ops = generic->size.ops;
     if (tryInstead(best, std::move(*generic)))
-      best = search(std::move(best));
+      best = searchToEnd(std::move(best));
     else if (!trials.stopped())
       reduction.notes.emplace_back(
           "the IR is not reduced: it no longer fails once the compiler has "
@@ -120,7 +136,13 @@ private:
     auto read = Reproducer::parse(written.str());
     if (!read)
       return read.takeError();
-    auto verdict = oracle.confirm(*read);
+    auto verdict = oracle.confirm(*read, [this] { return isOverdue(); });
+    if (!(verdict && verdict->interesting) && isOverdue()) {
+      llvm::consumeError(verdict.takeError());
+      reduction.notes.emplace_back("the result failed in a trial, but there was no time to replay it in a new process");
+      reduction.result = std::move(written);
+      return Confirmed::Yes;
+    }
     if (!verdict)
       return verdict.takeError();
     if (verdict->interesting) {
@@ -157,8 +179,8 @@ private:
     for (ir::Module &variant : lengthened(best.module)) {
       Candidate longer =
           Candidate::of(std::move(variant), best.reproducer.pipeline);
-      if (longer.size.ops >= reduction.before.ops || settings.shouldStop())
-        break;
+      if (longer.size.ops >= reduction.before.ops )
+break;
       auto confirmed = confirm(longer.reproducer);
       if (!confirmed)
         return confirmed.takeError();
@@ -173,7 +195,7 @@ private:
   /// Makes trials as strict as the confirmation that just failed. False if they
   /// already are.
   bool tighten(Confirmed refusal) {
-    trials.distrustAccepted();
+    trials.forget(/*interesting=*/true);
     if (refusal == Confirmed::NotInCustomForm)
       return oracle.switchOn();
     return oracle.tighten() || oracle.switchOn();
@@ -183,8 +205,11 @@ private:
   /// searches on from there with stricter trials.
   Error conclude(Candidate best) {
     for (bool lastResort = false;;) {
-      if (Error error = trials.takeError())
-        return error;
+      if (Error error = trials.takeError()) {
+        if (!wasInterrupted())
+          return error;
+        llvm::consumeError(std::move(error));
+      }
       auto confirmed = confirm(best.reproducer);
       if (!confirmed)
         return confirmed.takeError();
@@ -206,7 +231,7 @@ private:
       if (lastResort)
         return makeError(ExitCode::Negative,
                          "the input fails in a warm worker, but not in a new "
-                         "process, so nothing was written. Try --opt with a "
+                         "process. Try --opt with a "
                          "build that has assertions or sanitizers.");
       auto earlier = lastConfirmed();
       if (!earlier)
@@ -238,6 +263,7 @@ private:
   /// Every candidate that was accepted, in order.
   std::vector<Reproducer> history;
   bool writesAsHeld = false;
+std::optional<Stopwatch> sinceStop;
   Reduction reduction;
   Trials trials;
 };

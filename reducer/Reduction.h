@@ -26,6 +26,8 @@ struct ReductionSettings {
   std::function<bool()> shouldStop = [] { return false; };
   /// Called as often.
   std::function<void(const Status &)> onStatus = [](const Status &) {};
+  /// Called with each candidate that becomes the best, in generic form.
+  std::function<void(const Reproducer &)> onBest = [](const Reproducer &) {};
 };
 
 struct Reduction {

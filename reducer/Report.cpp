@@ -90,10 +90,10 @@ std::string commandWithPython(const Target &target, StringRef ir) {
   std::string program = llvm::formatv(
       "import triton; from triton.backends.compiler import GPUTarget; "
       "triton.compile(\"{0}\", target=GPUTarget(\"{1}\", {2}, {3}), "
-      "options=dict({4}))",
+      "options={4})",
       file, backend, backend == "cuda" ? arch.str() : "\"" + arch.str() + "\"",
       arch.starts_with("gfx9") ? 64 : 32,
-      options.empty() ? "" : "{" + options + "}");
+      "{" + options + "}");
   return "sed '/^{-#/,$d' reduced.mlir > " + file + "\n" +
          shellJoin({"python", "-c", program});
 }

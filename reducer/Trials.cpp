@@ -160,12 +160,12 @@ Error Trials::takeError() {
   return makeError(breakdown->code, breakdown->message);
 }
 
-void Trials::distrustAccepted() {
+void Trials::forget(bool interesting) {
   std::unique_lock lock(mutex);
   done.wait(lock, [&] { return running == 0; });
-  std::erase_if(known, [](const auto &entry) {
+  std::erase_if(known, [&](const auto &entry) {
     const std::optional<Verdict> &verdict = entry.second->verdict;
-    return !verdict || verdict->interesting;
+    return !verdict || verdict->interesting == interesting;
   });
 }
 

@@ -46,9 +46,9 @@ public:
   bool stopped() const { return stopping; }
   /// Why the oracle broke down, if it did.
   Error takeError();
-  /// Waits for the trials that still run, then forgets which candidates were
-  /// interesting. Call it before changing the oracle.
-  void distrustAccepted();
+  /// Waits for the trials that still run, then forgets the verdicts that were
+  /// `interesting`. Call it before changing the oracle.
+  void forget(bool interesting);
 
   size_t count() const { return finished; }
   /// The sum of `Verdict::nearMiss` over the candidates that were turned down.

@@ -104,6 +104,8 @@ Error writeFile(StringRef path, StringRef bytes) {
   return error ? cannotWrite(path, error.message()) : Error::success();
 }
 
+bool isStream(StringRef path) { return path == "-" || isSpecialFile(path); }
+
 Error checkOutput(StringRef output, StringRef input) {
   if (output == "-")
     return Error::success();

@@ -10,3 +10,7 @@ target_compile_definitions(tri-reduce-tests PRIVATE
 # GoogleTest's macros take three times as long to compile with optimization.
 target_compile_options(tri-reduce-tests PRIVATE -O0)
 gtest_discover_tests(tri-reduce-tests NO_PRETTY_VALUES)
+
+# Only scripts/fuzz-readers, which builds with Clang, can link it.
+add_executable(tri-reduce-fuzzer EXCLUDE_FROM_ALL fuzz/Fuzzer.cpp)
+target_link_libraries(tri-reduce-fuzzer PRIVATE TriReduceOracles -fsanitize=fuzzer)

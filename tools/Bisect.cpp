@@ -11,7 +11,7 @@ namespace trireduce {
 Expected<ExitCode> bisectCommand(const Options &options) {
   if (Error error = checkResultPath(options, options.output))
     return error;
-  auto session = Session::run(options, /*passesOnly=*/true);
+  auto session = Session::run(options, "", /*passesOnly=*/true);
   if (!session)
     return session.takeError();
   const Reduction &reduction = session->reduction;

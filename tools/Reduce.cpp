@@ -93,7 +93,7 @@ struct SavedFind {
 std::vector<SavedFind> saveFinds(ArrayRef<Find> finds, StringRef output,
                                  StringRef input) {
   std::vector<SavedFind> saved;
-  if (!llvm::sys::fs::is_regular_file(output) || output == "-")
+  if (isStream(output))
     return saved;
   std::string folder = withExtension(output, ".finds");
   for (const Find &find : finds) {
@@ -169,7 +169,7 @@ Expected<ExitCode> reduceCommand(const Options &options) {
     if (Error error =
             checkOutputs(options, {output, options.report, options.lit}))
       return error;
-  auto session = Session::run(options, /*passesOnly=*/false);
+  auto session = Session::run(options, isStream(output) ? "" : output, /*passesOnly=*/false);
   if (!session)
     return session.takeError();
   if (Error error = writeFile(output, session->reduction.result.str()))

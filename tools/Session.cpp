@@ -1,6 +1,7 @@
 #include "tools/Session.h"
 
 #include "oracles/ScriptOracle.h"
+#include "support/Files.h"
 #include "support/Interrupt.h"
 #include "tools/Output.h"
 #include "tools/Prepare.h"
@@ -130,7 +131,7 @@ Error search(const Options &options, Compiler &compiler, const Start &start,
 
 } // namespace
 
-Expected<Session> Session::run(const Options &given, bool passesOnly) {
+Expected<Session> Session::run(const Options &given, StringRef checkpoint, bool passesOnly) {
   if (given.pythons.size() > 1)
     return badInput("a search runs on one compiler. Give --python once, or "
                     "compare versions with `tri-reduce replay`.");
@@ -177,22 +178,31 @@ Expected<Session> Session::run(const Options &given, bool passesOnly) {
     printWarning("the input is flaky: it " + describeRate(*session.inputRate) +
                  ". Trials are repeated, in new processes.");
 
-  ReductionSettings settings{.moves = std::move(*moves),
+  std::optional<ErrorReport> unsaved;
+ReductionSettings settings{.moves = std::move(*moves),
                              .jobs = options.jobs,
                              .megabytes = options.megabytes,
                              .passesOnly = passesOnly,
                              .keepsFinds = !passesOnly && !options.noFinds,
                              .shouldStop = [&] {
-                               return wasInterrupted() ||
+                               return wasInterrupted() || unsaved ||
                                       (options.maxTime &&
                                        stopwatch.seconds() > *options.maxTime);
                              }};
+  if (!checkpoint.empty())
+    settings.onBest = [&](const Reproducer &best) {
+      if (!isBytecode(best.ir))
+        if (Error error = writeFile(checkpoint, best.str()))
+          unsaved = takeReport(std::move(error));
+    };
   if (Error error = search(options, compiler, start, settings, session))
     return error;
+  if (unsaved)
+    return badInput(unsaved->message + " The file holds the last result that could be written, if any.");
   if (!difference.empty())
     session.reduction.notes.push_back(difference);
   if (const Failure &confirmed = session.reduction.confirmation.failure;
-      !confirmed.pass.empty() || !options.match.empty())
+      !confirmed.pass.empty() || (confirmed && !options.match.empty()))
     session.failure = confirmed;
   if (session.failure.file == "<input>")
     session.failure.file.clear();

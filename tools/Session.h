@@ -11,8 +11,9 @@ namespace trireduce {
 
 /// One search from start to end: what `reduce` and `bisect` share.
 struct Session {
-  /// Loads the input, finds its failure, and reduces it.
-  static Expected<Session> run(const Options &given, bool passesOnly);
+  /// Loads the input, finds its failure, and reduces it. Unless `checkpoint` is
+  /// empty, that file always holds the best result so far.
+  static Expected<Session> run(const Options &given, StringRef checkpoint, bool passesOnly);
 
   /// The lines of a summary that say what fails, and on what.
   std::vector<std::vector<std::string>> describeFailure() const;

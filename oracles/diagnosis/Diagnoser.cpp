@@ -2,6 +2,7 @@
 
 #include "pipeline/Syntax.h"
 #include "pipeline/logs/Bounds.h"
+#include "pipeline/logs/OptCommand.h"
 
 namespace trireduce {
 namespace {
@@ -18,10 +19,14 @@ const Regex thrown = R"(^\s*what\(\): +(.*))";
 const Regex nativeFrame =
     R"(^\s*(?:#\d+ +(?:0x[[:xdigit:]]+ +(?:in )?)?|\d+ +\S+ +0x[[:xdigit:]]{8,} +|\*? ?frame #\d+: 0x[[:xdigit:]]+ \S+`|@ +0x[[:xdigit:]]+ +(?:\d+|\(unknown\)) +)([\w(].*))";
 
+/// Of faulthandler, which lists the innermost first.
+const Regex pythonFrame = R"re(File "([^"]+)", line \d+ in (\S+))re";
+const Regex arguments = R"(Program arguments: )", toolError = R"(^error: \w)";
+
 /// What a marker means where it stands.
 enum class Voice { Program, Person, Nobody };
 
-Voice voiceOf(const logs::Line &line, size_t offset, bool isTitle) {
+Voice voiceOf(const logs::Line &line, size_t offset, bool isTitle, bool isHearsay = false) {
   static const Regex isWarning =
       R"((?:^|[^a-zA-Z])(?:WARN(?:ING)?|DEBUG|[WVI]\d{4} \d\d:)(?:[^a-zA-Z]|$)|\w+Warning: |\b(?:warning|remark): |Autotuning failed with)";
   static const Regex isCode =
@@ -41,7 +46,7 @@ Voice voiceOf(const logs::Line &line, size_t offset, bool isTitle) {
       (isCode.matches(before) &&
        !(isRepr.matches(before) && !before.contains("raise "))))
     return Voice::Nobody;
-  if (!isProse.matches(before) || Traceback::mayStart(text.trim()))
+  if (!isHearsay && (!isProse.matches(before) || Traceback::mayStart(text.trim())))
     return Voice::Program;
   return !isOver.matches(before) && (isTitle || reports.matches(before))
              ? Voice::Person
@@ -87,6 +92,10 @@ void Diagnoser::addRaised(const Raised &raised, size_t line) {
   if (evidence && evidence->weight == Weight::Vague &&
       evidence->problem.failure && raised.stage != Stage::None)
     evidence->problem.stage = raised.stage;
+  if (evidence && evidence->weight == Weight::Hearsay)
+    evidence->weight = Weight::Likely;
+  if (evidence && !evidence->problem.failure)
+    evidence->problem.cause = raised.message.empty() ? text : raised.message;
   if (!evidence) {
     Stage stage = raised.inKernel ? Stage::Frontend : raised.stage;
     evidence = {{.stage = stage,
@@ -127,29 +136,41 @@ void Diagnoser::addRaised(const Raised &raised, size_t line) {
 
 /// What follows a compiler's last words, and adds to them.
 bool Diagnoser::addCompilerDetail(StringRef text, size_t line) {
-  static const RegexSet details(
-      {note.pattern, nativeFrame.pattern, thrown.pattern});
+  static const RegexSet details({note.pattern, nativeFrame.pattern, pythonFrame.pattern, thrown.pattern, arguments.pattern, toolError.pattern});
   if (details.find(text).empty())
     return false;
-  Evidence *open = problems.open();
   if (Regex::Match pass = note.find(text)) {
     problems.addPass(printable(pass[2], 200), pass[1], line);
-  } else if (Regex::Match frame = nativeFrame.find(text)) {
+    return true;
+  }
+  Evidence *open = problems.open();
+  if (!open)
+    return false;
+  Problem &problem = open->problem;
+  Failure &failure = problem.failure;
+  if (Regex::Match frame = nativeFrame.find(text)) {
     if (StringRef function = functionIn(frame[1]); function.contains("::"))
       problems.addFrame(function, line);
-  } else if (open && open->problem.failure.kind == Failure::Kind::FatalError &&
-             !evidenceIn("", text)) {
-    open->problem.cause = open->problem.failure.message +=
-        "\n" + text.trim().str();
-  } else {
+  } else if (Regex::Match frame = pythonFrame.find(text)) {
+    problems.addPythonFrame(frame[2], stageOfFrame(frame[1], frame[2]));
+  } else if (arguments.matches(text)) {
+    auto command = logs::OptCommand::find(text);
+    if (command && failure && failure.pass.empty() && command->pipeline.passes().size() == 1)
+      failure.pass = failure.outerPass = command->pipeline.passNames()[0];
+  } else if (evidenceIn("", text)) {
     return false;
+  } else if (thrown.matches(text) && failure.kind == Failure::Kind::FatalError) {
+    problem.cause = failure.message = printable(failure.message + "\n" + text.trim().str(), 2000);
+  } else if (toolError.matches(text) && problem.stage == Stage::Codegen && open->weight < Weight::Certain) {
+    problem.cause = problem.key = text;
+    open->weight = Weight::Certain;
   }
   return true;
 }
 
 void Diagnoser::addMessage(const logs::Line &line, StringRef text) {
   static const Regex unfinished =
-      R"(Assertion [`'](?:[^'`]|'[^ ])*$|Assertion failed: [^,]*$)";
+      R"(Assertion(?: [`'](?:[^'`]|'[^ ])*)?$|Assertion failed: [^,]*$)";
   StringRef before = lineBefore(line);
   std::optional<Evidence> evidence = evidenceIn(before, text);
   size_t offset = evidence ? evidence->offset : 0;
@@ -160,7 +181,10 @@ void Diagnoser::addMessage(const logs::Line &line, StringRef text) {
   if (!evidence)
     return;
   evidence->problem.line = line.number;
-  Voice voice = voiceOf(line, offset, /*isTitle=*/lines == 0);
+  Voice voice = voiceOf(line, offset, /*isTitle=*/lines == 0, evidence->weight == Weight::Hearsay);
+  // A rule matches what identifies a message, and the program may say more.
+  if (!evidence->problem.failure && (voice == Voice::Program || evidence->weight == Weight::Hearsay))
+    evidence->problem.cause = voice == Voice::Program ? text.substr(offset) : text.ltrim("# ");
   if (voice != Voice::Nobody)
     (voice == Voice::Program ? problems : mentions).add(std::move(*evidence));
 }
@@ -182,8 +206,7 @@ void Diagnoser::add(const logs::Line &line) {
   if (text.empty())
     return;
   facts.add(text, result);
-  if (!step.isSource && !(step.raised && text.contains(step.raised->type)) &&
-      !addCompilerDetail(text, line.number))
+  if (!addCompilerDetail(text, line.number) && !step.isSource && !(step.raised && text.contains(step.raised->type)))
     addMessage(line, text);
   if (text.contains("Ignoring this choice"))
     problems.retract(line.number);

@@ -14,6 +14,13 @@ bool isDiagnostic(const Problem &problem) {
          !problem.failure.message.empty();
 }
 
+/// Whether `later` only tells of `earlier` again, in fewer words.
+bool isEcho(const Evidence &later, const Evidence &earlier, size_t distance) {
+  if (later.weight != Weight::Likely || earlier.weight == Weight::Vague)
+    return false;
+  return later.problem.rule == "exception" || later.problem.failure ? distance <= nearby : later.problem.stage == earlier.problem.stage;
+}
+
 } // namespace
 
 void Problems::close() {
@@ -68,8 +75,9 @@ void Problems::absorb(const Evidence &evidence) {
 }
 
 void Problems::add(Evidence evidence) {
-  const Problem &problem = evidence.problem;
-  size_t distance = problem.line - lastLine;
+  evidence.weight = evidence.weight == Weight::Hearsay ? Weight::Vague : evidence.weight;
+const Problem &problem = evidence.problem;
+ size_t distance = problem.line - lastLine;
   // The errors that follow the first of a compiler's run follow from it.
   bool follows = current && distance <= nearby &&
                  current->weight == Weight::Certain &&
@@ -94,9 +102,7 @@ void Problems::add(Evidence evidence) {
   tentative.reset();
   if (!current) {
     begin(std::move(evidence));
-  } else if (follows || evidence.weight == Weight::Vague ||
-             (evidence.weight == Weight::Likely &&
-              current->weight > Weight::Vague && distance <= nearby)) {
+  } else if (follows || evidence.weight == Weight::Vague || isEcho(evidence, *current, distance)) {
     absorb(evidence);
   } else if (evidence.weight > current->weight &&
              (distance <= nearby || current->problem.rule == "other") &&
@@ -170,6 +176,18 @@ void Problems::addFrame(StringRef function, size_t line) {
     absorb({{.stage = Stage::Codegen}, Weight::Vague});
   current->weight = std::max(current->weight, Weight::Likely);
   lastLine = line;
+}
+
+void Problems::addPythonFrame(StringRef function, Stage stage) {
+  if (!current || !current->problem.failure)
+    return;
+  absorb({{.stage = stage}, Weight::Vague});
+  Problem &problem = current->problem;
+  // Where nothing but the signal is known, the innermost frame says it all.
+  if (current->weight == Weight::Vague && problem.failure.frames.empty()) {
+    problem.failure.frames.push_back(printable(function, 300));
+    problem.stage = stage == Stage::None ? Stage::Environment : stage;
+  }
 }
 
 void Problems::retract(size_t line) {

@@ -18,7 +18,9 @@ public:
   void addPass(StringRef pass, StringRef location, size_t line);
   /// A frame of a native stack, innermost first.
   void addFrame(StringRef function, size_t line);
-  /// The failure that was last told of was handled, if that was just now.
+  /// A frame of the Python stack of a process that died, innermost first.
+void addPythonFrame(StringRef function, Stage stage);
+/// The failure that was last told of was handled, if that was just now.
   void retract(size_t line);
   /// The problem that the latest evidence went to, if any.
   Evidence *open() { return current ? &*current : nullptr; }

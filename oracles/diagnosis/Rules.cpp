@@ -17,7 +17,7 @@ const Rule rules[] = {
   {"device-assert", Device, R"(Device-side assertion `(?P<key>.*)' failed)"},
   {"device-assert", Device, R"(device assertion failed: '(?P<key>.*?)'.*)"},
   {"device-assert", Device, R"((?:(?:CUDA|HIP) error|Triton Error \[\w+\]): (?P<key>device-side assert triggered))", Likely},
-  {"hsa", Device, R"((?P<key>HSA_STATUS_ERROR_\w+)(?::[^`]*)?)"},
+  {"hsa", Device, R"((?:aborting with error ?: )?(?P<key>HSA_STATUS_ERROR_\w+)(?::[^`]*)?)"},
   {"amd-fault", Device, R"((?P<key>Memory access fault by GPU).*)"},
   {"amd-fault", Device, R"((?P<key>HW Exception by GPU).*)"},
   {"device-fault", Device, R"((?:(?:CUDA|HIP) error|Triton Error \[\w+\]):.*?(?P<key>illegal memory access|illegal instruction|misaligned address|unspecified launch failure|invalid program counter|hardware stack error|launch timed out|uncorrectable ECC error)[\w ]*)"},
@@ -46,7 +46,7 @@ const Rule rules[] = {
   {"ptxas", Codegen, R"(`ptxas` raised (?P<key>SIG\w+))"},
   {"host-link", Environment, R"((?:cannot find|unable to find library) (?P<key>-l\w+).*)"},
   {"lld", Codegen, R"(ld\.lld(?:\.exe)?: error: (?P<key>[^'"]*).*)"},
-  {"lld-silent", Codegen, R"(LLD failed to link hsaco source(?P<key>).*)", Vague},
+  {"lld-silent", Codegen, R"(LLD failed to link hsaco source(?P<key>).*)", Likely},
   {"translation", Codegen, R"(failed to translate module to LLVM IR|Failed to translate TritonGPU to LLVM IR)", Vague},
   {"llvm", Codegen, R"(error: .*?(?P<key>(?:local memory|stack frame size|scalar registers) \(\d+\) exceeds limit|ran out of registers|couldn't allocate \w+ register|invalid operand for instruction|instruction not supported on this GPU).*)"},
 
@@ -65,8 +65,11 @@ const Rule rules[] = {
   {"compiler", Environment, R"(\S+\.(?:c|cc|cpp|h|hpp):\d+:\d+: (?:fatal )?error: (?P<key>.*))", Tentative},
 
   {"wrong-result", WrongResult, R"((?:Tensor-likes|Scalars) are not (?:close|equal)!?(?P<key>))"},
-  {"wrong-result", WrongResult, R"((?:Not equal to tolerance|Arrays are not (?:almost )?equal|Triton and Torch differ)(?P<key>)[^"]*)"},
+  {"wrong-result", WrongResult, R"((?:Not equal to tolerance|Arrays are not (?:almost )?equal)(?P<key>))"},
+  {"wrong-result", WrongResult, R"(Triton and Torch differ)"},
   {"wrong-result", WrongResult, R"(Mismatched elements: [1-9].*(?P<key>))", Likely},
+
+  {"wrong-result", WrongResult, R"((?i)\b(?:wrong|incorrect|garbage) (?:results?|outputs?|values?|answers?)\b|\b(?:results?|outputs?) (?:is|are) (?:wrong|incorrect)\b)", Hearsay},
 
   {"pass", Pass, R"(PassManager::run failed|Failures have been detected while processing an MLIR pass pipeline)", Vague},
 };
@@ -99,7 +102,7 @@ std::optional<Evidence> compilerEvidence(StringRef before, StringRef line) {
       return Evidence{Problem::of(*failure), isBare ? Likely : Certain,
                       std::min(start, textBefore(line, marker[0]).size())};
     }
-  if (Regex::Match place = diagnostic.find(line))
+  if (Regex::Match place = diagnostic.find(line); place && !line.contains("A signal was caught"))
     if (std::optional<Failure> failure = readDiagnostic(line.ltrim())) {
       // Triton prints some errors and then compiles the kernel all the same.
       bool fatal = !place[1].empty() || surelyFatal.matches(failure->message);
@@ -137,7 +140,7 @@ std::optional<Evidence> evidenceIn(StringRef before, StringRef line) {
   // An empty group that took part has a place in the line.
   return Evidence{{.stage = rule.stage,
                    .cause = match[0].trim().str(),
-                   .key = key.data() ? "=" + key.str() : "",
+                   .key = "=" + (key.data() ? key : match[0]).str(),
                    .rule = rule.name},
                   rule.weight,
                   textBefore(line, match[0]).size()};

@@ -17,7 +17,7 @@ const Regex marked =
 const Regex exception =
     R"(^(?:E {2,}|.*?\] |\| )?((?:[\w.]+\.)?((?:[A-Z]\w*)?(?:Error|Exception)|\w+(?:Failed|Failure|Missing|Construct)|OutOfResources|Unsupported))(?:\(\w+\))?(?::\s*(.*))?$)";
 const Regex other =
-    R"(Traceback \(most recent call last\)|direct cause of the following|During handling of the above|^Exception ignored |^> {3,}\S|^(?:Current thread|Thread) 0x)";
+    R"(Traceback \(most recent call last\)|direct cause of the following|During handling of the above|^Exception ignored |^> {3,}\S|^(?:Current thread|Thread) 0x|^\S+\.py:\d+: \w+$)";
 
 bool isKernelError(StringRef type) {
   return type == "CompilationError" || type == "CompileTimeAssertionFailure" ||
@@ -137,6 +137,7 @@ Traceback::Step Traceback::add(StringRef line) {
     step.isSource = true;
   } else if (Regex::Match source = marked.find(line)) {
     next.source = source[1];
+next.hasFrames = true;
     awaits = Awaits::Nothing;
     step.isSource = true;
   } else if (starts) {

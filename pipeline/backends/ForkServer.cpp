@@ -91,7 +91,7 @@ Expected<int> ForkServer::fork(const Streams &streams, int socket) {
                     streams.errors.fd(), socket}))
     return whyItEnded();
   if (!loaded) {
-    Limits limits{.seconds = secondsToLoad, .cancelled = wasInterrupted};
+    Limits limits{.seconds = secondsToLoad, .cancelled = isInterruptOverdue};
     Stop stop = watch(process.pid(), control.get(), nullptr, limits, nullptr);
     if (stop != Stop::Done) {
       process.end();

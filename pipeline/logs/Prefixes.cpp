@@ -21,11 +21,12 @@ const Regex anchor =
     R"(%\w+(?::\d+)? = "?[a-z]\w*\.\w|\b(?:tt|func|llvm)\.func |\{-#|#-\}|\bmlir_reproducer: \{|)"
     R"(// -----// IR Dump |// (?:RUN|configuration): |Traceback \(most recent call last\):|)"
     R"(File "[^"]+", line \d+|Stack dump(?::| without)|The above exception was the direct|)"
-    R"(During handling of the above|Fatal Python error: |ptxas \S+, line \d)";
+    R"(During handling of the above|Fatal Python error: |ptxas \S+, line \d|)"
+R"(LLVM ERROR: |UNREACHABLE executed|[\w./~\\-]+:\d+:\d+: (?:error|note): )";
 
 /// What stands before an anchor is no prefix if it is IR or code itself.
 const Regex isContent =
-    R"(%\w|[{=,]\s*$|\b(?:module|func)\b.*[{(]|see current operation|^\s*//|["'`(]$|\d%\|)";
+    R"(%\w|[{=,]\s*$|\b(?:module|func)\b.*[{(]|see current operation|^\s*//|["'`(]$|\d%\||[a-zA-Z] [a-z]+ $|^\w:$)";
 
 /// The word at the start of `text`, if it is a number, or a name or hash with a
 /// digit in it.

@@ -2,6 +2,7 @@
 
 import argparse
 
+import big_log
 import peers
 import scale
 import speed
@@ -10,8 +11,8 @@ import speed
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     commands = parser.add_subparsers(required=True)
-    for module in (speed, peers, scale):
-        command = commands.add_parser(module.__name__, help=module.__doc__)
+    for module in (speed, peers, scale, big_log):
+        command = commands.add_parser(module.__name__.replace("_", "-"), help=module.__doc__)
         module.add_options(command)
         command.set_defaults(run=module.run)
     options = parser.parse_args()

@@ -42,7 +42,7 @@ def steady_cases(names: Sequence[str]) -> list[Case]:
     ]
     if names:
         return [case for case in cases if case.name in names]
-    return [case for case in cases if case.facts["message"]]
+    return [case for case in cases if case.facts["message"] and "oracle" not in case.facts]
 
 
 @dataclass

@@ -11,7 +11,7 @@ STEADY = [name for name in NAMES if name not in ("bytecode-vm", "use-after-free"
 
 def options(name):
     hang = ["--timeout", 0.2] if case(name)["kind"] == "hang" else []
-    return FLAGS[case(name)["compiler"]] + hang
+    return [*FLAGS[case(name)["compiler"]], *hang, "--oracle", case(name).get("oracle", "crash")]
 
 
 @pytest.mark.parametrize("name", NAMES)

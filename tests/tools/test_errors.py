@@ -23,7 +23,7 @@ PLAIN = WHOLE.split("{-#")[0]
             "in.mlir:1: the input does not parse",
             "--opt",
         ),
-        (reproducer(PLAIN, "cse("), 2, "pipeline", "--pipeline"),
+        (reproducer(PLAIN, "cse("), 2, "pipeline does not parse", "A pipeline looks like"),
         (reproducer(PLAIN, "canonicalize{max-iterations=many}"), 2, "refuses", "--pipeline"),
         (reproducer(PLAIN, "cse"), 1, "does not fail", "--opt"),
     ],
