@@ -131,7 +131,7 @@ Error CrashOracle::chooseHangLimit(const Reproducer &input) {
   if (!verdict)
     return verdict.takeError();
   slowSeconds = slack * verdict->seconds;
-shortSeconds = std::max(shortestHangSeconds, 2 * slowSeconds);
+  shortSeconds = std::max(shortestHangSeconds, 2 * slowSeconds);
   if (!settings.seconds)
     seconds = std::ceil(std::clamp(slowSeconds, floorSeconds, firstLimit));
   return Error::success();
@@ -222,7 +222,8 @@ Expected<Verdict> CrashOracle::repeat(const Reproducer &reproducer,
 
 Expected<Verdict> CrashOracle::judge(const Reproducer &candidate,
                                      const Cancelled &cancelled) {
-  Limits limits{std::min<double>(seconds, shortSeconds), settings.megabytes, cancelled};
+  Limits limits{std::min<double>(seconds, shortSeconds), settings.megabytes,
+                cancelled};
   if (!careful)
     return runOnce(candidate, Isolation::Warm, limits);
   if (screens) {
@@ -233,8 +234,9 @@ Expected<Verdict> CrashOracle::judge(const Reproducer &candidate,
   return repeat(candidate, limits, 3);
 }
 
-Expected<Verdict> CrashOracle::confirm(const Reproducer &result, const Cancelled &cancelled) {
-Limits limits{seconds, settings.megabytes, cancelled};
+Expected<Verdict> CrashOracle::confirm(const Reproducer &result,
+                                       const Cancelled &cancelled) {
+  Limits limits{seconds, settings.megabytes, cancelled};
   if (failure().kind != Kind::Hang)
     limits.seconds *= slack;
   else if (hangLimitRaised)
@@ -250,7 +252,8 @@ Limits limits{seconds, settings.megabytes, cancelled};
 
 /// IR that only just outlasts the limit falls below it by any edit at all.
 bool CrashOracle::loosen() {
-  if (failure().kind != Kind::Hang || hangLimitRaised || std::exchange(hangLimitLowered, true))
+  if (failure().kind != Kind::Hang || hangLimitRaised ||
+      std::exchange(hangLimitLowered, true))
     return false;
   shortSeconds = 0.7 * std::min<double>(seconds, shortSeconds);
   return true;

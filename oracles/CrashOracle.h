@@ -44,8 +44,9 @@ public:
 
   Expected<Verdict> judge(const Reproducer &candidate,
                           const Cancelled &cancelled) override;
-  Expected<Verdict> confirm(const Reproducer &result, const Cancelled &cancelled) override;
-bool loosen() override;
+  Expected<Verdict> confirm(const Reproducer &result,
+                            const Cancelled &cancelled) override;
+  bool loosen() override;
   bool tighten() override;
   void adopt(const Verdict &verdict) override;
   double timeLimit() const override { return seconds; }
@@ -79,8 +80,8 @@ private:
   bool careful = false;
   /// A careful trial may stop early, if the bug does not show in a fork.
   bool screens = false;
-  /// Every trial that still hangs costs its whole limit, so the search of a hang
-  /// starts with a short one.
+  /// Every trial that still hangs costs its whole limit, so the search of a
+  /// hang starts with a short one.
   double shortSeconds = Limits().seconds;
   bool hangLimitLowered = false, hangLimitRaised = false;
 };

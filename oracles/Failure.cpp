@@ -34,6 +34,10 @@ KindNames namesOf(Kind kind) {
     return {"verifier", "verifier failure"};
   case Kind::Codegen:
     return {"codegen", "codegen failure"};
+  case Kind::Fault:
+    return {"fault", "fault"};
+  case Kind::WrongResult:
+    return {"wrong-result", "wrong result"};
   case Kind::Hang:
     return {"hang", "hang"};
   case Kind::OutOfMemory:
@@ -83,6 +87,10 @@ std::string Failure::signature() const {
          ArrayRef(frames).take_front(framesInSignature))
       parts.push_back(withoutTemplates(frame));
     break;
+  case Kind::Fault:
+  case Kind::WrongResult:
+    parts.push_back(message);
+    break;
   case Kind::Codegen:
     parts.push_back(maskDiagnostic(message, /*keepScalars=*/true));
     break;
@@ -105,7 +113,9 @@ bool Failure::isSameAs(const Failure &other) const {
 std::string Failure::headline() const {
   std::string text = namesOf(kind).prose.str();
   if (!pass.empty())
-    text += (kind == Kind::Verifier ? " after " : " in ") + pass;
+    text += (kind == Kind::Verifier || kind == Kind::WrongResult ? " after "
+                                                                 : " in ") +
+            pass;
   if (outerPass != pass)
     text += " (run by " + outerPass + ")";
   if (beforePasses && kind != Kind::InvalidInput &&
@@ -115,6 +125,8 @@ std::string Failure::headline() const {
     text += ": " + replaceAll(message, "\n", " / ");
   else if (kind == Kind::PassFailure)
     text += ", with no diagnostic";
+  if (!detail.empty())
+    text += " (" + detail + ")";
   return printable(text, 600);
 }
 

@@ -22,6 +22,9 @@ struct Failure {
     /// The translation to LLVM, its back end, the assembler or the linker gave
     /// up.
     Codegen,
+    /// A run of the IR went wrong, or its result is not that of the reference.
+    Fault,
+    WrongResult,
     Hang,
     OutOfMemory,
     /// The input does not parse or verify.
@@ -51,6 +54,8 @@ struct Failure {
   bool beforePasses = false;
   /// The assertion's expression, the diagnostic, or the name of the signal.
   std::string message;
+  /// Of a fault or a wrong result: the particulars, which every edit changes.
+  std::string detail;
   /// In the compiler's source for an assertion, and in the IR for a diagnostic.
   std::string file;
   unsigned line = 0;

@@ -3,6 +3,7 @@
 
 #include "oracles/Failure.h"
 #include "pipeline/Reproducer.h"
+#include "pipeline/ir/Module.h"
 
 #include <functional>
 
@@ -33,7 +34,8 @@ public:
                                   const Cancelled &cancelled) = 0;
 
   /// Judges a result as a user will run it: as written, in a new process.
-  virtual Expected<Verdict> confirm(const Reproducer &result, const Cancelled &cancelled) = 0;
+  virtual Expected<Verdict> confirm(const Reproducer &result,
+                                    const Cancelled &cancelled) = 0;
 
   /// After `confirm` has refused what `judge` accepted: makes trials more like
   /// a confirmation. False if they cannot be.
@@ -45,6 +47,16 @@ public:
 
   /// Tells it which verdict the search now builds on.
   virtual void adopt(const Verdict & /*verdict*/) {}
+
+  /// Whether it runs the IR, so that a lost value cannot become just any
+  /// argument.
+  virtual bool runsCandidates() const { return false; }
+
+  /// Adds to the IR what else is to be reduced with it.
+  virtual void annotate(ir::Module & /*module*/) const {}
+
+  /// `best` without that, which it keeps for `confirm`.
+  virtual Expected<Reproducer> settle(const Reproducer &best) { return best; }
 
   /// The time limit of a trial, in seconds.
   virtual double timeLimit() const = 0;

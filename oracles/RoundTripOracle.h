@@ -21,9 +21,11 @@ public:
 
   Expected<Verdict> judge(const Reproducer &candidate,
                           const Cancelled &cancelled) override;
-  Expected<Verdict> confirm(const Reproducer &result, const Cancelled &cancelled) override {
-return inner.confirm(result, cancelled);}
-bool loosen() override { return inner.loosen(); }
+  Expected<Verdict> confirm(const Reproducer &result,
+                            const Cancelled &cancelled) override {
+    return inner.confirm(result, cancelled);
+  }
+  bool loosen() override { return inner.loosen(); }
   bool tighten() override { return inner.tighten(); }
   void adopt(const Verdict &verdict) override { inner.adopt(verdict); }
   double timeLimit() const override { return inner.timeLimit(); }

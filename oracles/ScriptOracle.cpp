@@ -26,8 +26,9 @@ public:
     return ask({printed->output, candidate.pipeline}, cancelled);
   }
 
-  Expected<Verdict> confirm(const Reproducer &result, const Cancelled &cancelled) override {
-return ask(result, cancelled);
+  Expected<Verdict> confirm(const Reproducer &result,
+                            const Cancelled &cancelled) override {
+    return ask(result, cancelled);
   }
 
   double timeLimit() const override { return limits.seconds; }

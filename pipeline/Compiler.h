@@ -20,6 +20,14 @@ enum class Isolation {
   Fresh,
 };
 
+/// What Triton's own stages compile for.
+struct Target {
+  /// "hip:gfx942" or "cuda:90".
+  std::string name;
+  /// "num_warps=8", as `triton.compile` takes them.
+  std::vector<std::string> options;
+};
+
 struct Job {
   /// Verifies `ir` and prints it as a result is written.
   static Job toCustomForm(StringRef ir) {
@@ -35,14 +43,9 @@ struct Job {
   /// Run the whole pipeline in one pass manager, even on a back end that then
   /// cannot tell which pass failed.
   bool together = false;
-};
-
-/// What Triton's own stages compile for.
-struct Target {
-  /// "hip:gfx942" or "cuda:90".
-  std::string name;
-  /// "num_warps=8", as `triton.compile` takes them.
-  std::vector<std::string> options;
+  /// On Triton: go on through its own stages, and print a line of JSON that
+  /// describes the kernel, then its binary.
+  std::optional<Target> binaryFor;
 };
 
 /// A compiler's answer to a pipeline that it is only asked to build.

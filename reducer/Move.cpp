@@ -17,6 +17,7 @@ ArrayRef<Move> allMoves() {
     {"drop-locations", Passes, dropLocations, "Drop source locations"},
     {"advance-ir", Passes, advanceIr, "Replace the IR with what the first passes make of it"},
 
+    {"shrink-launch", Bulk, shrinkLaunch, "Shrink the grid and the scalars of a kernel that is run"},
     {"drop-symbols", Bulk, dropSymbols, "Drop functions, globals and nested modules, with their uses"},
     {"forward-kinds", Bulk, forwardKinds, "Replace all ops of a frequent kind with an operand"},
     {"erase-ops", Bulk, eraseOps, "Erase ops; their results become arguments"},

@@ -14,9 +14,9 @@ class Reducer {
 public:
   Reducer(Compiler &compiler, Oracle &inner, const Failure &failure,
           const ReductionSettings &settings)
-      : compiler(compiler), oracle(inner, compiler, settings.megabytes),
-        failure(failure), settings(settings),
-        translator(compiler, [this] { return limits(); }),
+      : compiler(compiler), inner(inner),
+        oracle(inner, compiler, settings.megabytes), failure(failure),
+        settings(settings), translator(compiler, [this] { return limits(); }),
         trials(oracle, settings.jobs,
                {[this] { return poll(); },
                 [this](const Candidate &candidate, const Failure &other) {
@@ -71,15 +71,18 @@ private:
     if (!start.module.root)
       std::erase_if(moves, [](const Move &move) { return !move.leavesIr; });
     status.size = start.size;
-    Search search{trials, moves, failure,
+    Search search{trials,
+                  moves,
+                  failure,
                   std::bind_front(&Translator::compile, &translator),
-                  compiler.info().knowsDefaults};
+                  compiler.info().knowsDefaults,
+                  inner.runsCandidates()};
     search.onMove = [&](const Move &move) { status.move = move.name; };
     search.onSmaller = [&](const Candidate &best) {
       status.size = best.size;
       history.push_back(best.reproducer);
-settings.onBest(best.reproducer);
-};
+      settings.onBest(best.reproducer);
+    };
     return search.run(std::move(start));
   }
 
@@ -95,13 +98,15 @@ settings.onBest(best.reproducer);
   bool isOverdue() {
     if (!sinceStop && settings.shouldStop())
       sinceStop.emplace();
-    return isInterruptOverdue() || (sinceStop && sinceStop->seconds() > graceSeconds);
+    return isInterruptOverdue() ||
+           (sinceStop && sinceStop->seconds() > graceSeconds);
   }
 
   Expected<Candidate> editable(const Reproducer &reproducer) {
     auto module = translator.read(reproducer.ir);
     if (!module)
       return module.takeError();
+    inner.annotate(*module);
     return Candidate::of(std::move(*module), reproducer.pipeline);
   }
 
@@ -126,9 +131,11 @@ settings.onBest(best.reproducer);
 
   /// Makes `best` the result, if the oracle confirms it as it will be written.
   Expected<Confirmed> confirm(const Reproducer &best) {
-    Reproducer written = best;
+    Reproducer written;
+    if (Error error = inner.settle(best).moveInto(written))
+      return error;
     if ((!settings.passesOnly && !writesAsHeld) || isBytecode(best.ir)) {
-      auto custom = llvm::expectedToOptional(translator.write(best.ir));
+      auto custom = llvm::expectedToOptional(translator.write(written.ir));
       if (!custom)
         return Confirmed::NotInCustomForm;
       written.ir = std::move(*custom);
@@ -139,7 +146,8 @@ settings.onBest(best.reproducer);
     auto verdict = oracle.confirm(*read, [this] { return isOverdue(); });
     if (!(verdict && verdict->interesting) && isOverdue()) {
       llvm::consumeError(verdict.takeError());
-      reduction.notes.emplace_back("the result failed in a trial, but there was no time to replay it in a new process");
+      reduction.notes.emplace_back("the result failed in a trial, but there "
+                                   "was no time to replay it in a new process");
       reduction.result = std::move(written);
       return Confirmed::Yes;
     }
@@ -179,8 +187,8 @@ settings.onBest(best.reproducer);
     for (ir::Module &variant : lengthened(best.module)) {
       Candidate longer =
           Candidate::of(std::move(variant), best.reproducer.pipeline);
-      if (longer.size.ops >= reduction.before.ops )
-break;
+      if (longer.size.ops >= reduction.before.ops)
+        break;
       auto confirmed = confirm(longer.reproducer);
       if (!confirmed)
         return confirmed.takeError();
@@ -254,6 +262,7 @@ break;
   }
 
   Compiler &compiler;
+  Oracle &inner;
   RoundTripOracle oracle;
   const Failure &failure;
   const ReductionSettings &settings;
@@ -263,7 +272,7 @@ break;
   /// Every candidate that was accepted, in order.
   std::vector<Reproducer> history;
   bool writesAsHeld = false;
-std::optional<Stopwatch> sinceStop;
+  std::optional<Stopwatch> sinceStop;
   Reduction reduction;
   Trials trials;
 };

@@ -92,8 +92,7 @@ std::string commandWithPython(const Target &target, StringRef ir) {
       "triton.compile(\"{0}\", target=GPUTarget(\"{1}\", {2}, {3}), "
       "options={4})",
       file, backend, backend == "cuda" ? arch.str() : "\"" + arch.str() + "\"",
-      arch.starts_with("gfx9") ? 64 : 32,
-      "{" + options + "}");
+      arch.starts_with("gfx9") ? 64 : 32, "{" + options + "}");
   return "sed '/^{-#/,$d' reduced.mlir > " + file + "\n" +
          shellJoin({"python", "-c", program});
 }

@@ -66,7 +66,8 @@ bool applyMove(const Search &search, const Move &move, Candidate &best,
               break;
             Cursor place = cursor;
             cursor.at += cursor.step();
-            if (std::optional<Candidate> candidate = applyEdits(best, chunk)) {
+            if (std::optional<Candidate> candidate =
+                    applyEdits(best, chunk, search.keepsRunnable)) {
               places.push_back(place);
               return candidate;
             }
@@ -84,9 +85,10 @@ bool applyMove(const Search &search, const Move &move, Candidate &best,
 
 } // namespace
 
-std::optional<Candidate> applyEdits(const Candidate &from,
-                                    ArrayRef<Edit> edits) {
+std::optional<Candidate> applyEdits(const Candidate &from, ArrayRef<Edit> edits,
+                                    bool keepsRunnable) {
   Draft draft(from.module, from.reproducer.pipeline.passes());
+  draft.keepsRunnable = keepsRunnable;
   for (const Edit &edit : edits)
     edit(draft);
   draft.finish();

@@ -18,14 +18,16 @@ struct Search {
   Failure failure;
   Subject::Compile compile;
   bool knowsDefaults = true;
+  /// As in `ir::Editor`.
+  bool keepsRunnable = false;
 
   std::function<void(const Move &)> onMove = [](const Move &) {};
   std::function<void(const Candidate &)> onSmaller = [](const Candidate &) {};
 };
 
 /// `from` after `edits`, unless that is no smaller.
-std::optional<Candidate> applyEdits(const Candidate &from,
-                                    ArrayRef<Edit> edits);
+std::optional<Candidate> applyEdits(const Candidate &from, ArrayRef<Edit> edits,
+                                    bool keepsRunnable = false);
 
 } // namespace trireduce
 

@@ -142,6 +142,10 @@ std::vector<FolderEntry> listFolder(StringRef folder) {
   return entries;
 }
 
+std::string stemOf(StringRef path) {
+  return path.drop_back(llvm::sys::path::extension(path).size()).str();
+}
+
 std::optional<std::string> findProgram(StringRef name) {
   if (name.empty())
     return std::nullopt;

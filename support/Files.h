@@ -28,7 +28,8 @@ Expected<std::string> readFile(StringRef path);
 /// Replaces `path` atomically, or writes to stdout for `-`.
 Error writeFile(StringRef path, StringRef bytes);
 
-/// Whether `path` is stdout, a device or a pipe, and so cannot be written again.
+/// Whether `path` is stdout, a device or a pipe, and so cannot be written
+/// again.
 bool isStream(StringRef path);
 
 /// Fails unless `output` can be written and is another file than `input`.
@@ -44,6 +45,9 @@ struct FolderEntry {
 
 /// What `folder` holds, by name. Nothing if it cannot be read.
 std::vector<FolderEntry> listFolder(StringRef folder);
+
+/// `path` without its extension.
+std::string stemOf(StringRef path);
 
 /// The executable file that `name` stands for: a path, or a program on PATH.
 std::optional<std::string> findProgram(StringRef name);

@@ -18,7 +18,7 @@ std::atomic<Clock::time_point> interruptedAt = Clock::time_point::max();
 void onInterrupt(int /*signal*/) {
   if (interruptSeen.exchange(true))
     _exit(static_cast<int>(ExitCode::Interrupted));
-interruptedAt = Clock::now();
+  interruptedAt = Clock::now();
 }
 
 } // namespace
@@ -34,7 +34,8 @@ void catchInterrupts() {
 bool wasInterrupted() { return interruptSeen; }
 
 bool isInterruptOverdue() {
-return Clock::now() - interruptedAt.load() > std::chrono::duration<double>(graceSeconds);
+  return Clock::now() - interruptedAt.load() >
+         std::chrono::duration<double>(graceSeconds);
 }
 
 } // namespace trireduce

@@ -16,7 +16,8 @@ Expected<ExitCode> bisectCommand(const Options &options) {
     return session.takeError();
   const Reduction &reduction = session->reduction;
   if (!options.output.empty())
-    if (Error error = writeFile(options.output, reduction.result.str()))
+    if (Error error =
+            writeResult(options.output, reduction.result, session->launch))
       return error;
 
   if (options.json) {

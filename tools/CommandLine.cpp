@@ -58,9 +58,18 @@ void addCompilers(CLI::App &app, Options &options) {
       ->group(group);
 }
 
+void addCompileOptions(CLI::App &app, Options &options) {
+  static const Regex option = R"(^\w+=[\w.,=-]*$)";
+  app.add_option("--compile-option", options.target.options,
+                 "An option of Triton's stages, as in num_warps=8")
+      ->type_name("A=B")
+      ->check(matching(option, "num_warps=8"))
+      ->allow_extra_args(false)
+      ->group("Compiler");
+}
+
 void addPipeline(CLI::App &app, Options &options) {
-  static const Regex target = R"(^(?:hip:gfx\w+|cuda:\d+)$)",
-                     option = R"(^\w+=[\w.,=-]*$)";
+  static const Regex target = R"(^(?:hip:gfx\w+|cuda:\d+)$)";
   addJson(app, options);
   app.add_flag("-q,--quiet", options.quiet, "Print no progress");
   addCompilers(app, options);
@@ -72,12 +81,7 @@ void addPipeline(CLI::App &app, Options &options) {
       ->type_name("hip:gfx942")
       ->check(matching(target, "hip:gfx942 or cuda:90"))
       ->group("Compiler");
-  app.add_option("--compile-option", options.target.options,
-                 "An option of those stages, as in num_warps=8")
-      ->type_name("A=B")
-      ->check(matching(option, "num_warps=8"))
-      ->allow_extra_args(false)
-      ->group("Compiler");
+  addCompileOptions(app, options);
 }
 
 void addInput(CLI::App &app, Options &options) {
@@ -89,18 +93,7 @@ void addInput(CLI::App &app, Options &options) {
       ->check(positive);
 }
 
-void addRun(CLI::App &app, Options &options) {
-  addPipeline(app, options);
-  app.add_flag("--allow-unregistered-dialect", options.allowUnregistered,
-               "As in mlir-opt")
-      ->group("Compiler");
-  app.add_flag("--skip-unknown-passes", options.skipUnknownPasses,
-               "Go on without the passes that the compiler lacks")
-      ->group("Compiler");
-  app.add_option("--oracle", options.oracle, "What counts as failing")
-      ->check(CLI::IsMember({"crash", "codegen"}))
-      ->type_name("")
-      ->group("Condition");
+void addLimits(CLI::App &app, Options &options) {
   app.add_option("--timeout", options.timeout,
                  "The limit for one trial (default: from the first replay)")
       ->type_name("S")
@@ -113,9 +106,54 @@ void addRun(CLI::App &app, Options &options) {
       ->group("Limits");
 }
 
+void addLaunch(CLI::App &app, Options &options) {
+  const std::string group = "Running";
+  app.add_option("--device", options.device,
+                 "Where the kernel runs (default: cpu)")
+      ->check(CLI::IsMember({"cpu", "cuda", "hip"}))
+      ->type_name("")
+      ->group(group);
+  app.add_option("--launch", options.launch,
+                 "Its grid and arguments (default: INPUT's stem + "
+                 ".launch.json, or seeded)")
+      ->type_name("FILE")
+      ->group(group);
+  app.add_option("--seed", options.seed, "For a seeded launch")
+      ->type_name("N")
+      ->group(group);
+}
+
+void addCompiling(CLI::App &app, Options &options) {
+  addPipeline(app, options);
+  app.add_flag("--allow-unregistered-dialect", options.allowUnregistered,
+               "As in mlir-opt")
+      ->group("Compiler");
+  app.add_flag("--skip-unknown-passes", options.skipUnknownPasses,
+               "Go on without the passes that the compiler lacks")
+      ->group("Compiler");
+  app.add_option("--oracle", options.oracle, "What counts as failing")
+      ->check(CLI::IsMember({"crash", "codegen", "miscompile", "fault"}))
+      ->type_name("")
+      ->group("Condition");
+  addLimits(app, options);
+}
+
 void addReplay(CLI::App &app, Options &options) {
   addInput(app, options);
-  addRun(app, options);
+  addCompiling(app, options);
+  addLaunch(app, options);
+}
+
+void addRun(CLI::App &app, Options &options) {
+  addInput(app, options);
+  app.add_option("--save", options.save, "Write each buffer there, as argN.npy")
+      ->type_name("DIR");
+  addJson(app, options);
+  app.add_flag("-q,--quiet", options.quiet, "Print no progress");
+  addLaunch(app, options);
+  addCompilers(app, options);
+  addCompileOptions(app, options);
+  addLimits(app, options);
 }
 
 void addExtract(CLI::App &app, Options &options) {
@@ -133,7 +171,7 @@ void addTriage(CLI::App &app, Options &options) {
       ->required();
   app.add_flag("--no-replay", options.noReplay,
                "Go by the text alone, and start no compiler");
-  addRun(app, options);
+  addCompiling(app, options);
 }
 
 void addSearch(CLI::App &app, Options &options, const std::string &output) {
@@ -204,6 +242,7 @@ const Command commands[] = {
      "  tri-reduce crash.mlir\n"
      "  tri-reduce ci.log --report issue.md\n"
      "  tri-reduce -- python kernel.py\n"
+     "  tri-reduce wrong.mlir --oracle miscompile --launch launch.json\n"
      "  tri-reduce crash.mlir --python .venv/bin/python -o small.mlir\n"
      "  tri-reduce input.mlir --pipeline 'cse,canonicalize' --opt iree-opt",
      reduceCommand, addReduce},
@@ -222,6 +261,10 @@ const Command commands[] = {
      "  tri-reduce triage ci.log\n"
      "  tri-reduce triage logs/ --no-replay --json",
      triageCommand, addTriage},
+    {"run", "Execute a kernel, and report its faults",
+     "  tri-reduce run kernel.ttir --launch launch.json --save out\n"
+     "  tri-reduce run kernel.ttir --device cuda",
+     runCommand, addRun},
     {"doctor", "List the compilers found, and how to get the missing ones",
      "  tri-reduce doctor", doctorCommand, addDoctor},
 };
@@ -276,6 +319,14 @@ Expected<CommandFunction *> parseCommandLine(int argc, char **argv,
     options.json = wantsJson;
     return badInput(Twine(error.what()) + ". See `" + name + " --help`.");
   }
+  if (options.runsProgram() &&
+      (!options.match.empty() || !options.test.empty()))
+    return badInput(
+        "--match and --test replace the oracle. Give one of the three.");
+  if (!options.runsProgram() && command->run != runCommand &&
+      (options.device != "cpu" || !options.launch.empty()))
+    return badInput("--device and --launch need an oracle that runs the "
+                    "kernel. Add --oracle miscompile or fault.");
   if (!options.input.empty() && !options.command.empty())
     return badInput(
         "there is both an input and a command after `--`. Give one of them.");

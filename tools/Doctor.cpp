@@ -1,5 +1,6 @@
 /// `tri-reduce doctor`.
 
+#include "oracles/runtime/Device.h"
 #include "pipeline/backends/Discovery.h"
 #include "support/Files.h"
 #include "support/Regex.h"
@@ -9,14 +10,13 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
-#include <dlfcn.h>
 #include <set>
 
 namespace trireduce {
 namespace {
 
 struct Finding {
-  /// "builtin", "triton", "opt", "runtime" or "device".
+  /// "builtin", "triton", "opt" or "device".
   std::string kind;
   std::string name, path;
   bool found = true;
@@ -71,35 +71,14 @@ void findTools(const Options &options, std::vector<Finding> &findings) {
 }
 
 void findGpus(std::vector<Finding> &findings) {
-  struct Vendor {
-    const char *runtime;
-    std::vector<const char *> libraries;
-    const char *device, *node, *package;
-  };
-  const Vendor vendors[] = {{"CUDA driver",
-                             {"libcuda.so.1"},
-                             "NVIDIA GPU",
-                             "/dev/nvidiactl",
-                             "NVIDIA's driver"},
-                            {"HIP runtime",
-                             {"libamdhip64.so", "libamdhip64.so.7",
-                              "libamdhip64.so.6", "libamdhip64.so.5"},
-                             "AMD GPU",
-                             "/dev/kfd",
-                             "ROCm"}};
-  for (const Vendor &vendor : vendors) {
-    auto library = llvm::find_if(vendor.libraries, [](const char *name) {
-      return dlopen(name, RTLD_LAZY | RTLD_LOCAL) != nullptr;
-    });
-    bool loads = library != vendor.libraries.end();
-    findings.push_back({"runtime", vendor.runtime, loads ? *library : "", loads,
-                        loads ? ""
-                              : "comes with " + std::string(vendor.package) +
-                                    "; replaying needs none"});
-    bool present = llvm::sys::fs::exists(vendor.node);
-    findings.push_back({"device", vendor.device, present ? vendor.node : "",
-                        present, present ? "" : "replaying needs none"});
-  }
+  for (auto [kind, name] :
+       {std::pair("cuda", "NVIDIA GPU"), {"hip", "AMD GPU"}})
+    if (auto gpu = findGpu(kind))
+      findings.push_back({"device", gpu->name, "", true,
+                          gpu->target + "; use it with --device " + kind});
+    else
+      findings.push_back(
+          {"device", name, "", false, takeReport(gpu.takeError()).message});
 }
 
 } // namespace

@@ -17,6 +17,11 @@ struct Options {
     return pythons.empty() ? "" : StringRef(pythons[0]);
   }
 
+  /// Whether the oracle runs the IR, rather than only compiling it.
+  bool runsProgram() const {
+    return oracle == "miscompile" || oracle == "fault";
+  }
+
   std::string input, output, report, lit;
   /// In place of `input`: what to triage, or a program to run.
   std::vector<std::string> paths, command;
@@ -38,6 +43,8 @@ struct Options {
   /// Empty if not given, which leaves it to the input.
   std::string oracle;
   std::string match, test;
+  std::string device = "cpu", launch, save;
+  uint64_t seed = 0;
   unsigned jobs = 1;
   std::optional<double> timeout, maxTime;
   size_t megabytes = Limits().megabytes;
@@ -51,7 +58,7 @@ using CommandFunction = Expected<ExitCode>(const Options &);
 
 /// Each has a file in this folder.
 CommandFunction reduceCommand, bisectCommand, replayCommand, extractCommand,
-    triageCommand, doctorCommand;
+    triageCommand, runCommand, doctorCommand;
 
 /// Fills `options`, and returns the command to run. It returns null after it
 /// has answered `--help` or `--version`.

@@ -56,6 +56,7 @@ json::Value toJson(const Failure &failure) {
       {"pass", jsonTextOrNull(failure.pass)},
       {"outer_pass", jsonTextOrNull(failure.outerPass)},
       {"message", jsonTextOrNull(failure.message)},
+      {"detail", jsonTextOrNull(failure.detail)},
       {"file", jsonTextOrNull(failure.file)},
       {"line", failure.line ? json::Value(failure.line) : nullptr},
       {"function", jsonTextOrNull(failure.function)},

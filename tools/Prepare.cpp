@@ -2,6 +2,7 @@
 
 #include "pipeline/backends/Discovery.h"
 #include "support/Interrupt.h"
+#include "tools/Devices.h"
 #include "tools/Output.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -67,6 +68,8 @@ Expected<Prepared> prepare(const Options &options, const Found &found,
   Expected<Compiler &> compiler = getCompiler();
   if (!compiler)
     return compiler.takeError();
+  if (options.runsProgram() && isTritonIr(reproducer->ir))
+    reproducer->pipeline = beforeLowering(reproducer->pipeline);
   Prepared prepared{&*compiler, &found, std::move(*reproducer)};
   // A script may run passes that our compiler lacks.
   if (!options.test.empty())
@@ -128,7 +131,11 @@ withPipeline(const Options &options, const Found &found,
   bool needsLowering = options.oracle == "codegen" &&
                        !lowersToLlvm(reproducer.pipeline) &&
                        !StringRef(reproducer.ir).contains("llvm.func");
-  if (!options.test.empty() || (!reproducer.pipeline.empty() && !needsLowering))
+  // A GPU runs the remaining stages in any case, and a fault needs none.
+  bool needsNone = options.oracle == "fault" ||
+                   (options.device != "cpu" && options.target.name.empty());
+  if (!options.test.empty() || needsNone ||
+      (!reproducer.pipeline.empty() && !needsLowering))
     return reproducer;
   if (!isTriton)
     return badInput(options.input +
@@ -158,13 +165,12 @@ Expected<Prepared> Prepared::choose(const Loaded &loaded, Compilers &compilers,
     for (const Found *found : choices) {
       auto prepared =
           llvm::expectedToOptional(prepare(options, *found, compilers, python));
-      auto replayed =
-          prepared ? llvm::expectedToOptional(replayInput(
-                         options, *prepared->compiler, prepared->reproducer))
+      auto failure =
+          prepared ? llvm::expectedToOptional(firstFailure(options, *prepared))
                    : std::nullopt;
       if (wasInterrupted())
         return interrupted();
-      if (replayed && replayed->failure.isInPipeline()) {
+      if (failure && failure->isInPipeline()) {
         printProgress(options, "Taking the first that fails: " + found->origin);
         return std::move(*prepared);
       }
@@ -190,6 +196,24 @@ void Prepared::printWarnings() const {
 Limits firstLimits(const Options &options) {
   return {options.timeout.value_or(firstReplaySeconds), options.megabytes,
           wasInterrupted};
+}
+
+Expected<Failure> firstFailure(const Options &options,
+                               const Prepared &prepared) {
+  if (!options.runsProgram()) {
+    auto replayed =
+        replayInput(options, *prepared.compiler, prepared.reproducer);
+    if (!replayed)
+      return replayed.takeError();
+    return std::move(replayed->failure);
+  }
+  auto devices =
+      Devices::open(options, *prepared.compiler, prepared.reproducer.ir);
+  auto finding = devices ? devices->examine(options, prepared.reproducer)
+                         : devices.takeError();
+  if (!finding)
+    return finding.takeError();
+  return std::move(finding->failure);
 }
 
 Expected<Replay> replayInput(const Options &options, Compiler &compiler,
@@ -224,7 +248,11 @@ Expected<Replay> replayInput(const Options &options, Compiler &compiler,
   return replayed;
 }
 
-std::string explainPassing(const Prepared &prepared) {
+std::string explainPassing(const Options &options, const Prepared &prepared) {
+  if (options.runsProgram())
+    return explainClean(options) + (prepared.resolved.unknownPasses.empty()
+                                        ? ""
+                                        : " " + prepared.lacking() + ".");
   const Compiler::Info &compiler = prepared.compiler->info();
   const Resolved &resolved = prepared.resolved;
   std::string text = "the input does not fail on " + compiler.name;

@@ -65,8 +65,12 @@ Limits firstLimits(const Options &options);
 Expected<Replay> replayInput(const Options &options, Compiler &compiler,
                              const Reproducer &input);
 
+/// What the first replay, or under a run-time oracle the first run, ends in.
+Expected<Failure> firstFailure(const Options &options,
+                               const Prepared &prepared);
+
 /// Says that the input passes, and what might still make it fail.
-std::string explainPassing(const Prepared &prepared);
+std::string explainPassing(const Options &options, const Prepared &prepared);
 
 /// A sentence on how a replay differs from its log. Empty if it does not.
 std::string explainDifference(const Problem &logged, const Failure &replayed);

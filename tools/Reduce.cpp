@@ -16,11 +16,6 @@
 namespace trireduce {
 namespace {
 
-std::string withExtension(StringRef path, StringRef extension) {
-  return (path.drop_back(llvm::sys::path::extension(path).size()) + extension)
-      .str();
-}
-
 std::string outputPath(const Options &options) {
   if (!options.output.empty() || options.input == "-")
     return options.output.empty() ? "-" : options.output;
@@ -36,7 +31,7 @@ std::string outputPath(const Options &options) {
     std::ignore = llvm::sys::fs::real_path(options.input, input);
     input += ".folder";
   }
-  return withExtension(input, ".reduced.mlir");
+  return stemOf(input) + ".reduced.mlir";
 }
 
 Error checkOutputs(const Options &options, ArrayRef<std::string> paths) {
@@ -62,6 +57,10 @@ Error writeReports(const Options &options, const Session &session) {
   for (const auto &[name, value] : session.diagnosis.facts)
     if (name != "kernel" && name != "inductor_metadata")
       report.facts["In the log, " + name] = value;
+  if (session.launch)
+    report.notes.push_back(
+        "attach its launch and arrays; reduced.launch.json is " +
+        session.launch->str("reduced"));
   if (!options.report.empty())
     if (Error error = writeFile(options.report, report.markdown()))
       return error;
@@ -95,7 +94,7 @@ std::vector<SavedFind> saveFinds(ArrayRef<Find> finds, StringRef output,
   std::vector<SavedFind> saved;
   if (isStream(output))
     return saved;
-  std::string folder = withExtension(output, ".finds");
+  std::string folder = stemOf(output) + ".finds";
   for (const Find &find : finds) {
     std::string path = folder + "/" + find.name() + ".mlir";
     std::ignore = llvm::sys::fs::create_directory(folder);
@@ -136,6 +135,8 @@ void printSummary(const Options &options, const Session &session,
     if (!path.empty())
       rows.push_back({"wrote", path == "-" ? "stdout" : path.str()});
   }
+  if (session.launch && !isStream(output))
+    rows.push_back({"wrote", stemOf(output) + ".launch.json, and its arrays"});
   if (session.failure)
     rows.push_back({"replay", session.replayCommandFor(output)});
   (usesStdout ? llvm::errs() : llvm::outs()) << formatTable(rows);
@@ -147,6 +148,9 @@ void printSummaryAsJson(const Session &session, StringRef output,
   object["output"] = jsonText(output);
   object["ops"] = json::Object{{"before", session.reduction.before.ops},
                                {"after", session.reduction.after.ops}};
+  object["launch"] = jsonTextOrNull(session.launch && !isStream(output)
+                                        ? stemOf(output) + ".launch.json"
+                                        : "");
   object["replay"] = jsonText(session.replayCommandFor(output));
   json::Array array;
   for (const auto &[find, path] : finds)
@@ -169,10 +173,15 @@ Expected<ExitCode> reduceCommand(const Options &options) {
     if (Error error =
             checkOutputs(options, {output, options.report, options.lit}))
       return error;
-  auto session = Session::run(options, isStream(output) ? "" : output, /*passesOnly=*/false);
+  if (options.runsProgram() && isStream(output))
+    printWarning(
+        "a launch file can only be written beside a file, so none will be");
+  auto session = Session::run(options, isStream(output) ? "" : output,
+                              /*passesOnly=*/false);
   if (!session)
     return session.takeError();
-  if (Error error = writeFile(output, session->reduction.result.str()))
+  if (Error error =
+          writeResult(output, session->reduction.result, session->launch))
     return error;
   if (Error error = writeReports(options, *session))
     return error;

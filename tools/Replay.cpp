@@ -26,14 +26,13 @@ Error replayOn(const Loaded &loaded, StringRef python, Row &row) {
     return prepared.takeError();
 
   row.resolved = prepared->resolved;
-  row.ifPassing = explainPassing(*prepared);
+  row.ifPassing = explainPassing(loaded.options, *prepared);
   prepared->printWarnings();
-  auto replayed =
-      replayInput(loaded.options, *prepared->compiler, prepared->reproducer);
-  if (!replayed)
-    return replayed.takeError();
-  row.failure = std::move(replayed->failure);
-  row.seconds = replayed->outcome.seconds;
+  Stopwatch stopwatch;
+  if (Error error =
+          firstFailure(loaded.options, *prepared).moveInto(row.failure))
+    return error;
+  row.seconds = stopwatch.seconds();
   const Problem &logged = loaded.diagnosis.lead();
   if (logged.stage != Stage::None)
     row.agreement = nameOf(compare(logged, row.failure));

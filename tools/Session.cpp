@@ -1,8 +1,10 @@
 #include "tools/Session.h"
 
+#include "oracles/RunOracle.h"
 #include "oracles/ScriptOracle.h"
 #include "support/Files.h"
 #include "support/Interrupt.h"
+#include "tools/Devices.h"
 #include "tools/Output.h"
 #include "tools/Prepare.h"
 #include "tools/Progress.h"
@@ -17,9 +19,11 @@ constexpr unsigned runsForRate = 20;
 /// What a search starts from.
 struct Start {
   Reproducer input;
+  Devices devices;
   std::unique_ptr<Oracle> oracle;
   /// The same oracle, if it is of this kind.
   CrashOracle *crashOracle = nullptr;
+  RunOracle *runOracle = nullptr;
   std::vector<Pipeline> equivalents;
 };
 
@@ -88,7 +92,7 @@ Error startWithFailure(const Options &options, const Prepared &prepared,
               "it to: " +
                   first->failure.headline());
   if (!*oracle)
-    return makeError(ExitCode::Negative, explainPassing(prepared));
+    return makeError(ExitCode::Negative, explainPassing(options, prepared));
   start.crashOracle = oracle->get();
   start.oracle = std::move(*oracle);
   session.failure = start.crashOracle->failure();
@@ -97,6 +101,58 @@ Error startWithFailure(const Options &options, const Prepared &prepared,
   start.equivalents =
       equivalentsOf(start.input.pipeline, prepared.resolved, session.failure);
   return Error::success();
+}
+
+Error startWithRun(const Options &options, const Prepared &prepared,
+                   StringRef output, Start &start, Session &session) {
+  if (Error error = Devices::open(options, *prepared.compiler, start.input.ir)
+                        .moveInto(start.devices))
+    return error;
+  if (const std::optional<Launch> &launch = start.devices.launch;
+      launch && !output.empty()) {
+    if (Error error = launch->checkOutput(stemOf(output) + ".launch.json"))
+      return error;
+    for (size_t index = 0; index < launch->arguments.size(); ++index)
+      if (Error error = launch->checkOutput(stemOf(output) + ".arg" +
+                                            std::to_string(index) + ".npy"))
+        return error;
+  }
+  auto finding = start.devices.examine(options, start.input);
+  if (!finding)
+    return finding.takeError();
+  if (!finding->failure)
+    return makeError(ExitCode::Negative, explainPassing(options, prepared));
+  session.failure = finding->failure;
+  session.skippedPasses = prepared.resolved.unknownPasses;
+  session.compiler.flags.insert(session.compiler.flags.end(),
+                                {"--oracle", options.oracle});
+  if (start.devices.gpu)
+    session.compiler.flags.insert(session.compiler.flags.end(),
+                                  {"--device", options.device});
+  for (const std::string &option :
+       start.devices.gpu ? options.target.options : std::vector<std::string>())
+    session.compiler.flags.insert(session.compiler.flags.end(),
+                                  {"--compile-option", option});
+  auto oracle =
+      std::make_unique<RunOracle>(*start.devices.examiner, std::move(*finding),
+                                  options.timeout, options.megabytes);
+  start.runOracle = oracle.get();
+  start.oracle = std::move(oracle);
+  return Error::success();
+}
+
+/// Settling a launch takes two runs, so that is done only now and then.
+Error saveBest(StringRef path, const Reproducer &best, const Start &start,
+               std::optional<Stopwatch> &sinceSaved) {
+  if (isBytecode(best.ir) ||
+      (start.runOracle && sinceSaved && sinceSaved->seconds() < 2))
+    return Error::success();
+  auto settled = start.oracle->settle(best);
+  sinceSaved.emplace();
+  return settled ? writeResult(path, *settled,
+                               start.runOracle ? start.runOracle->launch()
+                                               : std::nullopt)
+                 : settled.takeError();
 }
 
 std::string describeRate(const Rate &rate) {
@@ -131,7 +187,8 @@ Error search(const Options &options, Compiler &compiler, const Start &start,
 
 } // namespace
 
-Expected<Session> Session::run(const Options &given, StringRef checkpoint, bool passesOnly) {
+Expected<Session> Session::run(const Options &given, StringRef checkpoint,
+                               bool passesOnly) {
   if (given.pythons.size() > 1)
     return badInput("a search runs on one compiler. Give --python once, or "
                     "compare versions with `tri-reduce replay`.");
@@ -161,7 +218,12 @@ Expected<Session> Session::run(const Options &given, StringRef checkpoint, bool 
                   .diagnosis = loaded->diagnosis,
                   .limits = firstLimits(options)};
   Start start{prepared->reproducer};
-  if (Error error = options.test.empty()
+  if (Error error = options.runsProgram()
+                        ? startWithRun(options, *prepared,
+                                       passesOnly ? StringRef(options.output)
+                                                  : checkpoint,
+                                       start, session)
+                    : options.test.empty()
                         ? startWithFailure(options, *prepared, start, session)
                         : startWithScript(options, compiler, start))
     return error;
@@ -179,7 +241,7 @@ Expected<Session> Session::run(const Options &given, StringRef checkpoint, bool 
                  ". Trials are repeated, in new processes.");
 
   std::optional<ErrorReport> unsaved;
-ReductionSettings settings{.moves = std::move(*moves),
+  ReductionSettings settings{.moves = std::move(*moves),
                              .jobs = options.jobs,
                              .megabytes = options.megabytes,
                              .passesOnly = passesOnly,
@@ -189,20 +251,25 @@ ReductionSettings settings{.moves = std::move(*moves),
                                       (options.maxTime &&
                                        stopwatch.seconds() > *options.maxTime);
                              }};
+  std::optional<Stopwatch> sinceSaved;
   if (!checkpoint.empty())
     settings.onBest = [&](const Reproducer &best) {
-      if (!isBytecode(best.ir))
-        if (Error error = writeFile(checkpoint, best.str()))
-          unsaved = takeReport(std::move(error));
+      if (Error error = saveBest(checkpoint, best, start, sinceSaved))
+        unsaved = takeReport(std::move(error));
     };
   if (Error error = search(options, compiler, start, settings, session))
     return error;
   if (unsaved)
-    return badInput(unsaved->message + " The file holds the last result that could be written, if any.");
+    return badInput(
+        unsaved->message +
+        " The file holds the last result that could be written, if any.");
+  if (start.runOracle)
+    session.launch = start.runOracle->launch();
   if (!difference.empty())
     session.reduction.notes.push_back(difference);
   if (const Failure &confirmed = session.reduction.confirmation.failure;
-      !confirmed.pass.empty() || (confirmed && !options.match.empty()))
+      !confirmed.pass.empty() ||
+      (confirmed && (start.runOracle || !options.match.empty())))
     session.failure = confirmed;
   if (session.failure.file == "<input>")
     session.failure.file.clear();
@@ -279,6 +346,14 @@ std::vector<std::string> Session::replayFlags() const {
     words.insert(words.end(),
                  {"--memory-limit", std::to_string(limits.megabytes)});
   return words;
+}
+
+Error writeResult(StringRef path, const Reproducer &result,
+                  const std::optional<Launch> &launch) {
+  if (launch && !isStream(path))
+    if (Error error = launch->write(stemOf(path)))
+      return error;
+  return writeFile(path, result.str());
 }
 
 ExitCode Session::exitCode() {

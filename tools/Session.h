@@ -3,6 +3,7 @@
 
 #include "oracles/CrashOracle.h"
 #include "oracles/diagnosis/Diagnosis.h"
+#include "oracles/runtime/Launch.h"
 #include "reducer/Reduction.h"
 #include "support/Json.h"
 #include "tools/Options.h"
@@ -13,7 +14,8 @@ namespace trireduce {
 struct Session {
   /// Loads the input, finds its failure, and reduces it. Unless `checkpoint` is
   /// empty, that file always holds the best result so far.
-  static Expected<Session> run(const Options &given, StringRef checkpoint, bool passesOnly);
+  static Expected<Session> run(const Options &given, StringRef checkpoint,
+                               bool passesOnly);
 
   /// The lines of a summary that say what fails, and on what.
   std::vector<std::vector<std::string>> describeFailure() const;
@@ -37,8 +39,14 @@ struct Session {
   /// Measured only if the input is flaky.
   std::optional<Rate> inputRate, resultRate;
   Reduction reduction;
+  /// Of the result, under a run-time oracle.
+  std::optional<Launch> launch;
   double seconds = 0;
 };
+
+/// Writes `result` to `path`, and its launch beside that.
+Error writeResult(StringRef path, const Reproducer &result,
+                  const std::optional<Launch> &launch);
 
 } // namespace trireduce
 

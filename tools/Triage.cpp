@@ -39,11 +39,9 @@ Error replayOn(const Loaded &loaded, Compilers &compilers, StringRef python,
     return prepared.takeError();
   check.compiler = prepared->compiler->info();
   check.skippedPasses = prepared->resolved.unknownPasses;
-  auto replayed =
-      replayInput(loaded.options, *prepared->compiler, prepared->reproducer);
-  if (!replayed)
-    return replayed.takeError();
-  check.failure = std::move(replayed->failure);
+  if (Error error =
+          firstFailure(loaded.options, *prepared).moveInto(check.failure))
+    return error;
   if (!check.failure && !check.skippedPasses.empty())
     return missing("not reproduced on this version: " + prepared->lacking());
   const Problem &logged = loaded.diagnosis.lead();

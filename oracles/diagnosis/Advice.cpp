@@ -56,6 +56,7 @@ const Advice table[] = {
   {"^device/device-", "Run with CUDA_LAUNCH_BLOCKING=1, or under compute-sanitizer: faults are reported late, so the kernel in the traceback may be innocent."},
   {"^device/(hsa|amd-fault|device-fault)", "Check the masks, and whether an offset can pass 2^31; if so, compute it in int64."},
 
+  {"^(device|wrong-result)/run", "Reduce it with the same --oracle."},
   {"^wrong-result/", "Check the size of the error. A small one may be TF32: try input_precision=\"ieee\"."},
   {"^wrong-result/", "Compare with TRITON_INTERPRET=1, with other num_warps and num_stages, and with the previous release."},
 };

@@ -26,7 +26,8 @@ const Regex arguments = R"(Program arguments: )", toolError = R"(^error: \w)";
 /// What a marker means where it stands.
 enum class Voice { Program, Person, Nobody };
 
-Voice voiceOf(const logs::Line &line, size_t offset, bool isTitle, bool isHearsay = false) {
+Voice voiceOf(const logs::Line &line, size_t offset, bool isTitle,
+              bool isHearsay = false) {
   static const Regex isWarning =
       R"((?:^|[^a-zA-Z])(?:WARN(?:ING)?|DEBUG|[WVI]\d{4} \d\d:)(?:[^a-zA-Z]|$)|\w+Warning: |\b(?:warning|remark): |Autotuning failed with)";
   static const Regex isCode =
@@ -46,7 +47,8 @@ Voice voiceOf(const logs::Line &line, size_t offset, bool isTitle, bool isHearsa
       (isCode.matches(before) &&
        !(isRepr.matches(before) && !before.contains("raise "))))
     return Voice::Nobody;
-  if (!isHearsay && (!isProse.matches(before) || Traceback::mayStart(text.trim())))
+  if (!isHearsay &&
+      (!isProse.matches(before) || Traceback::mayStart(text.trim())))
     return Voice::Program;
   return !isOver.matches(before) && (isTitle || reports.matches(before))
              ? Voice::Person
@@ -136,7 +138,9 @@ void Diagnoser::addRaised(const Raised &raised, size_t line) {
 
 /// What follows a compiler's last words, and adds to them.
 bool Diagnoser::addCompilerDetail(StringRef text, size_t line) {
-  static const RegexSet details({note.pattern, nativeFrame.pattern, pythonFrame.pattern, thrown.pattern, arguments.pattern, toolError.pattern});
+  static const RegexSet details({note.pattern, nativeFrame.pattern,
+                                 pythonFrame.pattern, thrown.pattern,
+                                 arguments.pattern, toolError.pattern});
   if (details.find(text).empty())
     return false;
   if (Regex::Match pass = note.find(text)) {
@@ -155,13 +159,17 @@ bool Diagnoser::addCompilerDetail(StringRef text, size_t line) {
     problems.addPythonFrame(frame[2], stageOfFrame(frame[1], frame[2]));
   } else if (arguments.matches(text)) {
     auto command = logs::OptCommand::find(text);
-    if (command && failure && failure.pass.empty() && command->pipeline.passes().size() == 1)
+    if (command && failure && failure.pass.empty() &&
+        command->pipeline.passes().size() == 1)
       failure.pass = failure.outerPass = command->pipeline.passNames()[0];
   } else if (evidenceIn("", text)) {
     return false;
-  } else if (thrown.matches(text) && failure.kind == Failure::Kind::FatalError) {
-    problem.cause = failure.message = printable(failure.message + "\n" + text.trim().str(), 2000);
-  } else if (toolError.matches(text) && problem.stage == Stage::Codegen && open->weight < Weight::Certain) {
+  } else if (thrown.matches(text) &&
+             failure.kind == Failure::Kind::FatalError) {
+    problem.cause = failure.message =
+        printable(failure.message + "\n" + text.trim().str(), 2000);
+  } else if (toolError.matches(text) && problem.stage == Stage::Codegen &&
+             open->weight < Weight::Certain) {
     problem.cause = problem.key = text;
     open->weight = Weight::Certain;
   }
@@ -181,10 +189,13 @@ void Diagnoser::addMessage(const logs::Line &line, StringRef text) {
   if (!evidence)
     return;
   evidence->problem.line = line.number;
-  Voice voice = voiceOf(line, offset, /*isTitle=*/lines == 0, evidence->weight == Weight::Hearsay);
+  Voice voice = voiceOf(line, offset, /*isTitle=*/lines == 0,
+                        evidence->weight == Weight::Hearsay);
   // A rule matches what identifies a message, and the program may say more.
-  if (!evidence->problem.failure && (voice == Voice::Program || evidence->weight == Weight::Hearsay))
-    evidence->problem.cause = voice == Voice::Program ? text.substr(offset) : text.ltrim("# ");
+  if (!evidence->problem.failure &&
+      (voice == Voice::Program || evidence->weight == Weight::Hearsay))
+    evidence->problem.cause =
+        voice == Voice::Program ? text.substr(offset) : text.ltrim("# ");
   if (voice != Voice::Nobody)
     (voice == Voice::Program ? problems : mentions).add(std::move(*evidence));
 }
@@ -206,7 +217,8 @@ void Diagnoser::add(const logs::Line &line) {
   if (text.empty())
     return;
   facts.add(text, result);
-  if (!addCompilerDetail(text, line.number) && !step.isSource && !(step.raised && text.contains(step.raised->type)))
+  if (!addCompilerDetail(text, line.number) && !step.isSource &&
+      !(step.raised && text.contains(step.raised->type)))
     addMessage(line, text);
   if (text.contains("Ignoring this choice"))
     problems.retract(line.number);

@@ -109,7 +109,8 @@ std::string Problem::bucket() const {
   if (failure) {
     // A fatal error says what it is, and its log often lacks the pass.
     bool needsPlace =
-        stage == Stage::Pass && failure.kind != Kind::FatalError &&
+        (stage == Stage::Pass || stage == Stage::WrongResult) &&
+        failure.kind != Kind::FatalError &&
         (failure.kind != Kind::Signal || messageOf(failure).empty());
     text = kindOf(failure).str() + "|" + messageOf(failure) + "|" +
            (needsPlace ? placeOf(failure) : "");

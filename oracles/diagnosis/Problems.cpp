@@ -18,7 +18,9 @@ bool isDiagnostic(const Problem &problem) {
 bool isEcho(const Evidence &later, const Evidence &earlier, size_t distance) {
   if (later.weight != Weight::Likely || earlier.weight == Weight::Vague)
     return false;
-  return later.problem.rule == "exception" || later.problem.failure ? distance <= nearby : later.problem.stage == earlier.problem.stage;
+  return later.problem.rule == "exception" || later.problem.failure
+             ? distance <= nearby
+             : later.problem.stage == earlier.problem.stage;
 }
 
 } // namespace
@@ -75,9 +77,10 @@ void Problems::absorb(const Evidence &evidence) {
 }
 
 void Problems::add(Evidence evidence) {
-  evidence.weight = evidence.weight == Weight::Hearsay ? Weight::Vague : evidence.weight;
-const Problem &problem = evidence.problem;
- size_t distance = problem.line - lastLine;
+  evidence.weight =
+      evidence.weight == Weight::Hearsay ? Weight::Vague : evidence.weight;
+  const Problem &problem = evidence.problem;
+  size_t distance = problem.line - lastLine;
   // The errors that follow the first of a compiler's run follow from it.
   bool follows = current && distance <= nearby &&
                  current->weight == Weight::Certain &&
@@ -102,7 +105,8 @@ const Problem &problem = evidence.problem;
   tentative.reset();
   if (!current) {
     begin(std::move(evidence));
-  } else if (follows || evidence.weight == Weight::Vague || isEcho(evidence, *current, distance)) {
+  } else if (follows || evidence.weight == Weight::Vague ||
+             isEcho(evidence, *current, distance)) {
     absorb(evidence);
   } else if (evidence.weight > current->weight &&
              (distance <= nearby || current->problem.rule == "other") &&

@@ -19,8 +19,8 @@ public:
   /// A frame of a native stack, innermost first.
   void addFrame(StringRef function, size_t line);
   /// A frame of the Python stack of a process that died, innermost first.
-void addPythonFrame(StringRef function, Stage stage);
-/// The failure that was last told of was handled, if that was just now.
+  void addPythonFrame(StringRef function, Stage stage);
+  /// The failure that was last told of was handled, if that was just now.
   void retract(size_t line);
   /// The problem that the latest evidence went to, if any.
   Evidence *open() { return current ? &*current : nullptr; }

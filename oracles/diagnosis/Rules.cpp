@@ -102,7 +102,8 @@ std::optional<Evidence> compilerEvidence(StringRef before, StringRef line) {
       return Evidence{Problem::of(*failure), isBare ? Likely : Certain,
                       std::min(start, textBefore(line, marker[0]).size())};
     }
-  if (Regex::Match place = diagnostic.find(line); place && !line.contains("A signal was caught"))
+  if (Regex::Match place = diagnostic.find(line);
+      place && !line.contains("A signal was caught"))
     if (std::optional<Failure> failure = readDiagnostic(line.ltrim())) {
       // Triton prints some errors and then compiles the kernel all the same.
       bool fatal = !place[1].empty() || surelyFatal.matches(failure->message);
@@ -181,6 +182,12 @@ Problem Problem::of(const Failure &failure) {
   using Kind = Failure::Kind;
   if (!failure)
     return {};
+  if (failure.kind == Kind::Fault || failure.kind == Kind::WrongResult)
+    return {.stage = failure.kind == Kind::Fault ? Stage::Device
+                                                 : Stage::WrongResult,
+            .cause = failure.headline(),
+            .rule = "run",
+            .failure = failure};
   // What ptxas or the linker says has rules of its own.
   if (failure.kind == Kind::Codegen)
     if (auto evidence = diagnosis::evidenceIn(

@@ -9,8 +9,8 @@ namespace trireduce::diagnosis {
 /// How much a line says about the root cause.
 enum class Weight {
   /// Only people say it, so it counts only if nothing else does.
-Hearsay,
-/// It counts only if something fails after it.
+  Hearsay,
+  /// It counts only if something fails after it.
   Tentative,
   /// Something failed, and the reason is elsewhere.
   Vague,

@@ -137,7 +137,7 @@ Traceback::Step Traceback::add(StringRef line) {
     step.isSource = true;
   } else if (Regex::Match source = marked.find(line)) {
     next.source = source[1];
-next.hasFrames = true;
+    next.hasFrames = true;
     awaits = Awaits::Nothing;
     step.isSource = true;
   } else if (starts) {

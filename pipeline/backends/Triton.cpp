@@ -17,15 +17,12 @@ json::Value toJson(const Target &target) {
                       {"options", jsonTexts(target.options)}};
 }
 
-/// The front end's own output still has the calls that the first stage inlines.
-StringRef firstStageAfter(const Reproducer &start) {
-  if (llvm::is_contained(start.pipeline.passNames(),
-                         "convert-triton-to-tritongpu") ||
-      StringRef(start.ir).contains("ttg.num-warps"))
+/// TTIR may come from before the first stage, which does no harm to other TTIR.
+StringRef firstStageAfter(StringRef ir, const Pipeline &pipeline) {
+  if (llvm::is_contained(pipeline.passNames(), "convert-triton-to-tritongpu") ||
+      ir.contains("ttg.num-warps"))
     return "llir";
-  return start.pipeline.empty() && StringRef(start.ir).contains("tt.call")
-             ? "ttir"
-             : "ttgir";
+  return "ttir";
 }
 
 json::Object describe(const Pipeline &pipeline, StringRef ir) {
@@ -76,21 +73,26 @@ public:
   Expected<Outcome> run(const Job &job, const Limits &limits) override {
     json::Object fields = describe(job.pipeline, job.ir);
     fields["together"] = job.together;
-    if (about.codegen && job.print == Form::None)
+    if (job.binaryFor) {
+      fields["binary"] = toJson(*job.binaryFor);
+      fields["first"] = firstStageAfter(job.ir, job.pipeline);
+    } else if (about.codegen && job.print == Form::None)
       fields["codegen"] = toJson(*about.codegen);
     auto outcome = pool.run(job, std::move(fields), limits);
     // Before 3.4, the bindings cannot print without them.
-    if (outcome && !job.printLocations && hasLocations(outcome->output))
+    if (outcome && !job.binaryFor && !job.printLocations &&
+        hasLocations(outcome->output))
       outcome->output = withoutLocations(outcome->output);
     return outcome;
   }
 
   Expected<Pipeline> remainingStages(const Reproducer &start,
                                      const Target &target) override {
-    auto reply = pool.query(json::Object{{"op", "stages"},
-                                         {"first", firstStageAfter(start)},
-                                         {"target", toJson(target)}},
-                            start.ir);
+    auto reply = pool.query(
+        json::Object{{"op", "stages"},
+                     {"first", firstStageAfter(start.ir, start.pipeline)},
+                     {"target", toJson(target)}},
+        start.ir);
     if (!reply)
       return reply.takeError();
     StringRef text = reply->getString("text").value_or("");

@@ -191,7 +191,9 @@ bool isStructuralAttribute(StringRef name) {
       "predicate", "res_attrs", "resultSegmentSizes", "start", "step",
       "upperBoundMap", "value", "arg_attrs",
       // Triton's passes take these for granted.
-      "ttg.num-ctas", "ttg.num-warps", "ttg.target", "ttg.threads-per-warp"};
+      "ttg.num-ctas", "ttg.num-warps", "ttg.target", "ttg.threads-per-warp",
+      // It marks a module that carries its launch.
+      "tri.grid"};
   return structural.contains(name.trim('"'));
 }
 

@@ -76,7 +76,28 @@ void Editor::finish() {
   }
 }
 
+/// Null if an input will do, or if nothing will. 1 hides fewer bugs than 0.
+ValueId Editor::runnableStandIn(OpId scope, const Text &type, bool mayShare) {
+  TypeParts parts(type.str());
+  if (module[scope].name() == "tt.func" && !parts.isShaped())
+    return {};
+  ValueId &made = madeUp[{scope, type.str().str()}];
+  OpId first = module[module.entryOf(scope)].first;
+  if (!made)
+    made = insertConstant(first, type, /*one=*/true);
+  if (!made && parts.head == "tensor<" && module[scope].name() == "tt.func") {
+    OpId splat = module.createOp("tt.splat");
+    module.insertOperand(splat, 0, standIn(scope, parts.element, mayShare));
+    module.place(splat, module.entryOf(scope), first);
+    made = module.addResult(splat, type);
+  }
+  return made;
+}
+
 ValueId Editor::standIn(OpId scope, const Text &type, bool mayShare) {
+  if (ValueId made =
+          keepsRunnable ? runnableStandIn(scope, type, mayShare) : ValueId())
+    return made;
   BlockId entry = module.entryOf(scope);
   bool isInput =
       Signature::parse(module[scope].get("function_type")).has_value();
@@ -94,13 +115,13 @@ ValueId Editor::standIn(OpId scope, const Text &type, bool mayShare) {
   return module.addResult(poison, type);
 }
 
-ValueId Editor::insertConstant(OpId op, const Text &type) {
-  std::optional<std::string> zero = constantOf(type.str());
-  if (!zero)
+ValueId Editor::insertConstant(OpId op, const Text &type, bool one) {
+  std::optional<std::string> value = constantOf(type.str(), one);
+  if (!value)
     return {};
   OpId constant = module.createOp(
       module[op].dialect() == "llvm" ? "llvm.mlir.constant" : "arith.constant");
-  module[constant].set("value", *zero);
+  module[constant].set("value", *value);
   module[constant].location = module[op].location;
   module.place(constant, module[op].parent, op);
   return module.addResult(constant, type);

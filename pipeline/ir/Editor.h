@@ -15,6 +15,9 @@ public:
   explicit Editor(Module original) : module(std::move(original)) {}
 
   Module module;
+  /// A stand-in must be something that a run can supply: a constant, or an
+  /// input of a kernel that is a scalar or a pointer.
+  bool keepsRunnable = false;
 
   const Symbols &symbols();
 
@@ -25,8 +28,8 @@ public:
   /// A value that `finish` replaces with a stand-in.
   ValueId placeholder(const Text &type) { return module.createValue(type); }
 
-  /// An `arith.constant` of 0 before `op`, if `type` has one.
-  ValueId insertConstant(OpId op, const Text &type);
+  /// An `arith.constant` of 0 or 1 before `op`, if `type` has one.
+  ValueId insertConstant(OpId op, const Text &type, bool one = false);
 
   /// Replaces the one result of `op` with `value`, and erases `op`.
   void replaceOp(OpId op, ValueId value);
@@ -58,11 +61,13 @@ public:
 private:
   void eraseUnreachable(const Region &region);
   ValueId standIn(OpId scope, const Text &type, bool mayShare);
+  ValueId runnableStandIn(OpId scope, const Text &type, bool mayShare);
   void setSignature(OpId function, const Signature &signature);
 
   std::optional<Symbols> symbolCache;
   /// New operands of calls, for the inputs that their callees gained.
   std::map<ValueId, OpId> unpassed;
+  std::map<std::pair<OpId, std::string>, ValueId> madeUp;
   std::set<std::pair<OpId, unsigned>> rerouted;
 };
 

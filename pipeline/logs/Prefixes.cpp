@@ -22,7 +22,7 @@ const Regex anchor =
     R"(// -----// IR Dump |// (?:RUN|configuration): |Traceback \(most recent call last\):|)"
     R"(File "[^"]+", line \d+|Stack dump(?::| without)|The above exception was the direct|)"
     R"(During handling of the above|Fatal Python error: |ptxas \S+, line \d|)"
-R"(LLVM ERROR: |UNREACHABLE executed|[\w./~\\-]+:\d+:\d+: (?:error|note): )";
+    R"(LLVM ERROR: |UNREACHABLE executed|[\w./~\\-]+:\d+:\d+: (?:error|note): )";
 
 /// What stands before an anchor is no prefix if it is IR or code itself.
 const Regex isContent =

@@ -1,7 +1,7 @@
 /// The built-in back end: upstream MLIR with all its dialects and passes, run
-/// in-process in each forked worker. The only file that includes MLIR.
+/// in-process in each forked worker.
 
-#include "pipeline/worker/Protocol.h"
+#include "pipeline/worker/Serve.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -18,9 +18,6 @@
 #include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
-
-#include <cstdio>
-#include <unistd.h>
 
 using namespace mlir;
 namespace json = llvm::json;
@@ -188,16 +185,7 @@ int main() {
   registerAllPasses();
   llvm::CrashRecoveryContext::Enable();
 
-  int socket = triReduceServe();
-  FILE *requests = fdopen(socket, "r");
-  llvm::raw_fd_ostream replies(socket, /*shouldClose=*/false);
-  char *line = nullptr;
-  size_t capacity = 0;
-  while (requests && getline(&line, &capacity, requests) > 0) {
-    json::Value request = llvm::cantFail(json::parse(line));
-    replies << json::Value(answer(registry, Request(*request.getAsObject())))
-            << "\n";
-    replies.flush();
-  }
-  _exit(0);
+  trireduce::serve([&](const json::Object &fields) {
+    return answer(registry, Request(fields));
+  });
 }

@@ -26,6 +26,8 @@ Finder forwardKinds, forwardOperands, reuseValues, useArguments, useConstants;
 Finder dropArguments, mergeArguments, dropResults, returnValues, inlineCalls;
 // Regions.cpp
 Finder dropCarried, inlineRegions, emptyRegions;
+// Launch.cpp
+Finder shrinkLaunch;
 // Branches.cpp
 Finder foldBranches, returnEarly, mergeBlocks, bypassBlocks, dropBlockArguments;
 // Attributes.cpp

@@ -22,10 +22,12 @@ inline StringRef tryReaders(StringRef bytes) {
       return "a pipeline reads back as it was printed";
   }
   Diagnoser diagnoser;
-  auto input = llvm::expectedToOptional(readInput(logs::sourceOf(bytes), "/nonexistent",
-                                                  [&](const logs::Line &line) { diagnoser.add(line); }));
+  auto input = llvm::expectedToOptional(
+      readInput(logs::sourceOf(bytes), "/nonexistent",
+                [&](const logs::Line &line) { diagnoser.add(line); }));
   for (const Problem &problem : diagnoser.finish().problems)
-    if (problem.stage == Stage::None || problem.cause.empty() || problem.cause.size() >= 1000 || problem.advice().empty())
+    if (problem.stage == Stage::None || problem.cause.empty() ||
+        problem.cause.size() >= 1000 || problem.advice().empty())
       return "a problem has a stage, a short cause and advice";
   if (input)
     for (const Found &found : input->found)

@@ -37,7 +37,8 @@ public:
     repeats += seen.insert(candidate.ir).second ? 0 : 1;
     return Verdict{holds(candidate.ir)};
   }
-  Expected<Verdict> confirm(const Reproducer &result, const Cancelled & /*cancelled*/) override {
+  Expected<Verdict> confirm(const Reproducer &result,
+                            const Cancelled & /*cancelled*/) override {
     return Verdict{holds(result.ir)};
   }
   double timeLimit() const override { return 1; }

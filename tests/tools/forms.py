@@ -26,7 +26,9 @@ def interleaved(prefix, other):
 def hard_wrapped(width, pad=False):
     def wrap(log):
         parts = [
-            line[at : at + width] for line in log.splitlines() for at in range(0, len(line) or 1, width)
+            line[at : at + width]
+            for line in log.splitlines()
+            for at in range(0, len(line) or 1, width)
         ]
         return "".join((part.ljust(width) if pad else part) + "\n" for part in parts)
 
@@ -38,7 +40,9 @@ def container_records(log):
     for n, line in enumerate(log.splitlines()):
         parts = [line[at : at + 200] for at in range(0, len(line) or 1, 200)]
         for left, part in zip(range(len(parts) - 1, -1, -1), parts):
-            records.append(f"2026-05-02T10:00:00.{n * 7}+01:00 stderr {'P' if left else 'F'} {part}\n")
+            records.append(
+                f"2026-05-02T10:00:00.{n * 7}+01:00 stderr {'P' if left else 'F'} {part}\n"
+            )
     return "".join(records)
 
 

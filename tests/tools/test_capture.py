@@ -46,15 +46,22 @@ def test_a_failure_that_the_program_swallows(tool):
 
 def test_a_hang(tool):
     body = "    for i in tl.static_range(40):\n        p = tl.where(tl.load(p) > 0, p + 1, p)\n"
-    tool.write("hang.py", f"{PRELUDE}@triton.jit\ndef k(p):\n{body}    tl.store(p, 1.0)\nbuild(k)\n")
+    tool.write(
+        "hang.py", f"{PRELUDE}@triton.jit\ndef k(p):\n{body}    tl.store(p, 1.0)\nbuild(k)\n"
+    )
     result = tool.json("--timeout", 1, "--moves", "isolate-pass", "--", TRITON, "hang.py")
-    assert (result["failure"]["kind"], result["failure"]["pass"]) == ("hang", "tritonamdgpu-canonicalize-pointers")
+    assert (result["failure"]["kind"], result["failure"]["pass"]) == (
+        "hang",
+        "tritonamdgpu-canonicalize-pointers",
+    )
 
 
 def test_an_abort_in_llvm_which_prints_no_reproducer(tool):
     # A Maxwell GPU has no instruction for an atomic on doubles.
     body = "    tl.atomic_add(p.to(tl.pointer_type(tl.float64)) + tl.arange(0, 64), 1.0)\n"
-    tool.write("abort.py", f'{PRELUDE}@triton.jit\ndef k(p):\n{body}build(k, GPUTarget("cuda", 50, 32))\n')
+    tool.write(
+        "abort.py", f'{PRELUDE}@triton.jit\ndef k(p):\n{body}build(k, GPUTarget("cuda", 50, 32))\n'
+    )
     result = tool.json("--", TRITON, "abort.py")
     assert (result["failure"]["kind"], result["failure"]["pass"]) == ("fatal-error", "make_ptx")
 
@@ -72,7 +79,9 @@ def test_a_cache_does_not_hide_the_failure(tool):
     # This ptxas breaks once the kernel is in the cache.
     (real,) = TRITON.parents[1].glob("lib/*/site-packages/triton/backends/nvidia/bin/ptxas")
     broken = 'echo "ptxas fatal   : Out of order" >&2; exit 255'
-    ptxas = tool.script("ptxas", f'[ "$1" = --version ] || [ ! -e broken ] || {{ {broken}; }}\nexec {real} "$@"')
+    ptxas = tool.script(
+        "ptxas", f'[ "$1" = --version ] || [ ! -e broken ] || {{ {broken}; }}\nexec {real} "$@"'
+    )
     tool.env["TRITON_PTXAS_PATH"] = str(ptxas)
     tool.write("k.py", assembly("mov.b32 $0, $1;"))
     tool("--", TRITON, "k.py", code=1)

@@ -56,7 +56,10 @@ def test_repeats_are_merged_and_distinct_ones_listed(tool):
         (LOG[: LOG.index("pipeline: ") + 90], "cut off within the pipeline"),
         (re.sub(r"<[^<>]*>", "", re.sub(r"<[^<>]*>", "", LOG)), "Markdown"),
         (LOG.replace("module attributes", "modulemodule attributes attributes"), "run one rank"),
-        ("".join([*LINES[:29], LINES[29][:-1] + " [repeated 2x across cluster]\n", *LINES[32:]]), "RAY_DEDUP_LOGS"),
+        (
+            "".join([*LINES[:29], LINES[29][:-1] + " [repeated 2x across cluster]\n", *LINES[32:]]),
+            "RAY_DEDUP_LOGS",
+        ),
     ],
     ids=lambda value: value if len(value) < 50 else "",
 )
@@ -68,15 +71,19 @@ def test_what_is_missing_is_named_and_nothing_is_written(tool, damaged, said):
 
 def test_a_log_with_no_ir_says_what_it_has_instead(tool):
     assert "-- python" in tool("extract", CASES / "ema-observer/crash.log", code=1).stderr
-    tool.write("in.md", 'It fails: see current operation: "tt.func"() ({\n  "tt.return"() : () -> ()\n})\n'
-               "https://gist.github.com/a/1\n")
+    tool.write(
+        "in.md",
+        'It fails: see current operation: "tt.func"() ({\n  "tt.return"() : () -> ()\n})\n'
+        "https://gist.github.com/a/1\n",
+    )
     assert "https://gist.github.com/a/1" in tool("extract", "in.md", code=1).stderr
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "// configuration: -pass-pipeline='func.func(promote-buffers-to-stack)' -mlir-disable-threading\n" + SMALL,
+        "// configuration: -pass-pipeline='func.func(promote-buffers-to-stack)' -mlir-disable-threading\n"
+        + SMALL,
         f"// RUN: mlir-opt %s \\\n// RUN:   --pass-pipeline='{PROMOTE}' | FileCheck %s\n{SMALL}",
         "// RUN: mlir-opt %s -split-input-file -promote-buffers-to-stack=max-alloc-size-in-bytes=64\n"
         f"func.func private @fine()\n// -----\n{SMALL}",
@@ -139,7 +146,10 @@ def test_ir_with_no_pipeline_gets_the_back_ends_stages(tool):
     assert "fatPtrs" in tool.failure(ttir.parent, "--target", "hip:gfx942")["message"]
     nvidia = ["--target", "cuda:90", "--compile-option", "num_warps=8"]
     assert "num-warps=8" in tool("extract", ttir, *nvidia).stdout
-    assert "no compile option" in tool("replay", ttir, *nvidia, "--compile-option", "a=1", code=2).stderr
+    assert (
+        "no compile option"
+        in tool("replay", ttir, *nvidia, "--compile-option", "a=1", code=2).stderr
+    )
     # A paste that stops at the closing brace loses the locations.
     tool.write("cut.ttir", re.sub(r"(?m)^#loc\d+ = .*\n", "", ttir.read_text()))
     assert "locations were dropped" in tool("replay", "cut.ttir", *nvidia).stderr

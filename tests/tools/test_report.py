@@ -15,7 +15,17 @@ def test_a_report_has_its_parts_and_no_home_folder(tool):
     script = tool.folder / "home/alex/kernel.py"
     script.parent.mkdir(parents=True)
     shutil.copy(CASES / "paged-decode-attention/kernel.py", script)
-    tool("-o", "out.mlir", "--report", "issue.md", "--skip-moves", "drop-locations", "--", TRITON, script)
+    tool(
+        "-o",
+        "out.mlir",
+        "--report",
+        "issue.md",
+        "--skip-moves",
+        "drop-locations",
+        "--",
+        TRITON,
+        script,
+    )
     report = tool.read("issue.md")
     assert report.startswith("# `assertion in tritonamdgpu-canonicalize-pointers")
     assert "triton-opt --run-reproducer reduced.mlir" in report
@@ -31,7 +41,11 @@ def test_a_report_has_its_parts_and_no_home_folder(tool):
 def test_the_command_for_a_codegen_failure_needs_only_triton(tool):
     tool(crash("ema-observer"), "--oracle", "codegen", "-o", "reduced.mlir", "--report", "issue.md")
     command = next(block.content for block in blocks(tool.read("issue.md")) if block.info == "sh")
-    env = {**os.environ, "PATH": f"{TRITON.parent}:{os.environ['PATH']}", "TRITON_CACHE_DIR": "cache"}
+    env = {
+        **os.environ,
+        "PATH": f"{TRITON.parent}:{os.environ['PATH']}",
+        "TRITON_CACHE_DIR": "cache",
+    }
     done = subprocess.run(["sh", "-c", command], cwd=tool.folder, env=env, capture_output=True)
     assert b"could not find LLVM intrinsic" in done.stderr
 
@@ -44,7 +58,12 @@ def hostile(text):
 
 def test_no_text_breaks_out_of_its_fence(tool):
     attack = "```` <img src=x> @everyone [a](b)"
-    tool.write("in.log", f"a: f.cpp:1: g(): Assertion `{attack}' failed.\n{hostile(attack)}".replace("````", "`` `` `"))
+    tool.write(
+        "in.log",
+        f"a: f.cpp:1: g(): Assertion `{attack}' failed.\n{hostile(attack)}".replace(
+            "````", "`` `` `"
+        ),
+    )
     tool.write("in.mlir", hostile(attack))
     for name in ("in.log", "in.mlir"):
         tool(name, "--report", "issue.md", "--moves", "drop-passes")
@@ -54,7 +73,13 @@ def test_no_text_breaks_out_of_its_fence(tool):
 
 
 def test_a_report_fits_into_an_issue(tool):
-    tool(tool.write("in.mlir", hostile("x" * 70000)), "--report", "issue.md", "--moves", "drop-passes")
+    tool(
+        tool.write("in.mlir", hostile("x" * 70000)),
+        "--report",
+        "issue.md",
+        "--moves",
+        "drop-passes",
+    )
     assert len(tool.read("issue.md")) < 65536
     assert "attach" in tool.read("issue.md")
 
@@ -64,11 +89,17 @@ def test_the_lit_test_fails_until_the_bug_is_gone(tool):
     env = {**os.environ, "PATH": f"/usr/lib/llvm-22/bin:{os.environ['PATH']}"}
 
     def run(text):
-        line = text.splitlines()[0].removeprefix("// RUN:").replace("%s", str(tool.write("t.mlir", text)))
+        line = (
+            text.splitlines()[0]
+            .removeprefix("// RUN:")
+            .replace("%s", str(tool.write("t.mlir", text)))
+        )
         return subprocess.run(["bash", "-o", "pipefail", "-c", line], env=env, capture_output=True)
 
     assert b"data layout information" in run(tool.read("test.mlir")).stderr
-    assert run(tool.read("test.mlir").replace("memref<memref<?xi32>>", "memref<i32>")).returncode == 0
+    assert (
+        run(tool.read("test.mlir").replace("memref<memref<?xi32>>", "memref<i32>")).returncode == 0
+    )
     assert tool.failure("test.mlir")["pass"] == "promote-buffers-to-stack"
 
 

@@ -12,7 +12,9 @@ LOG = CASES / "paged-decode-attention/crash.log"
 
 @pytest.fixture(scope="module")
 def triaged():
-    inputs = Driver(LOGS).json("triage", "--no-replay", *(row["file"] for row in EXPECTED))["inputs"]
+    inputs = Driver(LOGS).json("triage", "--no-replay", *(row["file"] for row in EXPECTED))[
+        "inputs"
+    ]
     return {entry["path"]: entry for entry in inputs}
 
 
@@ -69,11 +71,16 @@ def test_a_replay_that_passes_or_cannot_run(tool):
 def test_the_table_by_version(tool):
     rows = replays(tool, LOG, "--python", TRITON, "--python", NEWEST, "--python", "/no/python")
     assert [rows[0]["status"], rows[2]["status"]] == ["same", "cannot-replay"]
-    assert tool("triage", LOG, "--python", TRITON, "--python", NEWEST).stdout.count("\nreplay ") == 2
+    assert (
+        tool("triage", LOG, "--python", TRITON, "--python", NEWEST).stdout.count("\nreplay ") == 2
+    )
 
 
 def test_the_first_failure_leads_and_the_rest_are_listed(tool):
-    tool.write("in.log", "ValueError: Pointer argument (at 2) cannot be accessed from Triton\n" + LOG.read_text())
+    tool.write(
+        "in.log",
+        "ValueError: Pointer argument (at 2) cannot be accessed from Triton\n" + LOG.read_text(),
+    )
     (entry,) = tool.json("triage", "--no-replay", "in.log")["inputs"]
     assert [entry["stage"], *(other["stage"] for other in entry["others"])] == ["launch", "pass"]
     assert "device" in entry["advice"][0]

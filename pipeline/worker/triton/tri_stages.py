@@ -97,15 +97,23 @@ class Stages:
 
     def generate_code(self, record: Callable[[str], None]) -> bool:
         """Take the module, which the passes have lowered, to a binary."""
+        with _replaced(self._root.ir.pass_manager, "run", lambda *_: None):
+            return self.build("llir", record) is not None
+
+    def build(self, first: str, record: Callable[[str], None]) -> bytes | None:
+        """Run the stages from `first` on. Return a line that describes the kernel, and its binary."""
         source = self._module
-        quiet = contextlib.redirect_stdout(io.StringIO())
-        with quiet, _replaced(self._root.ir.pass_manager, "run", lambda *_: None):
-            for name in self._from("llir"):
+        with contextlib.redirect_stdout(io.StringIO()):
+            for name in self._from(first):
                 record(f"enter make_{name}")
                 try:
                     source = self._stages[name](source, self._metadata)
                 except Exception as error:  # noqa: BLE001
                     os.write(2, f"error: {_reason(error)}\n".encode(errors="replace"))
-                    return False
+                    return None
                 record("leave")
-        return True
+        facts = {
+            key: value for key, value in self._metadata.items() if isinstance(value, (int, str))
+        }
+        header = {**facts, "warp_size": self._metadata["target"].warp_size, "sizes": [len(source)]}
+        return json.dumps(header).encode() + b"\n" + bytes(source)

@@ -29,6 +29,11 @@ def _record(text: str) -> None:
     os.write(2, f"\x1e{text}\n".encode())
 
 
+def _print(output: bytes) -> None:
+    sys.stdout.buffer.write(output)
+    sys.stdout.buffer.flush()
+
+
 def _print_no_reproducers(*, threads: bool) -> None:
     """Triton prints the whole module after each failure, unless it has a path that it cannot
     open. A path also turns threads off."""
@@ -105,13 +110,16 @@ class Worker:
             if not self._run_step(manager, module, recover=not threads):
                 return False
             _record("leave")
+        if "binary" in request:
+            binary = self._stages(module, request["binary"]).build(request["first"], _record)
+            _print(binary or b"")
+            return binary is not None
         if "codegen" in request and passes:
             return self._stages(module, request["codegen"]).generate_code(_record)
         if request["print"]:
             generic = request["print"] == "generic"
             text = self._library.show(module, generic=generic, locations=request["locations"])
-            sys.stdout.buffer.write(text.encode())
-            sys.stdout.buffer.flush()
+            _print(text.encode())
         return True
 
     def _run_step(self, manager: Any, module: Any, *, recover: bool) -> bool:

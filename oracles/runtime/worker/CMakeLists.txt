@@ -1,0 +1,12 @@
+add_executable(tri-reduce-cpu CpuWorker.cpp Instrument.cpp KernelRuntime.cpp ProgramRuntime.cpp Run.cpp)
+# Compiled kernels call libm, which nothing here would otherwise link.
+target_link_libraries(tri-reduce-cpu PRIVATE
+  tri-reduce-runtime MLIR LLVM -Wl,--no-as-needed m gcc_s -Wl,--as-needed)
+# The varied run changes the rounding mode.
+target_compile_options(tri-reduce-cpu PRIVATE -frounding-math)
+
+add_executable(tri-reduce-launch Cuda.cpp Hip.cpp Launcher.cpp)
+target_link_libraries(tri-reduce-launch PRIVATE LLVMSupport HipHeaders ${CMAKE_DL_LIBS})
+
+set_target_properties(tri-reduce-cpu tri-reduce-launch PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${TRI_REDUCE_WORKER_DIR})
