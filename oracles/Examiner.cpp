@@ -31,7 +31,7 @@ void noteFlaws(const Program &program, const Execution &execution,
   if (execution.failure)
     finding.flaw = execution.failure.headline();
   for (const auto &[kind, instance] : execution.doubts)
-    if (kind == maskedLaneDoubt)
+    if (isCommonDoubt(kind))
       finding.doubts.insert(kind);
     else if (finding.flaw.empty())
       finding.flaw = instance;
@@ -39,7 +39,7 @@ void noteFlaws(const Program &program, const Execution &execution,
   for (StringRef op :
        {"\"ub.poison\"", "\"llvm.mlir.poison\"", "\"llvm.mlir.undef\""})
     if (!program.isKernel() && StringRef(program.text).contains(op))
-      finding.doubts.insert(poisonOpDoubt.str());
+      finding.doubts.insert("a poison op");
 }
 
 } // namespace

@@ -14,3 +14,6 @@ gtest_discover_tests(tri-reduce-tests NO_PRETTY_VALUES)
 # Only scripts/fuzz-readers, which builds with Clang, can link it.
 add_executable(tri-reduce-fuzzer EXCLUDE_FROM_ALL fuzz/Fuzzer.cpp)
 target_link_libraries(tri-reduce-fuzzer PRIVATE TriReduceOracles -fsanitize=fuzzer)
+
+add_library(fake-hip SHARED doubles/Hip.cpp)
+target_link_libraries(fake-hip PRIVATE HipHeaders LLVMBinaryFormat LLVMObject)

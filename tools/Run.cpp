@@ -35,7 +35,8 @@ void print(const Options &options, const Execution &execution) {
   StringRef printed = execution.results.printed;
   std::vector<std::string> doubts;
   for (const auto &[kind, instance] : execution.doubts)
-    doubts.push_back(instance);
+    if (!isCommonDoubt(kind))
+      doubts.push_back(instance);
   if (options.json)
     return printJson(
         json::Object{{"status", execution.failure ? "fails" : "passes"},

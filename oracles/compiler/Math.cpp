@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <cmath>
+
 namespace trireduce::compiler {
 namespace {
 
@@ -42,11 +44,20 @@ std::vector<Val> valuesOf(ArrayRef<Element> elements) {
   return values;
 }
 
+/// Upstream lowers only some of these.
+Val classify(Lowering &l, StringRef name, const Val &value) {
+  StringRef predicate = name == "math.isnan"   ? "uno"
+                        : name == "math.isinf" ? "oeq"
+                                               : "one";
+  return l.compare(predicate, l.op("math.absf", value, value.type),
+                   l.real(INFINITY, value.type));
+}
+
 void lowerAs(Lowering &l, const Op &op, StringRef name) {
   l.map(op, [&](ArrayRef<Element> x, StringRef type) {
-    Val result =
-        l.op(name, valuesOf(x),
-             name.starts_with("math.is") ? "i1" : StringRef(x[0].value.type));
+    Val result = name.starts_with("math.is")
+                     ? classify(l, name, x[0].value)
+                     : l.op(name, valuesOf(x), x[0].value.type);
     return Element{l.resize(result, type, false), l.worst(x)};
   });
 }

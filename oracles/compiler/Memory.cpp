@@ -18,10 +18,26 @@ Lanes throughPointers(Lowering &l, const Slot &pointers, const Slot *mask) {
   };
 }
 
+/// A buffer op has a base and offsets side by side. Releases differ in whether
+/// its data comes before or after them.
+size_t baseOf(Lowering &l, const Op &op) {
+  return llvm::find_if(op.operands,
+                       [&](ir::ValueId value) {
+                         return l.module.typeOf(value).str().starts_with(
+                             "!tt.ptr");
+                       }) -
+         op.operands.begin();
+}
+
+const Slot &dataOf(Lowering &l, const Op &op, size_t index) {
+  return l[op.operands[index < baseOf(l, op) ? index : index + 2]];
+}
+
 /// The hardware takes the offset as unsigned bytes, and skips a lane that is
 /// 2 GB or more past the base.
-Lanes throughBuffer(Lowering &l, const Slot &base, const Slot &offsets,
-                    const Slot *mask) {
+Lanes throughBuffer(Lowering &l, const Op &op, const Slot *mask) {
+  const Slot &base = l[op.operands[baseOf(l, op)]],
+             &offsets = l[op.operands[baseOf(l, op) + 1]];
   return [&l, &base, &offsets, mask](ArrayRef<Val> /*point*/,
                                      const Val &position) {
     Element offset = l.get(offsets, position);
@@ -172,30 +188,21 @@ void addMemory(Table &table) {
   };
 
   table["amdg.buffer_load"] = [](Lowering &l, const Op &op) {
-    loadLanes(l, l[op.results[0]],
-              throughBuffer(l, l[op.operands[0]], l[op.operands[1]],
-                            l.segment(op, -2)),
+    loadLanes(l, l[op.results[0]], throughBuffer(l, op, l.segment(op, -2)),
               l.segment(op, -1));
   };
   table["amdg.buffer_store"] = [](Lowering &l, const Op &op) {
-    storeLanes(l, l[op.operands[0]],
-               throughBuffer(l, l[op.operands[1]], l[op.operands[2]],
-                             l.segment(op, -1)));
+    storeLanes(l, dataOf(l, op, 0), throughBuffer(l, op, l.segment(op, -1)));
   };
   table["amdg.buffer_atomic_rmw"] = [](Lowering &l, const Op &op) {
-    update(l, op, l[op.operands[0]],
-           throughBuffer(l, l[op.operands[1]], l[op.operands[2]],
-                         l.segment(op, -1)));
+    update(l, op, dataOf(l, op, 0), throughBuffer(l, op, l.segment(op, -1)));
   };
   table["amdg.buffer_atomic_cas"] = [](Lowering &l, const Op &op) {
-    compareAndSwap(
-        l, op, l[op.operands[0]], l[op.operands[1]],
-        throughBuffer(l, l[op.operands[2]], l[op.operands[3]], nullptr));
+    compareAndSwap(l, op, dataOf(l, op, 0), dataOf(l, op, 1),
+                   throughBuffer(l, op, nullptr));
   };
   table["amdg.buffer_load_to_local"] = [](Lowering &l, const Op &op) {
-    loadToShared(l, l[op.operands[0]],
-                 throughBuffer(l, l[op.operands[1]], l[op.operands[2]],
-                               l.segment(op, 3)),
+    loadToShared(l, dataOf(l, op, 0), throughBuffer(l, op, l.segment(op, 3)),
                  l.segment(op, 4));
   };
 }

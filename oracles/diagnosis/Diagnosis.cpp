@@ -133,6 +133,9 @@ Agreement compare(const Problem &logged, const Failure &replayed) {
   if (seen.bucket() == logged.bucket())
     return Agreement::Same;
   const Failure &said = logged.failure;
+  // A subprocess's log may say no more than that some pass failed.
+  if (!said && logged.rule == "pass" && seen.stage == Stage::Pass)
+    return Agreement::ProbablySame;
   if (!said || seen.stage != logged.stage)
     return Agreement::Different;
   // A class's name may have a word more or less than the pass's flag.

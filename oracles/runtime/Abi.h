@@ -46,6 +46,12 @@ constexpr uint64_t addressOfArgument(uint64_t index) {
   return (index + 1) << bufferBits;
 }
 
+/// Correct kernels have these two doubts too. A reduction must not add them.
+constexpr const char *maskedLane = "a masked load with no `other`";
+/// Lanes of one program are not ordered on a GPU, unless data flows between
+/// them.
+constexpr const char *inPlace = "an address that is both loaded and stored";
+
 /// What a kernel can do wrong by itself.
 enum class Trap : int64_t {
   DivisionByZero,

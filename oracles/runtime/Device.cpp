@@ -1,5 +1,6 @@
 #include "oracles/runtime/Device.h"
 
+#include "oracles/runtime/Abi.h"
 #include "oracles/runtime/Seeded.h"
 #include "pipeline/ir/Parser.h"
 
@@ -10,6 +11,10 @@ Expected<Program> Program::parse(std::string text) {
   if (!module)
     return module.takeError();
   return Program{std::move(text), std::move(*module)};
+}
+
+bool isCommonDoubt(StringRef kind) {
+  return kind == abi::maskedLane || kind == abi::inPlace;
 }
 
 Launch sized(Launch launch, ArrayRef<Parameter> parameters,
@@ -54,8 +59,8 @@ Expected<Launch> generateLaunch(Device &cpu, const Program &program,
     auto execution = cpu.run(program, launch, {limits, maxSteps});
     if (!execution)
       return execution.takeError();
-    size_t flaws = execution->doubts.size() -
-                   execution->doubts.count(maskedLaneDoubt.str()) +
+    size_t flaws = llvm::count_if(llvm::make_first_range(execution->doubts),
+                                  std::not_fn(isCommonDoubt)) +
                    (execution->failure ? 100 : 0);
     if (flaws < std::exchange(fewestFlaws, std::min(flaws, fewestFlaws)))
       best = sized(std::move(launch), *parameters, *execution);

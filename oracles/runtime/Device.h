@@ -55,9 +55,8 @@ struct Execution {
   double seconds = 0;
 };
 
-/// The doubts that correct programs have too.
-constexpr StringRef maskedLaneDoubt = "a masked load with no `other`",
-                    poisonOpDoubt = "a poison op";
+/// Whether correct programs have this kind of doubt too.
+bool isCommonDoubt(StringRef kind);
 
 /// Runs programs in another process. Any thread may call it.
 class Device {

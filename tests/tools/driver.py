@@ -5,6 +5,8 @@ import os
 import subprocess
 from pathlib import Path
 
+import numpy as np
+
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("TRI_REDUCE", ROOT / "build/bin/tri-reduce"))
 HOME = Path(os.environ.get("TRI_REDUCE_HOME", Path.home() / ".cache/tri-reduce"))
@@ -80,3 +82,12 @@ class Driver:
 
     def read(self, name):
         return (self.folder / name).read_text()
+
+    def launch(self, grid, arguments):
+        """Writes a launch file, and returns the options that name it."""
+        entries = list(arguments)
+        for index, argument in enumerate(arguments):
+            if isinstance(argument, np.ndarray):
+                entries[index] = f"in{index}.npy"
+                np.save(self.folder / entries[index], argument)
+        return ["--launch", self.write("launch.json", json.dumps({"grid": grid, "args": entries}))]

@@ -22,6 +22,8 @@ struct Buffer {
   std::string bytes;
   /// For each byte, the number of the last store to it that was not atomic.
   std::vector<uint32_t> writers;
+  /// For each byte, one more than the site of the last load.
+  std::vector<uint32_t> readers;
 };
 
 struct State {
@@ -84,9 +86,8 @@ void use(int64_t /*site*/, uint32_t shadow) {
   auto doubt = static_cast<Doubt>(shadow >> abi::siteBits);
   uint32_t origin = shadow & ((1U << abi::siteBits) - 1);
   if (doubt == Doubt::MaskedLane)
-    return Run::current->doubt("a masked load with no `other`",
-                               "a lane that is off has no value", origin,
-                               programId);
+    return Run::current->doubt(
+        abi::maskedLane, "a lane that is off has no value", origin, programId);
   if (doubt == Doubt::Poison)
     return Run::current->doubt("poison", "a poison value arises", origin,
                                programId);
@@ -99,6 +100,10 @@ void use(int64_t /*site*/, uint32_t shadow) {
 
 void load(int64_t site, uint64_t address, int64_t size, Cell *cell) {
   auto [buffer, offset] = locate("out-of-bounds load", site, address, size);
+  buffer->readers.resize(buffer->bytes.size());
+  buffer->readers[offset] = site + 1;
+  if (offset < buffer->writers.size() && buffer->writers[offset] != 0)
+    Run::current->doubt(abi::inPlace, abi::inPlace, site, programId);
   *cell = {};
   std::memcpy(&cell->bits, &buffer->bytes[offset], size);
 }
@@ -107,6 +112,10 @@ void store(int64_t site, uint64_t address, int64_t size, const Cell *cell) {
   auto [buffer, offset] = locate("out-of-bounds store", site, address, size);
   use(site, cell->shadow);
   buffer->writers.resize(buffer->bytes.size());
+  // An atomic op's own load has its site.
+  if (offset < buffer->readers.size() && buffer->readers[offset] != 0 &&
+      buffer->readers[offset] != site + 1)
+    Run::current->doubt(abi::inPlace, abi::inPlace, site, programId);
   uint32_t writer = buffer->writers[offset];
   bool isUnordered = writer != 0 && (writer == state.store ||
                                      writer < state.firstStoreOfProgram);
