@@ -12,6 +12,7 @@ add_subdirectory(support)
 add_subdirectory(pipeline)
 add_subdirectory(oracles)
 add_subdirectory(reducer)
+add_subdirectory(corpus)
 add_subdirectory(tools)
 
 if(TRI_REDUCE_TESTS)

@@ -114,7 +114,7 @@ Expected<Examiner::Reference> Examiner::runOnCpu(Program program,
   return reference;
 }
 
-Error Examiner::findFault(Program program, const Launch &launch,
+Error Examiner::findFault(const Program &program, const Launch &launch,
                           const RunSettings &settings, Finding &finding) {
   auto run = runOnCpu(program, launch, settings, finding);
   if (!gpu) {
@@ -187,7 +187,7 @@ Expected<Finding> Examiner::examine(const Reproducer &reproducer,
   if (!after || !*after)
     return after ? Expected<Finding>(finding) : after.takeError();
   if (goal == Goal::Fault) {
-    if (Error error = findFault(std::move(**after), launch, settings, finding))
+    if (Error error = findFault(**after, launch, settings, finding))
       return error;
     finding.seconds = stopwatch.seconds();
     return finding;

@@ -65,7 +65,7 @@ private:
                                            Finding &finding);
   Expected<Reference> runOnCpu(Program program, const Launch &launch,
                                const RunSettings &settings, Finding &finding);
-  Error findFault(Program program, const Launch &launch,
+  Error findFault(const Program &program, const Launch &launch,
                   const RunSettings &settings, Finding &finding);
   Expected<Failure> compare(const Reference &reference, const Program &compiled,
                             Device &device, const Launch &launch,

@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <random>
 #include <unistd.h>
 #include <utility>
 
@@ -18,7 +19,7 @@ namespace {
 
 Error cannotWrite(StringRef path, const Twine &reason) {
   return badInput("cannot write " + path + ": " + reason +
-                  ". Choose another path.");
+                  ". Choose another path, or free some space.");
 }
 
 std::error_code writeAll(int fd, StringRef bytes) {
@@ -33,6 +34,11 @@ std::error_code writeAll(int fd, StringRef bytes) {
 /// A rename would replace a device or a pipe instead of writing to it.
 bool isSpecialFile(StringRef path) {
   return fs::exists(path) && !fs::is_regular_file(path);
+}
+
+/// Machines that share a folder can have equal process ids.
+std::string temporaryFor(const std::string &path) {
+  return path + ".tmp" + std::to_string(std::random_device()());
 }
 
 /// The file that a write to `path` lands in, so that a link stays a link.
@@ -90,7 +96,7 @@ Error writeFile(StringRef path, StringRef bytes) {
     }
   } else {
     std::string target = followLinks(path);
-    std::string temporary = target + ".tmp" + std::to_string(getpid());
+    std::string temporary = temporaryFor(target);
     if (error = fs::openFileForWrite(temporary, fd); !error) {
       error = writeAll(fd, bytes);
       if (close(fd) != 0 && !error)
@@ -119,7 +125,7 @@ Error checkOutput(StringRef output, StringRef input) {
     return cannotWrite(output, "it is read-only");
   if (isSpecialFile(output))
     return Error::success();
-  std::string probe = followLinks(output) + ".tmp" + std::to_string(getpid());
+  std::string probe = temporaryFor(followLinks(output));
   int fd = -1;
   if (std::error_code error = fs::openFileForWrite(probe, fd))
     return cannotWrite(output, error.message());
@@ -140,6 +146,12 @@ std::vector<FolderEntry> listFolder(StringRef folder) {
            status->getLastModificationTime()});
   std::ranges::sort(entries, {}, &FolderEntry::path);
   return entries;
+}
+
+Error createFolder(StringRef path) {
+  std::error_code error =
+      fs::create_directories(path, /*IgnoreExisting=*/true, fs::all_all);
+  return error ? cannotWrite(path, error.message()) : Error::success();
 }
 
 std::string stemOf(StringRef path) {

@@ -46,6 +46,9 @@ struct FolderEntry {
 /// What `folder` holds, by name. Nothing if it cannot be read.
 std::vector<FolderEntry> listFolder(StringRef folder);
 
+/// With its parents, unless it exists.
+Error createFolder(StringRef path);
+
 /// `path` without its extension.
 std::string stemOf(StringRef path);
 

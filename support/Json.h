@@ -23,6 +23,13 @@ inline json::Value jsonTexts(llvm::ArrayRef<std::string> texts) {
   return array;
 }
 
+/// Nothing unless `text` is JSON with few brackets. LLVM's parser recurses.
+inline std::optional<json::Value> parseJson(llvm::StringRef text) {
+  if (text.count('[') + text.count('{') > 4000)
+    return std::nullopt;
+  return llvm::expectedToOptional(json::parse(text));
+}
+
 } // namespace trireduce
 
 #endif // TRI_REDUCE_SUPPORT_JSON_H

@@ -45,7 +45,7 @@ Regex::Match Regex::find(StringRef text) const {
 StringRef Regex::group(const Match &match, const std::string &name) const {
   const auto &names = compiled().NamedCapturingGroups();
   auto found = names.find(name);
-  return found == names.end() ? "" : match[found->second];
+  return found == names.end() ? StringRef() : match[found->second];
 }
 
 std::string Regex::replace(StringRef text, const char *replacement) const {

@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/xxhash.h"
 
 namespace trireduce {
 
@@ -54,6 +55,11 @@ std::vector<StringRef> linesOf(StringRef text) {
     text = rest;
   }
   return lines;
+}
+
+std::string shortHash(StringRef text, unsigned digits) {
+  return llvm::utohexstr(llvm::xxh3_64bits(text) >> (64 - 4 * digits),
+                         /*LowerCase=*/true, digits);
 }
 
 std::string replaceAll(StringRef text, StringRef from, StringRef to) {

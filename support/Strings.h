@@ -28,6 +28,9 @@ std::string printable(StringRef text, size_t limit = StringRef::npos);
 /// The lines of `text`, without their newlines.
 std::vector<StringRef> linesOf(StringRef text);
 
+/// Up to 16 hexadecimal digits, the same in every release.
+std::string shortHash(StringRef text, unsigned digits);
+
 std::string replaceAll(StringRef text, StringRef from, StringRef to);
 
 } // namespace trireduce

@@ -34,6 +34,8 @@ CLI::Validator matching(const Regex &pattern, const std::string &example) {
           ""};
 }
 
+const Regex target = R"(^(?:hip:gfx\w+|cuda:\d+)$)";
+
 void addJson(CLI::App &app, Options &options) {
   app.add_flag("--json", options.json, "Print one JSON object on stdout");
 }
@@ -69,7 +71,7 @@ void addCompileOptions(CLI::App &app, Options &options) {
 }
 
 void addPipeline(CLI::App &app, Options &options) {
-  static const Regex target = R"(^(?:hip:gfx\w+|cuda:\d+)$)";
+
   addJson(app, options);
   app.add_flag("-q,--quiet", options.quiet, "Print no progress");
   addCompilers(app, options);
@@ -164,6 +166,127 @@ void addExtract(CLI::App &app, Options &options) {
   addPipeline(app, options);
 }
 
+void addJobs(CLI::App &app, Options &options) {
+  app.add_option("-j,--jobs", options.jobs,
+                 "Trials side by side (default: the cores, at most 8)")
+      ->type_name("N")
+      ->check(positive & CLI::Range(1, 256).description(""))
+      ->group("Limits");
+}
+
+/// Returns `--store`, which the other options of a store need.
+CLI::Option *addStore(CLI::App &app, Options &options) {
+  const std::string group = "Store";
+  auto *store =
+      app.add_option("--store", options.store, "The folder of buckets")
+          ->type_name("DIR")
+          ->group(group);
+  app.add_flag("--fail-on-new", options.failOnNew,
+               "Exit with 1 if a bucket is new or regressed since the last run")
+      ->needs(store)
+      ->group(group);
+  for (auto [name, path, help] :
+       {std::tuple("--junit", &options.junit, "Write the buckets as JUnit XML"),
+        {"--summary", &options.summary, "Write them as a Markdown job summary"},
+        {"--html", &options.html, "Write them as one HTML page"}})
+    app.add_option(name, *path, help)
+        ->type_name("FILE")
+        ->needs(store)
+        ->group(group);
+  return store;
+}
+
+void addLabel(CLI::App &app, Options &options) {
+  app.add_option("--label", options.label,
+                 "Tells this build from others of its version")
+      ->type_name("TEXT")
+      ->group("Store");
+}
+
+void addIntake(CLI::App &app, Options &options) {
+  addJobs(app, options);
+  addLabel(app, options);
+  app.add_option("--reduce-time", options.reduceTime,
+                 "The limit for one reduction (default: 60)")
+      ->type_name("S")
+      ->check(positive)
+      ->group("Store");
+  app.add_flag("--no-reduce", options.noReduce,
+               "Only bucket, by the failure alone")
+      ->group("Store");
+  auto read = [&options](const std::string &text) {
+    auto [index, count] = StringRef(text).split('/');
+    Shard &shard = options.shard;
+    if (index.getAsInteger(10, shard.index) ||
+        count.getAsInteger(10, shard.count) || shard.index < 1 ||
+        shard.index > shard.count)
+      throw CLI::ValidationError("--shard",
+                                 text + " is not I/N with I from 1 to N");
+  };
+  app.add_option_function<std::string>(
+         "--shard", read, "Do only this part of the work, from 1/N to N/N")
+      ->type_name("I/N");
+}
+
+void addStatus(CLI::App &app, Options &options) {
+  addJson(app, options);
+  addStore(app, options)->required();
+}
+
+void addMark(CLI::App &app, Options &options) {
+  app.add_option("BUCKET", options.bucket, "Its id")->type_name("")->required();
+  app.add_option("URL", options.url, "Its issue")->type_name("")->required();
+  addStatus(app, options);
+}
+
+void addMerge(CLI::App &app, Options &options) {
+  app.add_option("SOURCE", options.paths, "The stores to add")
+      ->type_name("")
+      ->required();
+  addStatus(app, options);
+}
+
+void addRecheck(CLI::App &app, Options &options) {
+  addStatus(app, options);
+  app.add_flag("-q,--quiet", options.quiet, "Print no progress");
+  addLabel(app, options);
+  addCompilers(app, options);
+  addLimits(app, options);
+  addJobs(app, options);
+}
+
+void addFuzz(CLI::App &app, Options &options) {
+
+  app.add_option("SEED", options.paths, "IR that compiles, or folders of it")
+      ->type_name("")
+      ->required();
+  addCompiling(app, options);
+  app.remove_option(app.get_option("--target"));
+  app.add_option(
+         "--target", options.targets,
+         "For TTIR; repeat it for more (default: seven of AMD's and NVIDIA's)")
+      ->type_name("hip:gfx942")
+      ->check(matching(target, "hip:gfx942 or cuda:90"))
+      ->allow_extra_args(false)
+      ->group("Compiler");
+  app.add_option("--seed", options.seed,
+                 "Makes the run repeatable (default: 0)")
+      ->type_name("N");
+  app.add_option("--rounds", options.rounds,
+                 "Stop after this many series of mutations")
+      ->type_name("N")
+      ->check(positive)
+      ->group("Limits");
+  app.add_option("--max-time", options.maxTime, "Stop then")
+      ->type_name("S")
+      ->check(positive)
+      ->group("Limits");
+  app.add_flag("--shuffle-passes", options.shufflePasses,
+               "Reorder passes too, though that breaks what they rely on");
+  addStore(app, options)->required();
+  addIntake(app, options);
+}
+
 void addTriage(CLI::App &app, Options &options) {
   app.add_option("PATH", options.paths,
                  "Logs, reproducers or folders of them; - is stdin")
@@ -172,6 +295,8 @@ void addTriage(CLI::App &app, Options &options) {
   app.add_flag("--no-replay", options.noReplay,
                "Go by the text alone, and start no compiler");
   addCompiling(app, options);
+  addStore(app, options);
+  addIntake(app, options);
 }
 
 void addSearch(CLI::App &app, Options &options, const std::string &output) {
@@ -186,11 +311,7 @@ void addSearch(CLI::App &app, Options &options, const std::string &output) {
       ->type_name("SCRIPT")
       ->excludes(match)
       ->group("Condition");
-  app.add_option("-j,--jobs", options.jobs,
-                 "Trials side by side (default: the cores, at most 8)")
-      ->type_name("N")
-      ->check(positive & CLI::Range(1, 256).description(""))
-      ->group("Limits");
+  addJobs(app, options);
   app.add_option("--max-time", options.maxTime,
                  "Stop the search then, with the best result so far")
       ->type_name("S")
@@ -259,12 +380,29 @@ const Command commands[] = {
      extractCommand, addExtract},
     {"triage", "Name the stage and the root cause of each failure",
      "  tri-reduce triage ci.log\n"
-     "  tri-reduce triage logs/ --no-replay --json",
+     "  tri-reduce triage logs/ --no-replay --json\n"
+     "  tri-reduce triage crashes/ --store bugs --html bugs.html --fail-on-new",
      triageCommand, addTriage},
     {"run", "Execute a kernel, and report its faults",
      "  tri-reduce run kernel.ttir --launch launch.json --save out\n"
      "  tri-reduce run kernel.ttir --device cuda",
      runCommand, addRun},
+    {"fuzz", "Mutate seeds, and store the new failures, reduced",
+     "  tri-reduce fuzz kernels/ --store bugs --max-time 600\n"
+     "  tri-reduce fuzz kernels/ --store bugs --oracle miscompile --seed 7",
+     fuzzCommand, addFuzz},
+    {"recheck", "Replay a store's buckets, to see which are fixed or back",
+     "  tri-reduce recheck --store bugs --python nightly/bin/python",
+     recheckCommand, addRecheck},
+    {"status", "Show a store's buckets",
+     "  tri-reduce status --store bugs --html bugs.html", statusCommand,
+     addStatus},
+    {"mark", "Mark a bucket as known",
+     "  tri-reduce mark --store bugs pass-7b6b28254b38 "
+     "https://example.org/issues/7",
+     markCommand, addMark},
+    {"merge", "Add other stores to a store",
+     "  tri-reduce merge --store bugs shard-1 shard-2", mergeCommand, addMerge},
     {"doctor", "List the compilers found, and how to get the missing ones",
      "  tri-reduce doctor", doctorCommand, addDoctor},
 };

@@ -9,6 +9,13 @@
 
 namespace trireduce {
 
+/// Part `index` of `count`, from 1.
+struct Shard {
+  bool has(uint64_t hash) const { return hash % count + 1 == index; }
+
+  uint64_t index = 1, count = 1;
+};
+
 /// The command line. docs/commands.md describes each option.
 struct Options {
   /// The interpreter of a command that uses one compiler. Empty if none is
@@ -52,13 +59,25 @@ struct Options {
   bool listMoves = false;
   std::vector<std::string> moves, skippedMoves;
   bool noFinds = false;
+
+  std::string store, junit, summary, html, label, bucket, url;
+  Shard shard;
+  bool failOnNew = false, noReduce = false;
+  double reduceTime = 60;
+  /// One input of many, whose warnings would drown the others'.
+  bool isInBatch = false;
+
+  std::vector<std::string> targets;
+  uint64_t rounds = UINT64_MAX;
+  bool shufflePasses = false;
 };
 
 using CommandFunction = Expected<ExitCode>(const Options &);
 
-/// Each has a file in this folder.
+/// Their files are in this folder.
 CommandFunction reduceCommand, bisectCommand, replayCommand, extractCommand,
-    triageCommand, runCommand, doctorCommand;
+    triageCommand, runCommand, fuzzCommand, recheckCommand, statusCommand,
+    markCommand, mergeCommand, doctorCommand;
 
 /// Fills `options`, and returns the command to run. It returns null after it
 /// has answered `--help` or `--version`.

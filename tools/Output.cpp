@@ -48,6 +48,30 @@ void printJson(json::Object object) {
   llvm::outs() << llvm::formatv("{0:2}\n", json::Value(std::move(object)));
 }
 
+void JsonList::add(json::Object element) {
+  llvm::outs() << (std::exchange(hasBegun, true)
+                       ? ",\n"
+                       : "{\"" + key.str() + "\": [\n")
+               << llvm::formatv("{0:2}", json::Value(std::move(element)));
+}
+
+Expected<ExitCode> JsonList::finish(Expected<ExitCode> code,
+                                    json::Object rest) {
+  if (!code && !hasBegun)
+    return code;
+  ErrorReport report = code ? ErrorReport{*code} : takeReport(code.takeError());
+  if (!report.message.empty()) {
+    printError({}, makeError(report.code, report.message));
+    rest = json::Object{{"error", jsonText(report.message)},
+                        {"exit_code", static_cast<int>(report.code)}};
+  }
+  rest["schema"] = schema;
+  llvm::outs()
+      << (hasBegun ? "\n]," : "{\"" + key.str() + "\": [],")
+      << llvm::formatv("{0:2}\n", json::Value(std::move(rest))).str().substr(1);
+  return report.code;
+}
+
 json::Value toJson(const Failure &failure) {
   if (!failure)
     return nullptr;

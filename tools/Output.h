@@ -24,6 +24,21 @@ Error checkResultPath(const Options &options, StringRef path);
 /// Prints one object with its `schema` number.
 void printJson(json::Object object);
 
+/// Prints one object whose list may be too long to hold.
+class JsonList {
+public:
+  explicit JsonList(StringRef key) : key(key) {}
+
+  void add(json::Object element);
+  /// Adds `rest`, or the error, which is then no longer one for the caller to
+  /// print.
+  Expected<ExitCode> finish(Expected<ExitCode> code, json::Object rest);
+
+private:
+  StringRef key;
+  bool hasBegun = false;
+};
+
 /// Null for no failure.
 json::Value toJson(const Failure &failure);
 json::Value toJson(const Compiler::Info &compiler);

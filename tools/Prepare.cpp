@@ -91,12 +91,14 @@ Expected<Prepared> prepare(const Options &options, const Found &found,
 
 Expected<Compiler &> Compilers::get(const Options &options, StringRef python,
                                     const Found &found) {
-  std::string key = python.str() +
-                    (isTritonIr(found.reproducer.ir) ? "|triton" : "") +
-                    (found.allowsUnregistered ? "|any" : "") +
-                    (options.oracle == "codegen"
-                         ? "|codegen " + targetFor(options, found).name
-                         : "");
+  std::string key =
+      python.str() + (isTritonIr(found.reproducer.ir) ? "|triton" : "") +
+      (found.allowsUnregistered || options.allowUnregistered ? "|any" : "") +
+      (options.oracle == "codegen"
+           ? "|codegen " + targetFor(options, found).name +
+                 llvm::join(options.target.options, " ")
+           : "");
+  std::scoped_lock lock(mutex);
   auto [place, isNew] = entries.try_emplace(key);
   Entry &entry = place->second;
   if (isNew) {

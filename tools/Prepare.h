@@ -8,10 +8,12 @@
 #include "tools/Load.h"
 
 #include <memory>
+#include <mutex>
 
 namespace trireduce {
 
-/// The compilers that inputs have needed. Each is started once.
+/// The compilers that inputs have needed. Each is started once. Any thread may
+/// ask.
 class Compilers {
 public:
   /// With `willConfirm`, a second copy of each loads beside the first.
@@ -30,6 +32,7 @@ private:
     ErrorReport failure;
   };
 
+  std::mutex mutex;
   bool willConfirm;
   Compiler *last = nullptr;
   std::map<std::string, Entry> entries;

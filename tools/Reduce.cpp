@@ -1,6 +1,5 @@
 /// `tri-reduce INPUT`, the default command.
 
-#include "reducer/Report.h"
 #include "support/Files.h"
 #include "tools/Output.h"
 #include "tools/Session.h"
@@ -48,19 +47,7 @@ Error checkOutputs(const Options &options, ArrayRef<std::string> paths) {
 }
 
 Error writeReports(const Options &options, const Session &session) {
-  Report report{session.reduction,
-                session.compiler,
-                session.failure,
-                session.replayFlags(),
-                {},
-                session.reduction.notes};
-  for (const auto &[name, value] : session.diagnosis.facts)
-    if (name != "kernel" && name != "inductor_metadata")
-      report.facts["In the log, " + name] = value;
-  if (session.launch)
-    report.notes.push_back(
-        "attach its launch and arrays; reduced.launch.json is " +
-        session.launch->str("reduced"));
+  Report report = session.report();
   if (!options.report.empty())
     if (Error error = writeFile(options.report, report.markdown()))
       return error;

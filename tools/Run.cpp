@@ -4,17 +4,14 @@
 #include "tools/Devices.h"
 #include "tools/Output.h"
 
-#include "llvm/Support/FileSystem.h"
-
 namespace trireduce {
 namespace {
 
 /// Each buffer as the run left it, and a seeded launch as it began.
 Error save(const Options &options, const Launch &launch, bool isSeeded,
            const Results &results) {
-  if (std::error_code error = llvm::sys::fs::create_directories(options.save))
-    return badInput("cannot create " + options.save + ": " + error.message() +
-                    ". Choose another folder.");
+  if (Error error = createFolder(options.save))
+    return error;
   auto pathOf = [&](size_t index) {
     return options.save + "/arg" + std::to_string(index) + ".npy";
   };

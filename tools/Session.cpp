@@ -1,13 +1,11 @@
 #include "tools/Session.h"
 
-#include "oracles/RunOracle.h"
-#include "oracles/ScriptOracle.h"
 #include "support/Files.h"
 #include "support/Interrupt.h"
-#include "tools/Devices.h"
 #include "tools/Output.h"
 #include "tools/Prepare.h"
 #include "tools/Progress.h"
+#include "tools/Start.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -15,131 +13,6 @@ namespace trireduce {
 namespace {
 
 constexpr unsigned runsForRate = 20;
-
-/// What a search starts from.
-struct Start {
-  Reproducer input;
-  Devices devices;
-  std::unique_ptr<Oracle> oracle;
-  /// The same oracle, if it is of this kind.
-  CrashOracle *crashOracle = nullptr;
-  RunOracle *runOracle = nullptr;
-  std::vector<Pipeline> equivalents;
-};
-
-Error startWithScript(const Options &options, Compiler &compiler,
-                      Start &start) {
-  // The script may run passes of its own; our compiler only has to read the IR.
-  Limits limits = firstLimits(options);
-  if (auto read = replayInput(options, compiler, {start.input.ir}); !read)
-    return read.takeError();
-  auto oracle = createScriptOracle(compiler, options.test, start.input, limits,
-                                   options.timeout.has_value());
-  if (!oracle)
-    return oracle.takeError();
-  if (!*oracle)
-    return makeError(ExitCode::Negative,
-                     "the input is not interesting: " + options.test +
-                         " did not exit with 0 for it. Run the script on the "
-                         "input to see why.");
-  start.oracle = std::move(*oracle);
-  return Error::success();
-}
-
-/// A pass that another one runs, and the passes of a named pipeline, can only
-/// be isolated once they stand in the pipeline themselves.
-std::vector<Pipeline> equivalentsOf(const Pipeline &pipeline,
-                                    const Resolved &resolved,
-                                    const Failure &failure) {
-  std::vector<Pipeline> equivalents;
-  std::vector<Pass> passes = pipeline.passes();
-  for (Pass &pass : passes)
-    if (pass.name == failure.outerPass && failure.pass != failure.outerPass) {
-      pass = {failure.pass, {}, pass.anchors};
-      equivalents.push_back(pipeline.withPasses(passes));
-    }
-  if (resolved.expanded)
-    equivalents.push_back(pipeline.withPasses(resolved.expanded->passes()));
-  return equivalents;
-}
-
-Error startWithFailure(const Options &options, const Prepared &prepared,
-                       Start &start, Session &session) {
-  Compiler &compiler = *prepared.compiler;
-  session.skippedPasses = prepared.resolved.unknownPasses;
-  auto first = replayInput(options, compiler, start.input);
-  if (!first)
-    return first.takeError();
-  if (first->failure.beforePasses)
-    return badInput(options.input + ": " + first->failure.describe() +
-                    "\nOnly IR that parses and verifies can be reduced. Report "
-                    "this input as it is, or try another compiler.");
-  start.input.pipeline = first->pipeline;
-
-  auto oracle = CrashOracle::create(
-      compiler, start.input, *first,
-      {options.match, options.timeout, options.megabytes, options.jobs});
-  if (!oracle)
-    return oracle.takeError();
-  if (!*oracle && first->failure)
-    return makeError(
-        ExitCode::Negative,
-        options.match.empty()
-            ? "the input failed once (" + first->failure.headline() +
-                  "), but never in a new process. Try --opt with "
-                  "a build that has assertions or sanitizers."
-            : "the input fails, but --match does not match. Adjust "
-              "it to: " +
-                  first->failure.headline());
-  if (!*oracle)
-    return makeError(ExitCode::Negative, explainPassing(options, prepared));
-  start.crashOracle = oracle->get();
-  start.oracle = std::move(*oracle);
-  session.failure = start.crashOracle->failure();
-  if (start.crashOracle->inputRate().isFlaky())
-    session.inputRate = start.crashOracle->inputRate();
-  start.equivalents =
-      equivalentsOf(start.input.pipeline, prepared.resolved, session.failure);
-  return Error::success();
-}
-
-Error startWithRun(const Options &options, const Prepared &prepared,
-                   StringRef output, Start &start, Session &session) {
-  if (Error error = Devices::open(options, *prepared.compiler, start.input.ir)
-                        .moveInto(start.devices))
-    return error;
-  if (const std::optional<Launch> &launch = start.devices.launch;
-      launch && !output.empty()) {
-    if (Error error = launch->checkOutput(stemOf(output) + ".launch.json"))
-      return error;
-    for (size_t index = 0; index < launch->arguments.size(); ++index)
-      if (Error error = launch->checkOutput(stemOf(output) + ".arg" +
-                                            std::to_string(index) + ".npy"))
-        return error;
-  }
-  auto finding = start.devices.examine(options, start.input);
-  if (!finding)
-    return finding.takeError();
-  if (!finding->failure)
-    return makeError(ExitCode::Negative, explainPassing(options, prepared));
-  session.failure = finding->failure;
-  session.skippedPasses = prepared.resolved.unknownPasses;
-  session.compiler.flags.insert(session.compiler.flags.end(),
-                                {"--oracle", options.oracle});
-  if (start.devices.gpu)
-    session.compiler.flags.insert(session.compiler.flags.end(),
-                                  {"--device", options.device});
-  for (const std::string &option :
-       start.devices.gpu ? options.target.options : std::vector<std::string>())
-    session.compiler.flags.insert(session.compiler.flags.end(),
-                                  {"--compile-option", option});
-  auto oracle =
-      std::make_unique<RunOracle>(*start.devices.examiner, std::move(*finding),
-                                  options.timeout, options.megabytes);
-  start.runOracle = oracle.get();
-  start.oracle = std::move(oracle);
-  return Error::success();
-}
 
 /// Settling a launch takes two runs, so that is done only now and then.
 Error saveBest(StringRef path, const Reproducer &best, const Start &start,
@@ -169,8 +42,8 @@ json::Value rateToJson(const std::optional<Rate> &rate) {
                       {"symptoms", rate->symptoms.size()}};
 }
 
-Error search(const Options &options, Compiler &compiler, const Start &start,
-             ReductionSettings settings, Session &session) {
+Error runSearch(const Options &options, Compiler &compiler, const Start &start,
+                ReductionSettings settings, Session &session) {
   Progress progress;
   if (!options.quiet)
     settings.onStatus = [&](const Status &status) { progress.update(status); };
@@ -192,22 +65,27 @@ Expected<Session> Session::run(const Options &given, StringRef checkpoint,
   if (given.pythons.size() > 1)
     return badInput("a search runs on one compiler. Give --python once, or "
                     "compare versions with `tri-reduce replay`.");
-  auto moves = selectMoves(given.moves, given.skippedMoves);
-  if (!moves)
-    return moves.takeError();
-  Stopwatch stopwatch;
+  if (Error error = selectMoves(given.moves, given.skippedMoves).takeError())
+    return error;
   auto loaded = Loaded::from(given);
   if (!loaded)
     return loaded.takeError();
-  const Options &options = loaded->options;
-  // The time that a program takes to fail is not the search's.
-  if (!options.command.empty())
-    stopwatch = {};
-  Compilers compilers(/*willConfirm=*/options.test.empty());
-  auto prepared = Prepared::choose(*loaded, compilers, options.python());
+  Compilers compilers(/*willConfirm=*/given.test.empty());
+  return search(*loaded, compilers, checkpoint, passesOnly);
+}
+
+Expected<Session> Session::search(const Loaded &loaded, Compilers &compilers,
+                                  StringRef checkpoint, bool passesOnly) {
+  Stopwatch stopwatch;
+  const Options &options = loaded.options;
+  auto moves = selectMoves(options.moves, options.skippedMoves);
+  if (!moves)
+    return moves.takeError();
+  auto prepared = Prepared::choose(loaded, compilers, options.python());
   if (!prepared)
     return prepared.takeError();
-  prepared->printWarnings();
+  if (!options.isInBatch)
+    prepared->printWarnings();
   Compiler &compiler = *prepared->compiler;
   // What the back end rejects is mostly the lowering's fault, so that stays.
   if (compiler.info().codegen)
@@ -215,17 +93,12 @@ Expected<Session> Session::run(const Options &given, StringRef checkpoint,
                   [](const Move &move) { return move.name == "advance-ir"; });
 
   Session session{.compiler = compiler.info(),
-                  .diagnosis = loaded->diagnosis,
+                  .diagnosis = loaded.diagnosis,
                   .limits = firstLimits(options)};
-  Start start{prepared->reproducer};
-  if (Error error = options.runsProgram()
-                        ? startWithRun(options, *prepared,
-                                       passesOnly ? StringRef(options.output)
-                                                  : checkpoint,
-                                       start, session)
-                    : options.test.empty()
-                        ? startWithFailure(options, *prepared, start, session)
-                        : startWithScript(options, compiler, start))
+  Start start;
+  if (Error error = findStart(
+          options, *prepared,
+          passesOnly ? StringRef(options.output) : checkpoint, start, session))
     return error;
   if (!options.test.empty() || !options.match.empty())
     session.condition = shellJoin({options.test.empty() ? "--match" : "--test",
@@ -234,9 +107,9 @@ Expected<Session> Session::run(const Options &given, StringRef checkpoint,
     printProgress(options, "Found: " + session.failure.headline());
   std::string difference =
       explainDifference(session.diagnosis.lead(), session.failure);
-  if (!difference.empty())
+  if (!difference.empty() && !options.isInBatch)
     printWarning(difference);
-  if (session.inputRate)
+  if (session.inputRate && !options.isInBatch)
     printWarning("the input is flaky: it " + describeRate(*session.inputRate) +
                  ". Trials are repeated, in new processes.");
 
@@ -257,7 +130,7 @@ Expected<Session> Session::run(const Options &given, StringRef checkpoint,
       if (Error error = saveBest(checkpoint, best, start, sinceSaved))
         unsaved = takeReport(std::move(error));
     };
-  if (Error error = search(options, compiler, start, settings, session))
+  if (Error error = runSearch(options, compiler, start, settings, session))
     return error;
   if (unsaved)
     return badInput(
@@ -279,6 +152,19 @@ Expected<Session> Session::run(const Options &given, StringRef checkpoint,
   session.limits.seconds = start.oracle->timeLimit();
   session.seconds = stopwatch.seconds();
   return session;
+}
+
+Report Session::report() const {
+  Report report{reduction,     compiler, failure,
+                replayFlags(), {},       reduction.notes};
+  for (const auto &[name, value] : diagnosis.facts)
+    if (name != "kernel" && name != "inductor_metadata")
+      report.facts["In the log, " + name] = value;
+  if (launch)
+    report.notes.push_back(
+        "attach its launch and arrays; reduced.launch.json is " +
+        launch->str("reduced"));
+  return report;
 }
 
 std::vector<std::vector<std::string>> Session::describeFailure() const {

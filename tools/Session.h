@@ -4,9 +4,9 @@
 #include "oracles/CrashOracle.h"
 #include "oracles/diagnosis/Diagnosis.h"
 #include "oracles/runtime/Launch.h"
-#include "reducer/Reduction.h"
+#include "reducer/Report.h"
 #include "support/Json.h"
-#include "tools/Options.h"
+#include "tools/Prepare.h"
 
 namespace trireduce {
 
@@ -17,6 +17,11 @@ struct Session {
   static Expected<Session> run(const Options &given, StringRef checkpoint,
                                bool passesOnly);
 
+  /// The same for an input that has been loaded.
+  static Expected<Session> search(const Loaded &loaded, Compilers &compilers,
+                                  StringRef checkpoint, bool passesOnly);
+
+  Report report() const;
   /// The lines of a summary that say what fails, and on what.
   std::vector<std::vector<std::string>> describeFailure() const;
   /// The keys that both commands print.

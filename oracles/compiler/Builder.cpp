@@ -131,7 +131,7 @@ void Builder::when(const Val &condition, llvm::function_ref<void()> yes,
   std::string first = newLabel(), second = newLabel(),
               end = no ? newLabel() : second;
   branch(condition, first, second);
-  for (auto [name, arm] : {std::pair(first, yes), {second, no}})
+  for (const auto &[name, arm] : {std::pair(first, yes), {second, no}})
     if (arm) {
       label(name);
       arm();

@@ -91,12 +91,16 @@ void update(Lowering &l, const Op &op, const Slot &value, const Lanes &lanes) {
   updateLanes(l, &l[op.results[0]], value, lanes, combine);
 }
 
+void beginStore(Lowering &l, bool atomic) {
+  l.call("triBeginStore", l.integer(atomic ? 1 : 0));
+}
+
 /// It compares bits, also those of floats.
 void compareAndSwap(Lowering &l, const Op &op, const Slot &expected,
                     const Slot &value, const Lanes &lanes) {
   const Slot &result = l[op.results[0]];
   std::string bits = "i" + std::to_string(bitsOf(result.type.element));
-  l.call("triBeginStore", l.integer(/*atomic=*/1));
+  beginStore(l, /*atomic=*/true);
   l.fill(result, Doubt::MaskedLane);
   l.nest(result.type.shape, [&](ArrayRef<Val> point, const Val &position) {
     Lane lane = lanes(point, position);
@@ -142,7 +146,7 @@ void loadLanes(Lowering &l, const Slot &result, const Lanes &lanes,
 }
 
 void storeLanes(Lowering &l, const Slot &value, const Lanes &lanes) {
-  l.call("triBeginStore", l.integer(/*atomic=*/0));
+  beginStore(l, /*atomic=*/false);
   l.nest(value.type.shape, [&](ArrayRef<Val> point, const Val &position) {
     Lane lane = lanes(point, position);
     l.when(lane.isOn, [&] { access(l, "triStore", lane, value, position); });
@@ -153,7 +157,7 @@ void updateLanes(Lowering &l, const Slot *result, const Slot &value,
                  const Lanes &lanes, StringRef combine) {
   Slot old = result ? *result : l.allocate(value.type),
        updated = l.allocate({.element = value.type.element});
-  l.call("triBeginStore", l.integer(/*atomic=*/1));
+  beginStore(l, /*atomic=*/true);
   l.fill(old, Doubt::MaskedLane);
   l.nest(value.type.shape, [&](ArrayRef<Val> point, const Val &position) {
     Lane lane = lanes(point, position);

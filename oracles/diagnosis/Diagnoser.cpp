@@ -113,7 +113,10 @@ void Diagnoser::addRaised(const Raised &raised, size_t line) {
                  .key = "=",
                  .rule = "wrong-result"};
     else if (stage == Stage::None)
-      problem = {.stage = Stage::Environment, .cause = text, .rule = "other"};
+      problem = {.stage = Stage::Environment,
+                 .cause = text,
+                 .key = raised.message,
+                 .rule = "other"};
     // A command that failed has said why, and a stray line proves little.
     if (problem.rule == "other" || raised.type == "CalledProcessError")
       evidence->weight = Weight::Vague;

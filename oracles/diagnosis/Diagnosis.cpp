@@ -6,7 +6,6 @@
 #include "support/Regex.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/xxhash.h"
 
 namespace trireduce {
 namespace {
@@ -40,18 +39,6 @@ std::string plainMessage(StringRef message) {
                        number.replace(path.replace(message, "#"), "#"), " "))
       .trim()
       .str();
-}
-
-/// The innermost function that is not an accessor which many bugs pass through.
-std::string tellingFrame(const Failure &failure) {
-  static const Regex generic =
-      R"(^(?:llvm::|std::|_|mlir::(?:detail::|OpTrait::|Op<|(?:Op|OpState|Operation|Value|Type|Attribute|Block|Region|OpOperand|OpResult)::))|\+0x)";
-  static const Regex anonymous =
-      R"((?:\(anonymous namespace\)|\{anonymous\}|`anonymous namespace')::)";
-  for (const std::string &frame : failure.frames)
-    if (!generic.matches(frame))
-      return anonymous.replace(withoutTemplates(frame), "");
-  return "";
 }
 
 /// A header's assertion fires for many bugs, and the pass tells them apart. A
@@ -91,6 +78,17 @@ StringRef kindOf(const Failure &failure) {
 
 } // namespace
 
+std::string tellingFrame(const Failure &failure) {
+  static const Regex generic =
+      R"(^(?:llvm::|std::|_|mlir::(?:detail::|OpTrait::|Op<|(?:Op|OpState|Operation|Value|Type|Attribute|Block|Region|OpOperand|OpResult)::))|\+0x)";
+  static const Regex anonymous =
+      R"((?:\(anonymous namespace\)|\{anonymous\}|`anonymous namespace')::)";
+  for (const std::string &frame : failure.frames)
+    if (!generic.matches(frame))
+      return anonymous.replace(withoutTemplates(frame), "");
+  return "";
+}
+
 StringRef nameOf(Stage stage) {
   constexpr std::array<StringRef, 8> names = {
       "none",    "environment", "frontend", "pass",
@@ -117,8 +115,7 @@ std::string Problem::bucket() const {
   }
   if (stage == Stage::None)
     return "none";
-  return nameOf(stage).str() + "-" +
-         llvm::utohexstr(llvm::xxh3_64bits(text) >> 16, /*LowerCase=*/true, 12);
+  return nameOf(stage).str() + "-" + shortHash(text, 12);
 }
 
 const Problem &Diagnosis::lead() const {

@@ -59,6 +59,9 @@ struct Diagnosis {
   std::vector<std::string> links;
 };
 
+/// The innermost function that is not an accessor which many bugs pass through.
+std::string tellingFrame(const Failure &failure);
+
 /// How a replay's failure relates to the one in the log.
 enum class Agreement { Same, ProbablySame, Different, Passes };
 

@@ -88,6 +88,9 @@ void Problems::add(Evidence evidence) {
                    current->problem.failure.pass.empty()) ||
                   (problem.rule == current->problem.rule &&
                    distance <= adjacent && !problem.failure));
+  // Several ranks say the same at once.
+  follows |=
+      current && distance <= nearby && problem.cause == current->problem.cause;
   if (evidence.weight == Weight::Tentative && !follows) {
     bool isHarmless =
         tentative && StringRef(tentative->problem.cause)
@@ -103,10 +106,10 @@ void Problems::add(Evidence evidence) {
        problem.line <= tentative->problem.line + nearby))
     follows |= adoptTentative();
   tentative.reset();
-  if (!current) {
-    begin(std::move(evidence));
-  } else if (follows || evidence.weight == Weight::Vague ||
-             isEcho(evidence, *current, distance)) {
+  if (!current)
+    return begin(std::move(evidence));
+  if (follows || evidence.weight == Weight::Vague ||
+      isEcho(evidence, *current, distance)) {
     absorb(evidence);
   } else if (evidence.weight > current->weight &&
              (distance <= nearby || current->problem.rule == "other") &&

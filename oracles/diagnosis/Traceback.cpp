@@ -149,8 +149,9 @@ Traceback::Step Traceback::add(StringRef line) {
     awaits = Awaits::Nothing;
   } else if (std::exchange(awaits, Awaits::Nothing) == Awaits::Source) {
     next.source = line;
-  } else if (patience > 0 && --patience == 0) {
-    next = {};
+  } else if (patience > 0) {
+    if (--patience == 0)
+      next = {};
   }
   return step;
 }

@@ -138,6 +138,13 @@ ValueId Module::addResult(OpId op, Text type) {
   return value;
 }
 
+ValueId Module::addArgument(BlockId block, Text type) {
+  ValueId argument = createValue(std::move(type));
+  (*this)[argument].block = block;
+  (*this)[block].arguments.push_back(argument);
+  return argument;
+}
+
 void Module::appendBlock(OpId op, unsigned region, BlockId block) {
   (*this)[op].regions[region].push_back(block);
   (*this)[block].parent = op;

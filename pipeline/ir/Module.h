@@ -134,6 +134,7 @@ public:
   /// A value that has no definition yet.
   ValueId createValue(Text type);
   ValueId addResult(OpId op, Text type);
+  ValueId addArgument(BlockId block, Text type);
   void appendBlock(OpId op, unsigned region, BlockId block);
   /// Moves `op` before `before`, or to the end of `block` if that is null.
   void place(OpId op, BlockId block, OpId before = {});

@@ -102,7 +102,8 @@ Span segmentOf(const Op &op, int index) {
   std::vector<int64_t> sizes = numbersOf(op.get(segmentSizes));
   if (index < 0 || index >= std::ssize(sizes))
     return {0, op.operands.size()};
-  return {std::accumulate(sizes.begin(), sizes.begin() + index, size_t{0}),
+  return {static_cast<size_t>(std::accumulate(
+              sizes.begin(), sizes.begin() + index, int64_t{0})),
           static_cast<size_t>(sizes[index])};
 }
 

@@ -29,7 +29,7 @@ const Regex doubled =
 /// many is a parse error, but one too few could be another program.
 bool mayBeIr(StringRef text) {
   static const Regex hasNames =
-      R"((?:^|[ (\[])(?:%[\w$]|@\w|\^bb)|^(?:[:=]|->) |[{(,]$|^[\w.]+ = .*[\]>}"]$|^[a-z_]\w*\.[a-z_][\w.]*( \w+)? :)";
+      R"((?:^|[ (\[])(?:%[\w$]|@\w|\^bb)|^(?:[:=]|->) |[{(,]$|^[\w.]+ = .*[\]>}"]$|^[a-z_]\w*\.[a-z_][\w.]* )";
   static const Regex isMessage =
       R"(\b(?:error|warning|note|remark): |^File "|Assertion )";
   return Collector::isIr(text) ||
@@ -118,6 +118,9 @@ void Collector::addToBlock(StringRef text) {
     return;
   }
   foreignRun = 0;
+  if (size_t end = text.find("#-}");
+      end != StringRef::npos && !text.contains('"'))
+    text = text.take_front(end + 3);
   excerpt.rejoined |= inString;
   // An editor that wraps a line at a space drops that space.
   excerpt.block += inString ? " " + text.ltrim().str() : "\n" + text.str();

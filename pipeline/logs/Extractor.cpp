@@ -164,6 +164,12 @@ void Extractor::addFromDump() {
   Regex::Match match = header.find(lastDump->dumpHeader);
   auto pipeline =
       llvm::expectedToOptional(Pipeline::parse(match ? match[1] : ""));
+  static const Regex isWhole = R"((?m)^"?(?:builtin\.)?module)",
+                     namesAnother = R"((?s)@\w+.*@\w+)";
+  if (!isWhole.matches(lastDump->ir) && namesAnother.matches(lastDump->ir))
+    lastDump->losses.emplace_back(
+        "the dump holds one function, without the symbols that it names; dump "
+        "with --mlir-print-ir-module-scope");
   Found found = foundIn(std::move(*lastDump));
   if (pipeline && !pipeline->empty()) {
     Pass pass = pipeline->passes()[0];

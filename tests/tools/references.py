@@ -79,7 +79,7 @@ def control():
 
 
 def atomics():
-    bins = [INTS[INTS & 3 == n] for n in range(4)]
+    bins = [INTS[n == INTS & 3] for n in range(4)]
     want = rows(
         [one.max() for one in bins], [np.bitwise_xor.reduce(one[one > 0]) for one in bins], [7, 0]
     )

@@ -57,11 +57,17 @@ def test_a_hang(tool):
 
 
 def test_an_abort_in_llvm_which_prints_no_reproducer(tool):
-    # A Maxwell GPU has no instruction for an atomic on doubles.
-    body = "    tl.atomic_add(p.to(tl.pointer_type(tl.float64)) + tl.arange(0, 64), 1.0)\n"
-    tool.write(
-        "abort.py", f'{PRELUDE}@triton.jit\ndef k(p):\n{body}build(k, GPUTarget("cuda", 50, 32))\n'
-    )
+    script = """
+@tl.core.extern
+def of_amd(x, _semantic=None):
+    symbols = {(tl.float32,): ("llvm.amdgcn.fract.f32", tl.float32)}
+    return tl.core.extern_elementwise("", "", [x], symbols, is_pure=True, _semantic=_semantic)
+@triton.jit
+def k(p):
+    tl.store(p, of_amd(tl.load(p)))
+build(k, GPUTarget("cuda", 80, 32))
+"""
+    tool.write("abort.py", PRELUDE + script)
     result = tool.json("--", TRITON, "abort.py")
     assert (result["failure"]["kind"], result["failure"]["pass"]) == ("fatal-error", "make_ptx")
 

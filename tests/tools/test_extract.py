@@ -51,13 +51,13 @@ def test_repeats_are_merged_and_distinct_ones_listed(tool):
         ("".join(LINES[:60]), "the module does not end"),
         ("".join(LINES[60:]), "the start of the module is missing"),
         ("".join([*LINES[:30], "...<8 lines>...\n", *LINES[38:]]), "left out at line 31"),
-        ("".join(LINES[:30] + LINES[32:]), "nothing defines %"),
+        ("".join(LINES[:28] + LINES[29:]), "nothing defines %"),
         (LOG.replace("\n#blocked = ", "\nblocked = "), "nothing defines #blocked"),
         (LOG[: LOG.index("pipeline: ") + 90], "cut off within the pipeline"),
         (re.sub(r"<[^<>]*>", "", re.sub(r"<[^<>]*>", "", LOG)), "Markdown"),
         (LOG.replace("module attributes", "modulemodule attributes attributes"), "run one rank"),
         (
-            "".join([*LINES[:29], LINES[29][:-1] + " [repeated 2x across cluster]\n", *LINES[32:]]),
+            "".join([*LINES[:27], LINES[27][:-1] + " [repeated 2x across cluster]\n", *LINES[30:]]),
             "RAY_DEDUP_LOGS",
         ),
     ],
@@ -87,7 +87,7 @@ def test_a_log_with_no_ir_says_what_it_has_instead(tool):
         f"// RUN: mlir-opt %s \\\n// RUN:   --pass-pipeline='{PROMOTE}' | FileCheck %s\n{SMALL}",
         "// RUN: mlir-opt %s -split-input-file -promote-buffers-to-stack=max-alloc-size-in-bytes=64\n"
         f"func.func private @fine()\n// -----\n{SMALL}",
-        f"I ran `mlir-opt --cse --promote-buffers-to-stack a.mlir` on\n```mlir\n{SMALL}```\nand it died.\n",
+        f"I ran `mlir-opt --symbol-dce --promote-buffers-to-stack a.mlir` on\n```mlir\n{SMALL}```\nand it died.\n",
         f"LLVM ERROR: x\nStack dump:\n0.\tProgram arguments: mlir-opt /gone/small.mlir --pass-pipeline={PROMOTE}\n",
     ],
     ids=["configuration", "run-line", "split-file", "prose", "stack-dump"],
@@ -116,6 +116,11 @@ def test_the_last_dump_stands_in_for_a_reproducer(tool):
 
 def test_a_dump_of_mlir_opt(tool):
     command = ["mlir-opt-22", "--run-reproducer", "--mlir-print-ir-before-all", crash("radix-sort")]
+    log = subprocess.run(command, capture_output=True, text=True).stderr
+    assert (
+        "--mlir-print-ir-module-scope" in tool("replay", tool.write("in.log", log), code=2).stderr
+    )
+    command += ["--mlir-print-ir-module-scope", "--mlir-disable-threading"]
     log = subprocess.run(command, capture_output=True, text=True).stderr
     assert tool.failure(tool.write("in.log", log))["pass"] == "promote-buffers-to-stack"
 
@@ -152,7 +157,7 @@ def test_ir_with_no_pipeline_gets_the_back_ends_stages(tool):
     )
     # A paste that stops at the closing brace loses the locations.
     tool.write("cut.ttir", re.sub(r"(?m)^#loc\d+ = .*\n", "", ttir.read_text()))
-    assert "locations were dropped" in tool("replay", "cut.ttir", *nvidia).stderr
+    assert "locations were dropped" in tool("replay", "cut.ttir", "--pipeline", "cse").stderr
 
 
 @pytest.mark.parametrize(

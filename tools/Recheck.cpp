@@ -1,0 +1,83 @@
+/// `tri-reduce recheck`.
+
+#include "support/Interrupt.h"
+#include "support/Parallel.h"
+#include "tools/Intake.h"
+#include "tools/Output.h"
+#include "tools/Publish.h"
+
+namespace trireduce {
+namespace {
+
+/// The options under which the bucket was reduced, where none are given.
+Options optionsFor(Options options, const Event &reduced) {
+  options.oracle = reduced.text("oracle");
+  options.target = {reduced.text("target").str()};
+  if (const json::Array *list = reduced.fields.getArray("compile_options"))
+    for (const json::Value &option : *list)
+      options.target.options.push_back(option.getAsString().value_or("").str());
+  options.allowUnregistered |=
+      reduced.fields.getBoolean("unregistered").value_or(false);
+  options.timeout =
+      options.timeout ? options.timeout : reduced.fields.getNumber("timeout");
+  return options;
+}
+
+StringRef resultOf(const Check &check, const Event &reduced) {
+  if (!check.failure)
+    return check.status;
+  // Messages change between releases more often than bugs do.
+  bool isSame =
+      Problem::of(check.failure).bucket() == reduced.text("failure") ||
+      check.failure.pass == reduced.text("pass");
+  return isSame ? "fails" : "different";
+}
+
+} // namespace
+
+Expected<ExitCode> recheckCommand(const Options &options) {
+  auto store = openStore(options, /*create=*/false);
+  if (!store)
+    return store.takeError();
+  std::vector<Bucket> buckets = store->buckets([](StringRef /*path*/) {});
+  std::erase_if(buckets, [](const Bucket &bucket) {
+    return bucket.reduced.fields.empty();
+  });
+  Compilers compilers;
+  auto replay = [&](size_t index) {
+    const Event &reduced = buckets[index].reduced;
+    return std::pair(index,
+                     Triaged::read(optionsFor(options, reduced), compilers,
+                                   store->pathOf(reduced.text("folder")) +
+                                       "/reproducer.mlir"));
+  };
+  auto record = [&](const std::pair<size_t, Triaged> &replayed) -> Error {
+    const Bucket &bucket = buckets[replayed.first];
+    if (!replayed.second.error.empty())
+      printWarning(replayed.second.error);
+    for (const Check &check : replayed.second.checks) {
+      if (wasInterrupted() || check.lacksCompiler)
+        return wasInterrupted() ? interrupted() : missing(check.reason);
+      std::string version = versionOf(options, check.compiler);
+      StringRef result = resultOf(check, bucket.reduced);
+      printProgress(options,
+                    bucket.id + " on " + version + ": " + result +
+                        (check.reason.empty()
+                             ? ""
+                             : " (" + printable(check.reason, 200) + ")"));
+      if (Error error = store->addNote(
+              Event::now("checked", bucket.id,
+                         json::Object{{"compiler", jsonText(version)},
+                                      {"result", result.str()}})))
+        return error;
+    }
+    return Error::success();
+  };
+  if (Error error = forEachInOrder(
+          options.jobs, [&](size_t index) { return index < buckets.size(); },
+          replay, record))
+    return error;
+  return finish(options, *store, /*changed=*/true);
+}
+
+} // namespace trireduce
