@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(tri-reduce VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TRI_REDUCE_TESTS "Build the tests" ON)
+option(TRI_REDUCE_WHEEL "Build for a wheel that brings its own libstdc++" OFF)
 option(TRI_REDUCE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
@@ -14,6 +15,7 @@ add_subdirectory(oracles)
 add_subdirectory(reducer)
 add_subdirectory(corpus)
 add_subdirectory(tools)
+include(cmake/Install.cmake)
 
 if(TRI_REDUCE_TESTS)
   enable_testing()

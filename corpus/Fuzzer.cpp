@@ -76,8 +76,13 @@ Expected<Pipeline> Fuzzer::pipelineFor(const Reproducer &seed, Random &random) {
 }
 
 Expected<Failure> Fuzzer::test(const Reproducer &mutant) {
-  auto outcome = compiler.run({.ir = mutant.ir, .pipeline = mutant.pipeline},
-                              settings.limits);
+  Job job{.ir = mutant.ir, .pipeline = mutant.pipeline};
+  auto outcome = compiler.run(job, settings.limits);
+  // An earlier mutant may have corrupted the worker's memory.
+  if (outcome && outcome->signal != 0) {
+    job.isolation = Isolation::Forked;
+    outcome = compiler.run(job, settings.limits);
+  }
   if (!outcome)
     return outcome.takeError();
   if (!outcome->passed() || !settings.examiner)

@@ -45,6 +45,9 @@ bool isGeneric(const Failure &failure) {
   case Kind::Unreachable:
   case Kind::FatalError:
   case Kind::Codegen:
+  // What these reduce to depends on the limit, and so cannot name a bucket.
+  case Kind::Hang:
+  case Kind::OutOfMemory:
     return false;
   default:
     return true;

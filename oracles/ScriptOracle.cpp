@@ -45,7 +45,7 @@ private:
     if (Error error = writeFile(path, candidate.str()))
       return error;
     Stopwatch stopwatch;
-    auto finished = runToEnd({{script, path}}, "",
+    auto finished = runToEnd({{script, path}, {{"TMPDIR", folder->path()}}}, "",
                              {limits.seconds, limits.megabytes, cancelled});
     if (!finished)
       return finished.takeError();

@@ -1,11 +1,13 @@
 #include "support/Files.h"
 
 #include "support/Interrupt.h"
+#include "support/Sweeper.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
+#include <atomic>
 #include <fcntl.h>
 #include <poll.h>
 #include <random>
@@ -172,11 +174,14 @@ std::string programFolder() {
 }
 
 Expected<TempFolder> TempFolder::create() {
-  llvm::SmallString<128> path;
-  if (std::error_code error = fs::createUniqueDirectory("tri-reduce", path))
-    return badInput("cannot create a temporary folder: " + error.message() +
-                    ". Point TMPDIR at a writable one.");
-  return TempFolder(path.str().str());
+  static std::atomic<uint64_t> made = 0;
+  auto parent = Sweeper::get().folder();
+  if (!parent)
+    return parent.takeError();
+  std::string path = *parent + "/" + std::to_string(++made);
+  if (Error error = createFolder(path))
+    return error;
+  return TempFolder(path);
 }
 
 TempFolder::TempFolder(TempFolder &&other) noexcept

@@ -29,6 +29,13 @@ void catchInterrupts() {
   action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
+  // Unless it runs under nohup.
+  if (struct sigaction hangUp = {};
+      sigaction(SIGHUP, nullptr, &hangUp) == 0 && hangUp.sa_handler != SIG_IGN)
+    sigaction(SIGHUP, &action, nullptr);
+  // A write past a limit on file size then fails like one to a full disk.
+  action.sa_handler = [](int /*signal*/) {};
+  sigaction(SIGXFSZ, &action, nullptr);
 }
 
 bool wasInterrupted() { return interruptSeen; }

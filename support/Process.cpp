@@ -1,5 +1,7 @@
 #include "support/Process.h"
 
+#include "support/Sweeper.h"
+
 #include <boost/asio/io_context.hpp>
 // Boost.Process 1.81 uses this without including it.
 #include <boost/optional.hpp>
@@ -49,7 +51,7 @@ struct ChildSetup {
 };
 
 std::vector<std::string> environmentOf(const Command &command) {
-  std::vector<std::string> entries;
+  std::vector<std::string> entries = {Sweeper::get().mark()};
   for (char **entry = environ; *entry; ++entry)
     if (!command.environment.contains(StringRef(*entry).split('=').first.str()))
       entries.emplace_back(*entry);

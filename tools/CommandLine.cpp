@@ -1,8 +1,9 @@
 /// The only file that includes CLI11, which is slow to compile.
 
 #include "support/Regex.h"
+#include "support/Strings.h"
 #include "support/Version.h"
-#include "tools/Options.h"
+#include "tools/Subcommands.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -58,6 +59,22 @@ void addCompilers(CLI::App &app, Options &options) {
       ->allow_extra_args(false)
       ->needs(opt)
       ->group(group);
+  for (auto [name, paths] :
+       {std::pair("--load-dialect-plugin", &options.dialectPlugins),
+        {"--load-pass-plugin", &options.passPlugins}})
+    app.add_option(name, *paths, "As in mlir-opt")
+        ->type_name("FILE")
+        ->allow_extra_args(false)
+        ->excludes(python)
+        ->group(group);
+  app.add_option("--worker", options.worker,
+                 "Use a project's own reducer for the built-in MLIR")
+      ->type_name("PROGRAM")
+      ->envname("TRI_REDUCE_WORKER")
+      ->group(group);
+  app.add_flag("--trust-pass-options", options.trustsOptions,
+               "Let the input's passes write files and run programs")
+      ->group(group);
 }
 
 void addCompileOptions(CLI::App &app, Options &options) {
@@ -71,7 +88,6 @@ void addCompileOptions(CLI::App &app, Options &options) {
 }
 
 void addPipeline(CLI::App &app, Options &options) {
-
   addJson(app, options);
   app.add_flag("-q,--quiet", options.quiet, "Print no progress");
   addCompilers(app, options);
@@ -140,32 +156,6 @@ void addCompiling(CLI::App &app, Options &options) {
   addLimits(app, options);
 }
 
-void addReplay(CLI::App &app, Options &options) {
-  addInput(app, options);
-  addCompiling(app, options);
-  addLaunch(app, options);
-}
-
-void addRun(CLI::App &app, Options &options) {
-  addInput(app, options);
-  app.add_option("--save", options.save, "Write each buffer there, as argN.npy")
-      ->type_name("DIR");
-  addJson(app, options);
-  app.add_flag("-q,--quiet", options.quiet, "Print no progress");
-  addLaunch(app, options);
-  addCompilers(app, options);
-  addCompileOptions(app, options);
-  addLimits(app, options);
-}
-
-void addExtract(CLI::App &app, Options &options) {
-  addInput(app, options);
-  app.add_option("-o,--output", options.output,
-                 "The reproducer (default: stdout)")
-      ->type_name("OUT");
-  addPipeline(app, options);
-}
-
 void addJobs(CLI::App &app, Options &options) {
   app.add_option("-j,--jobs", options.jobs,
                  "Trials side by side (default: the cores, at most 8)")
@@ -228,35 +218,96 @@ void addIntake(CLI::App &app, Options &options) {
       ->type_name("I/N");
 }
 
-void addStatus(CLI::App &app, Options &options) {
-  addJson(app, options);
-  addStore(app, options)->required();
+void addSearch(CLI::App &app, Options &options, const std::string &output) {
+  addReplay(app, options);
+  app.add_option("-o,--output", options.output, output)->type_name("OUT");
+  auto *match = app.add_option("--match", options.match,
+                               "Keep what makes the compiler say this")
+                    ->type_name("REGEX")
+                    ->group("Condition");
+  app.add_option("--test", options.test,
+                 "Keep what this script exits with 0 for, given its path")
+      ->type_name("SCRIPT")
+      ->excludes(match)
+      ->group("Condition");
+  addJobs(app, options);
+  app.add_option("--max-time", options.maxTime,
+                 "Stop the search then, with the best result so far")
+      ->type_name("S")
+      ->check(positive)
+      ->group("Limits");
 }
 
-void addMark(CLI::App &app, Options &options) {
-  app.add_option("BUCKET", options.bucket, "Its id")->type_name("")->required();
-  app.add_option("URL", options.url, "Its issue")->type_name("")->required();
-  addStatus(app, options);
+} // namespace
+
+void addReduce(CLI::App &app, Options &options) {
+  addSearch(app, options, "The result (default: INPUT's stem + .reduced.mlir)");
+  app.add_option("--report", options.report, "Also write Markdown for an issue")
+      ->type_name("FILE");
+  app.add_option("--lit", options.lit, "Also write a lit test")
+      ->type_name("FILE");
+  app.add_flag("--no-finds", options.noFinds,
+               "Do not save the other failures that are met");
+  app.add_flag("--list-moves", options.listMoves, "Print the moves, and exit")
+      ->group("Moves");
+  for (auto [name, list, help] :
+       {std::tuple("--moves", &options.moves, "Use only these moves"),
+        {"--skip-moves", &options.skippedMoves, "Use all but these"}})
+    app.add_option(name, *list, help)
+        ->type_name("A,B")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->group("Moves");
+  app.set_version_flag("--version", "tri-reduce " + std::string(version) +
+                                        " (built-in MLIR " LLVM_VERSION_STRING
+                                        ")");
 }
 
-void addMerge(CLI::App &app, Options &options) {
-  app.add_option("SOURCE", options.paths, "The stores to add")
+void addReplay(CLI::App &app, Options &options) {
+  addInput(app, options);
+  addCompiling(app, options);
+  addLaunch(app, options);
+}
+
+void addBisect(CLI::App &app, Options &options) {
+  addSearch(app, options, "Also write the input with those passes");
+}
+
+void addExtract(CLI::App &app, Options &options) {
+  addInput(app, options);
+  app.add_option("-o,--output", options.output,
+                 "The reproducer (default: stdout)")
+      ->type_name("OUT");
+  addPipeline(app, options);
+}
+
+void addTriage(CLI::App &app, Options &options) {
+  app.add_option("PATH", options.paths,
+                 "Logs, reproducers or folders of them; - is stdin")
       ->type_name("")
       ->required();
-  addStatus(app, options);
+  app.add_flag("--no-replay", options.noReplay,
+               "Go by the text alone, and start no compiler");
+  addCompiling(app, options);
+  addStore(app, options);
+  addIntake(app, options);
 }
 
-void addRecheck(CLI::App &app, Options &options) {
-  addStatus(app, options);
+void addRun(CLI::App &app, Options &options) {
+  addInput(app, options);
+  app.add_option("--save", options.save, "Write each buffer there, as argN.npy")
+      ->type_name("DIR");
+  addJson(app, options);
   app.add_flag("-q,--quiet", options.quiet, "Print no progress");
-  addLabel(app, options);
+  addLaunch(app, options);
   addCompilers(app, options);
+  addCompileOptions(app, options);
   addLimits(app, options);
-  addJobs(app, options);
+  app.get_option("--timeout")
+      ->description("The limit for the run (default: 60)");
 }
 
 void addFuzz(CLI::App &app, Options &options) {
-
   app.add_option("SEED", options.paths, "IR that compiles, or folders of it")
       ->type_name("")
       ->required();
@@ -285,65 +336,35 @@ void addFuzz(CLI::App &app, Options &options) {
                "Reorder passes too, though that breaks what they rely on");
   addStore(app, options)->required();
   addIntake(app, options);
+  app.get_option("--timeout")
+      ->description("The limit for one mutant (default: 10)");
 }
 
-void addTriage(CLI::App &app, Options &options) {
-  app.add_option("PATH", options.paths,
-                 "Logs, reproducers or folders of them; - is stdin")
+void addRecheck(CLI::App &app, Options &options) {
+  addStatus(app, options);
+  app.add_flag("-q,--quiet", options.quiet, "Print no progress");
+  addLabel(app, options);
+  addCompilers(app, options);
+  addLimits(app, options);
+  addJobs(app, options);
+}
+
+void addStatus(CLI::App &app, Options &options) {
+  addJson(app, options);
+  addStore(app, options)->required();
+}
+
+void addMark(CLI::App &app, Options &options) {
+  app.add_option("BUCKET", options.bucket, "Its id")->type_name("")->required();
+  app.add_option("URL", options.url, "Its issue")->type_name("")->required();
+  addStatus(app, options);
+}
+
+void addMerge(CLI::App &app, Options &options) {
+  app.add_option("SOURCE", options.paths, "The stores to add")
       ->type_name("")
       ->required();
-  app.add_flag("--no-replay", options.noReplay,
-               "Go by the text alone, and start no compiler");
-  addCompiling(app, options);
-  addStore(app, options);
-  addIntake(app, options);
-}
-
-void addSearch(CLI::App &app, Options &options, const std::string &output) {
-  addReplay(app, options);
-  app.add_option("-o,--output", options.output, output)->type_name("OUT");
-  auto *match = app.add_option("--match", options.match,
-                               "Keep what makes the compiler say this")
-                    ->type_name("REGEX")
-                    ->group("Condition");
-  app.add_option("--test", options.test,
-                 "Keep what this script exits with 0 for, given its path")
-      ->type_name("SCRIPT")
-      ->excludes(match)
-      ->group("Condition");
-  addJobs(app, options);
-  app.add_option("--max-time", options.maxTime,
-                 "Stop the search then, with the best result so far")
-      ->type_name("S")
-      ->check(positive)
-      ->group("Limits");
-}
-
-void addBisect(CLI::App &app, Options &options) {
-  addSearch(app, options, "Also write the input with those passes");
-}
-
-void addReduce(CLI::App &app, Options &options) {
-  addSearch(app, options, "The result (default: INPUT's stem + .reduced.mlir)");
-  app.add_option("--report", options.report, "Also write Markdown for an issue")
-      ->type_name("FILE");
-  app.add_option("--lit", options.lit, "Also write a lit test")
-      ->type_name("FILE");
-  app.add_flag("--no-finds", options.noFinds,
-               "Do not save the other failures that are met");
-  app.add_flag("--list-moves", options.listMoves, "Print the moves, and exit")
-      ->group("Moves");
-  for (auto [name, list, help] :
-       {std::tuple("--moves", &options.moves, "Use only these moves"),
-        {"--skip-moves", &options.skippedMoves, "Use all but these"}})
-    app.add_option(name, *list, help)
-        ->type_name("A,B")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->group("Moves");
-  app.set_version_flag("--version", "tri-reduce " + std::string(version) +
-                                        " (built-in MLIR " LLVM_VERSION_STRING
-                                        ")");
+  addStatus(app, options);
 }
 
 void addDoctor(CLI::App &app, Options &options) {
@@ -351,83 +372,39 @@ void addDoctor(CLI::App &app, Options &options) {
   addCompilers(app, options);
 }
 
-struct Command {
-  std::string name, summary, examples;
-  CommandFunction *run;
-  void (*addOptions)(CLI::App &, Options &);
-};
-
-/// The first is the default.
-const Command commands[] = {
-    {"reduce", "Reduce the passes and the IR of a failing reproducer",
-     "  tri-reduce crash.mlir\n"
-     "  tri-reduce ci.log --report issue.md\n"
-     "  tri-reduce -- python kernel.py\n"
-     "  tri-reduce wrong.mlir --oracle miscompile --launch launch.json\n"
-     "  tri-reduce crash.mlir --python .venv/bin/python -o small.mlir\n"
-     "  tri-reduce input.mlir --pipeline 'cse,canonicalize' --opt iree-opt",
-     reduceCommand, addReduce},
-    {"replay", "Run the pipeline once, and name the failure",
-     "  tri-reduce replay crash.mlir\n"
-     "  tri-reduce replay crash.mlir --python old/bin/python --python "
-     "new/bin/python",
-     replayCommand, addReplay},
-    {"bisect", "Find the fewest passes that fail, and leave the IR alone",
-     "  tri-reduce bisect crash.mlir", bisectCommand, addBisect},
-    {"extract", "Write the clean reproducer that a log holds",
-     "  tri-reduce extract ci.log -o crash.mlir\n"
-     "  tri-reduce extract kernel.ttir --target cuda:90",
-     extractCommand, addExtract},
-    {"triage", "Name the stage and the root cause of each failure",
-     "  tri-reduce triage ci.log\n"
-     "  tri-reduce triage logs/ --no-replay --json\n"
-     "  tri-reduce triage crashes/ --store bugs --html bugs.html --fail-on-new",
-     triageCommand, addTriage},
-    {"run", "Execute a kernel, and report its faults",
-     "  tri-reduce run kernel.ttir --launch launch.json --save out\n"
-     "  tri-reduce run kernel.ttir --device cuda",
-     runCommand, addRun},
-    {"fuzz", "Mutate seeds, and store the new failures, reduced",
-     "  tri-reduce fuzz kernels/ --store bugs --max-time 600\n"
-     "  tri-reduce fuzz kernels/ --store bugs --oracle miscompile --seed 7",
-     fuzzCommand, addFuzz},
-    {"recheck", "Replay a store's buckets, to see which are fixed or back",
-     "  tri-reduce recheck --store bugs --python nightly/bin/python",
-     recheckCommand, addRecheck},
-    {"status", "Show a store's buckets",
-     "  tri-reduce status --store bugs --html bugs.html", statusCommand,
-     addStatus},
-    {"mark", "Mark a bucket as known",
-     "  tri-reduce mark --store bugs pass-7b6b28254b38 "
-     "https://example.org/issues/7",
-     markCommand, addMark},
-    {"merge", "Add other stores to a store",
-     "  tri-reduce merge --store bugs shard-1 shard-2", mergeCommand, addMerge},
-    {"doctor", "List the compilers found, and how to get the missing ones",
-     "  tri-reduce doctor", doctorCommand, addDoctor},
-};
-
-std::string footerOf(const Command &command) {
-  std::string text;
-  if (&command == commands) {
-    text = "Commands (each has its own --help):\n";
-    for (const Command &other : ArrayRef(commands).drop_front())
-      text += "  " + other.name + std::string(9 - other.name.size(), ' ') +
-              other.summary + "\n";
-    text += "\n";
-  }
-  return text + "Examples:\n" + command.examples;
+void addCompletion(CLI::App &app, Options &options) {
+  app.add_option("SHELL", options.shell, "The shell to complete in")
+      ->check(CLI::IsMember({"bash", "zsh", "fish"}))
+      ->type_name("")
+      ->required();
 }
 
-} // namespace
+std::vector<Flag> flagsOf(const Subcommand &command) {
+  static const Regex choices = R"(\{(.*)\})";
+  CLI::App app;
+  Options ignored;
+  command.addOptions(app, ignored);
+  std::vector<Flag> flags;
+  for (const CLI::Option *option : app.get_options()) {
+    std::string type = option->get_type_name();
+    Regex::Match match = choices.find(type);
+    for (const std::string &name : option->get_lnames())
+      flags.push_back({name, option->get_description(),
+                       option->get_expected_min() > 0,
+                       match ? replaceAll(match[1], ",", " ") : ""});
+  }
+  return flags;
+}
 
 Expected<CommandFunction *> parseCommandLine(int argc, char **argv,
                                              Options &options) {
   std::vector<std::string> arguments(argv + 1, argv + argc);
-  const Command *command = llvm::find_if(commands, [&](const Command &one) {
-    return !arguments.empty() && arguments[0] == one.name;
-  });
-  if (command == std::end(commands))
+  const Subcommand *commands = subcommands().data();
+  const Subcommand *command =
+      llvm::find_if(subcommands(), [&](const Subcommand &one) {
+        return !arguments.empty() && arguments[0] == one.name;
+      });
+  if (command == subcommands().end())
     command = commands;
   else
     arguments.erase(arguments.begin());

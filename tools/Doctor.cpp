@@ -5,6 +5,7 @@
 #include "support/Files.h"
 #include "support/Regex.h"
 #include "tools/Output.h"
+#include "tools/Prepare.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -85,7 +86,8 @@ void findGpus(std::vector<Finding> &findings) {
 
 Expected<ExitCode> doctorCommand(const Options &options) {
   std::vector<Finding> findings = {
-      check("builtin", openBuiltin(), "", "the default for other IR")};
+      check("builtin", openBuiltin(builtinSettings(options)), options.worker,
+            "the default for other IR")};
   findTritons(options, findings);
   findTools(options, findings);
   findGpus(findings);

@@ -1,7 +1,6 @@
 /// `tri-reduce fuzz`.
 
 #include "corpus/Fuzzer.h"
-#include "corpus/Identity.h"
 #include "support/Interrupt.h"
 #include "support/Parallel.h"
 #include "tools/Devices.h"
@@ -15,8 +14,6 @@ namespace trireduce {
 namespace {
 
 constexpr double trialSeconds = 10, progressSeconds = 10;
-/// One generic failure can come thousands of times, and each takes a reduction.
-constexpr size_t maxReductionsOfGeneric = 3;
 
 class Campaign {
 public:
@@ -42,7 +39,7 @@ public:
                               devices->examiner.get()});
     size_t refused = 0;
     for (const Found &seed : seeds)
-      if (Error error = fuzzer.addSeed(seed.reproducer)) {
+      if (Error error = addSeed(fuzzer, seed.reproducer)) {
         printWarning(seed.origin +
                      " is no seed: " + takeReport(std::move(error)).message);
         ++refused;
@@ -88,7 +85,13 @@ private:
     return llvm::formatv("{0,5:F0} s  {1} ({2:F0}/s), {3} failed in {4}",
                          stopwatch.seconds(), countOf(valid, "valid input"),
                          static_cast<double>(valid) / stopwatch.seconds(),
-                         failed, countOf(counts.size(), "way"));
+                         failed, countOf(found.size(), "bucket"));
+  }
+
+  Error addSeed(Fuzzer &fuzzer, const Reproducer &seed) const {
+    if (Error error = checkConsent(options, seed))
+      return error;
+    return fuzzer.addSeed(seed);
   }
 
   /// In a folder, only the files that are named like IR.
@@ -124,9 +127,12 @@ private:
     made += round.made;
     valid += round.valid;
     failed += round.failures.size();
+    // The mutants of a round are close kin, so one of each way to fail will do.
+    std::set<std::string> ways;
     for (auto &[reproducer, failure] : round.failures)
-      if (Error error = record(std::move(reproducer), failure, intake))
-        return error;
+      if (ways.insert(Problem::of(failure).bucket()).second)
+        if (Error error = record(std::move(reproducer), failure, intake))
+          return error;
     ++rounds;
     if (stopwatch.seconds() - shownAt > progressSeconds) {
       shownAt = stopwatch.seconds();
@@ -137,15 +143,14 @@ private:
 
   Error record(Reproducer reproducer, const Failure &failure, Intake &intake) {
     std::string key = shortHash(reproducer.str(), 16);
-    size_t count = ++counts[Problem::of(failure).bucket()];
-    if ((isGeneric(failure) && count > maxReductionsOfGeneric) || isOver() ||
-        intake.store.findSighting(key))
+    if (isOver() || intake.store.findSighting(key))
       return Error::success();
     Loaded loaded{options, {{{std::move(reproducer)}}}};
     loaded.options.input =
         llvm::formatv("fuzz --seed {0}, round {1}", options.seed,
                       rounds * options.shard.count + options.shard.index - 1);
     loaded.options.pipeline.reset();
+    loaded.options.trustsOptions = true;
     loaded.options.timeout =
         options.timeout || failure.kind != Failure::Kind::Hang ? options.timeout
                                                                : trialSeconds;
@@ -155,7 +160,7 @@ private:
       loaded.options.reduceTime =
           std::min(options.reduceTime, *options.maxTime - stopwatch.seconds());
     auto bucket = intake.add(Triaged::of(std::move(loaded), compilers), key);
-    if (bucket && count == 1)
+    if (bucket && *bucket != "none" && found.insert(*bucket).second)
       printProgress(options, "Found " + *bucket + ": " +
                                  printable(failure.headline(), 160));
     return bucket.takeError();
@@ -165,8 +170,8 @@ private:
   const Stopwatch stopwatch;
   Compilers compilers;
   std::vector<Found> seeds;
-  /// Of each way to fail, before any reduction.
-  std::map<std::string, size_t> counts;
+  /// The buckets that this run has added to.
+  std::set<std::string> found;
   size_t rounds = 0, made = 0, valid = 0, failed = 0;
   double shownAt = 0;
 };

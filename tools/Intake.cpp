@@ -19,9 +19,12 @@ Expected<Intake> Intake::open(const Options &options, Compilers &compilers) {
     return store.takeError();
   Intake intake(std::move(*store), compilers);
   for (const Bucket &bucket : intake.store.buckets([](StringRef /*path*/) {}))
-    if (!bucket.reduced.fields.empty())
+    if (!bucket.reduced.fields.empty()) {
       intake.smallest[bucket.id] = {bucket.reduced.number("passes"),
                                     bucket.reduced.number("ops")};
+      if (bucket.reduced.fields.getBoolean("stopped_early") != true)
+        intake.settled.insert(bucket.id);
+    }
   return intake;
 }
 
@@ -53,14 +56,15 @@ Error Intake::save(const std::string &bucket, const Session &session,
           {"passes", size.first},
           {"ops", size.second},
           {"bytes", text.size()},
+          {"stopped_early", reduction.stoppedEarly},
           {"form", isGeneric(session.failure) ? formOf(reduction) : ""},
           {"failure", Problem::of(session.failure).bucket()},
           {"pass", jsonText(session.failure.pass)},
           {"oracle", options.oracle},
           {"target", jsonText(target.name)},
           {"compile_options", jsonTexts(target.options)},
-          {"unregistered", llvm::is_contained(session.compiler.optCommand,
-                                              "--allow-unregistered-dialect")},
+          {"unregistered",
+           llvm::is_contained(session.compiler.optCommand, unregisteredFlag)},
           {"timeout", session.failure.kind == Failure::Kind::Hang
                           ? json::Value(session.limits.seconds)
                           : nullptr}}));
@@ -72,7 +76,7 @@ Expected<std::string> Intake::classify(const Triaged &input,
   Loaded loaded = input.loaded;
   bool generic = isGeneric(check.failure);
   if (loaded.options.noReduce || !check.failure.isInPipeline() ||
-      (!generic && smallest.contains(bucket)))
+      (!generic && !settled.insert(bucket).second))
     return bucket;
   std::string hash =
       shortHash(bucket + loaded.choices()[0]->reproducer.str(), 16);
@@ -88,6 +92,7 @@ Expected<std::string> Intake::classify(const Triaged &input,
     return interrupted();
   }
   if (!session) {
+    settled.erase(bucket);
     printWarning(input.path +
                  " is not reduced: " + takeReport(session.takeError()).message);
     return bucket;

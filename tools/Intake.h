@@ -29,6 +29,9 @@ private:
   Compilers &compilers;
   /// The passes and ops of each bucket's smallest reproducer.
   std::map<std::string, std::pair<size_t, size_t>> smallest;
+  /// The buckets that need no reduction. One that was cut short gets another
+  /// in a later run.
+  std::set<std::string> settled;
   /// The buckets of the generic reproducers that this run has reduced, by hash.
   std::map<std::string, std::string> reducedBefore;
 };

@@ -22,6 +22,18 @@ void reserveStandardStreams() {
       open("/dev/null", O_RDWR);
 }
 
+/// LLVM would end the program over a failed write, with the code of "it fails".
+ExitCode checkStreams(ExitCode code) {
+  llvm::outs().flush();
+  if (std::error_code error = llvm::outs().error())
+    code =
+        printError({}, badInput("cannot write to stdout: " + error.message() +
+                                ". Free some space."));
+  llvm::outs().clear_error();
+  llvm::errs().clear_error();
+  return code;
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -29,7 +41,6 @@ int main(int argc, char **argv) {
   catchInterrupts();
   Options options;
   Expected<ExitCode> code = run(argc, argv, options);
-  if (!code)
-    return static_cast<int>(printError(options, code.takeError()));
-  return static_cast<int>(*code);
+  return static_cast<int>(
+      checkStreams(code ? *code : printError(options, code.takeError())));
 }

@@ -40,7 +40,9 @@ struct Options {
   std::vector<std::string> pythons;
   std::string opt;
   std::vector<std::string> optArguments;
-  bool allowUnregistered = false;
+  std::string worker;
+  std::vector<std::string> dialectPlugins, passPlugins;
+  bool allowUnregistered = false, trustsOptions = false;
   std::optional<std::string> pipeline;
   bool skipUnknownPasses = false;
   Target target;
@@ -70,6 +72,8 @@ struct Options {
   std::vector<std::string> targets;
   uint64_t rounds = UINT64_MAX;
   bool shufflePasses = false;
+
+  std::string shell;
 };
 
 using CommandFunction = Expected<ExitCode>(const Options &);
@@ -77,7 +81,7 @@ using CommandFunction = Expected<ExitCode>(const Options &);
 /// Their files are in this folder.
 CommandFunction reduceCommand, bisectCommand, replayCommand, extractCommand,
     triageCommand, runCommand, fuzzCommand, recheckCommand, statusCommand,
-    markCommand, mergeCommand, doctorCommand;
+    markCommand, mergeCommand, doctorCommand, completionCommand;
 
 /// Fills `options`, and returns the command to run. It returns null after it
 /// has answered `--help` or `--version`.

@@ -1,5 +1,6 @@
 #include "tools/Prepare.h"
 
+#include "pipeline/Consent.h"
 #include "pipeline/backends/Discovery.h"
 #include "support/Interrupt.h"
 #include "tools/Devices.h"
@@ -47,20 +48,24 @@ Expected<std::unique_ptr<Compiler>> open(const Options &options,
     if (settings.codegen->name.empty())
       return noTarget(options);
   }
+  BuiltinSettings builtin = builtinSettings(options);
+  bool isExtended = !builtin.flags.empty() || !builtin.worker.empty();
   if (!python.empty())
     return openTriton(python, settings);
-  bool allowUnregistered =
-      options.allowUnregistered || found.allowsUnregistered;
+  if (options.allowUnregistered || found.allowsUnregistered)
+    builtin.flags.emplace_back(unregisteredFlag);
   if (options.opt.empty())
-    return isTriton ? findTriton(settings) : openBuiltin(allowUnregistered);
+    return isTriton && (!isExtended || settings.codegen) ? findTriton(settings)
+                                                         : openBuiltin(builtin);
   std::vector<std::string> arguments = options.optArguments;
-  if (allowUnregistered)
-    arguments.emplace_back("--allow-unregistered-dialect");
+  llvm::append_range(arguments, builtin.flags);
   return openExternal(options.opt, arguments);
 }
 
 Expected<Prepared> prepare(const Options &options, const Found &found,
                            Compilers &compilers, StringRef python) {
+  if (Error error = checkConsent(options, found.reproducer))
+    return error;
   auto getCompiler = [&] { return compilers.get(options, python, found); };
   auto reproducer = withPipeline(options, found, getCompiler);
   if (!reproducer)
@@ -88,6 +93,22 @@ Expected<Prepared> prepare(const Options &options, const Found &found,
 }
 
 } // namespace
+
+BuiltinSettings builtinSettings(const Options &options) {
+  BuiltinSettings settings{.worker = options.worker};
+  for (const std::string &path : options.dialectPlugins)
+    settings.flags.push_back("--load-dialect-plugin=" + path);
+  for (const std::string &path : options.passPlugins)
+    settings.flags.push_back("--load-pass-plugin=" + path);
+  return settings;
+}
+
+Error checkConsent(const Options &options, const Reproducer &input) {
+  if (options.trustsOptions)
+    return Error::success();
+  // What the user wrote on the command line has their consent.
+  return options.pipeline ? checkHarmless({input.ir}) : checkHarmless(input);
+}
 
 Expected<Compiler &> Compilers::get(const Options &options, StringRef python,
                                     const Found &found) {

@@ -5,6 +5,7 @@
 
 #include "oracles/Replay.h"
 #include "pipeline/Resolve.h"
+#include "pipeline/backends/Backends.h"
 #include "tools/Load.h"
 
 #include <memory>
@@ -37,6 +38,12 @@ private:
   Compiler *last = nullptr;
   std::map<std::string, Entry> entries;
 };
+
+/// The worker and the plugins that the options name.
+BuiltinSettings builtinSettings(const Options &options);
+
+/// Fails if `input` may act outside the IR, and the user has not allowed that.
+Error checkConsent(const Options &options, const Reproducer &input);
 
 /// A reproducer, fitted to the compiler that will run it.
 struct Prepared {

@@ -51,13 +51,18 @@ Expected<ExitCode> recheckCommand(const Options &options) {
                                    store->pathOf(reduced.text("folder")) +
                                        "/reproducer.mlir"));
   };
+  std::string lacking;
   auto record = [&](const std::pair<size_t, Triaged> &replayed) -> Error {
     const Bucket &bucket = buckets[replayed.first];
     if (!replayed.second.error.empty())
       printWarning(replayed.second.error);
     for (const Check &check : replayed.second.checks) {
-      if (wasInterrupted() || check.lacksCompiler)
-        return wasInterrupted() ? interrupted() : missing(check.reason);
+      if (wasInterrupted())
+        return interrupted();
+      if (check.lacksCompiler) {
+        lacking = check.reason;
+        continue;
+      }
       std::string version = versionOf(options, check.compiler);
       StringRef result = resultOf(check, bucket.reduced);
       printProgress(options,
@@ -77,6 +82,9 @@ Expected<ExitCode> recheckCommand(const Options &options) {
           options.jobs, [&](size_t index) { return index < buckets.size(); },
           replay, record))
     return error;
+  if (!lacking.empty())
+    return missing(lacking +
+                   " The buckets that need no such compiler were checked.");
   return finish(options, *store, /*changed=*/true);
 }
 

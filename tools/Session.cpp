@@ -1,5 +1,6 @@
 #include "tools/Session.h"
 
+#include "pipeline/Consent.h"
 #include "support/Files.h"
 #include "support/Interrupt.h"
 #include "tools/Output.h"
@@ -95,6 +96,8 @@ Expected<Session> Session::search(const Loaded &loaded, Compilers &compilers,
   Session session{.compiler = compiler.info(),
                   .diagnosis = loaded.diagnosis,
                   .limits = firstLimits(options)};
+  if (llvm::errorToBool(checkHarmless(prepared->reproducer)))
+    session.compiler.flags.emplace_back("--trust-pass-options");
   Start start;
   if (Error error = findStart(
           options, *prepared,

@@ -6,22 +6,28 @@
 #include "tools/Output.h"
 #include "tools/Publish.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace trireduce {
 namespace {
 
-/// A file counts again once it is written again. Stdin always does.
-std::string keyOf(const std::string &path) {
+/// A file counts again once it is written again, or is examined in another way.
+/// Stdin always does.
+std::string keyOf(const Options &options, const std::string &path) {
   llvm::sys::fs::file_status status;
   llvm::SmallString<128> real;
   bool isFile = path != "-" && !llvm::sys::fs::status(path, status) &&
                 !llvm::sys::fs::real_path(path, real);
   auto time = isFile ? status.getLastModificationTime()
                      : std::chrono::system_clock::now();
-  return shortHash(llvm::formatv("{0}|{1}|{2}", real, status.getSize(),
-                                 time.time_since_epoch().count())
+  return shortHash(llvm::formatv("{0}|{1}|{2}|{3}|{4}|{5}|{6}|{7}|{8}", real,
+                                 status.getSize(),
+                                 time.time_since_epoch().count(),
+                                 llvm::join(options.pythons, ","), options.opt,
+                                 options.label, options.oracle,
+                                 options.noReplay, options.noReduce)
                        .str(),
                    16);
 }
@@ -62,7 +68,7 @@ private:
   };
 
   Item examine(const std::string &path) {
-    Item item{{path}, keyOf(path)};
+    Item item{{path}, keyOf(options, path)};
     if (intake)
       item.sighting = intake->store.findSighting(item.key);
     if (!item.sighting)

@@ -111,8 +111,8 @@ Expected<HostKernel> Lowering::run() {
   if (!refusal.empty())
     return missing("the CPU compiler does not support " +
                    printable(refusal, 200) +
-                   ". Run the kernel with --device cuda or hip, or give IR "
-                   "from an earlier stage.");
+                   ". Give IR from an earlier stage, or run the kernel with a "
+                   "launch file and --device cuda or hip.");
   kernel.mlir += abi::declarations + llvm::join(declarations, "\n");
   return std::move(kernel);
 }

@@ -9,6 +9,7 @@
 #include "support/Regex.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -176,7 +177,18 @@ Error Launch::write(StringRef stem) const {
     if (const auto *array = std::get_if<Array>(&argument))
       if (Error error = writeFile(arrayName(stem, index), array->str()))
         return error;
-  return writeFile(stem.str() + ".launch.json", str(stem));
+  std::string file = stem.str() + ".launch.json", text = str(stem),
+              before = llvm::expectedToOptional(readFile(file)).value_or("");
+  if (Error error = writeFile(file, text))
+    return error;
+  // An earlier result had more buffers.
+  for (size_t index = 0; index <= StringRef(before).count(','); ++index)
+    if (std::string ending = arrayName("", index) + "\"";
+        StringRef(before).contains(llvm::sys::path::filename(stem).str() +
+                                   ending) &&
+        !StringRef(text).contains(ending))
+      std::ignore = llvm::sys::fs::remove(arrayName(stem, index));
+  return Error::success();
 }
 
 Error Launch::checkOutput(StringRef output) const {

@@ -10,8 +10,19 @@
 
 namespace trireduce {
 
+struct BuiltinSettings {
+  /// Those of `mlir-opt`: `--allow-unregistered-dialect`, and the two that load
+  /// plugins.
+  std::vector<std::string> flags;
+  /// A program made with `TriReduceMain`, in place of our own worker.
+  std::string worker;
+};
+
+constexpr StringRef unregisteredFlag = "--allow-unregistered-dialect";
+
 /// The MLIR that this program was built with.
-Expected<std::unique_ptr<Compiler>> openBuiltin(bool allowUnregistered = false);
+Expected<std::unique_ptr<Compiler>>
+openBuiltin(const BuiltinSettings &settings = {});
 
 struct TritonSettings {
   /// A second copy loads beside the first.

@@ -1,29 +1,59 @@
 #include "pipeline/backends/Backends.h"
 #include "pipeline/backends/Runtime.h"
 #include "pipeline/backends/WorkerPool.h"
+#include "pipeline/worker/Protocol.h"
+#include "support/Files.h"
+#include "support/Strings.h"
+
+#include "llvm/Support/Path.h"
 
 namespace trireduce {
 namespace {
 
 constexpr StringRef workerName = "tri-reduce-mlir";
 
+Error explainSilence(const BuiltinSettings &settings, const ErrorReport &why) {
+  std::string advice;
+  if (llvm::any_of(settings.flags,
+                   [](StringRef flag) { return flag != unregisteredFlag; }))
+    advice = " Check the plugin's path. It has to be built against this very "
+             "MLIR, which --version names; "
+             "for another, add --opt with its mlir-opt.";
+  else if (!settings.worker.empty())
+    advice = " Give --worker a program that calls TriReduceMain, or use --opt.";
+  return makeError(
+      why.code,
+      (settings.worker.empty() ? "the built-in MLIR" : settings.worker) +
+          " does not start (" + why.message + ")." + advice);
+}
+
 class BuiltinCompiler : public Compiler {
 public:
-  BuiltinCompiler(std::string worker, bool allowUnregistered)
-      : pool({{std::move(worker)}}), allowUnregistered(allowUnregistered) {}
+  BuiltinCompiler(Command command, bool allowUnregistered)
+      : pool(std::move(command)), allowUnregistered(allowUnregistered) {}
 
-  Error connect() {
+  Error connect(const BuiltinSettings &settings) {
+    std::string own = llvm::sys::path::filename(settings.worker).str();
     auto hello = pool.query(json::Object{{"op", "hello"}});
     if (!hello)
-      return withContext("the built-in MLIR does not start", hello.takeError());
-    about.name =
-        ("built-in MLIR " + hello->getString("version").value_or("")).str();
+      return explainSilence(settings, takeReport(hello.takeError()));
+    if (hello->getInteger("protocol") != protocol::version)
+      return missing(
+          own +
+          " was built with another release of tri-reduce. Build it again.");
+    about.name = ((own.empty() ? "built-in" : own + " on") + " MLIR " +
+                  hello->getString("version").value_or(""))
+                     .str();
+    about.path = settings.worker;
     about.mayHaveAssertions = hello->getBoolean("assertions").value_or(false);
-    about.optCommand = {"mlir-opt", "--run-reproducer"};
-    if (allowUnregistered) {
-      about.flags = {"--allow-unregistered-dialect"};
-      about.optCommand.push_back(about.flags[0]);
-    }
+    about.optCommand = {own.ends_with("-reduce")
+                            ? replaceAll(own, "-reduce", "-opt")
+                            : "mlir-opt",
+                        "--run-reproducer"};
+    llvm::append_range(about.optCommand, settings.flags);
+    about.flags = settings.flags;
+    if (!own.empty())
+      about.flags.insert(about.flags.end(), {"--worker", settings.worker});
     return Error::success();
   }
 
@@ -51,12 +81,18 @@ private:
 
 } // namespace
 
-Expected<std::unique_ptr<Compiler>> openBuiltin(bool allowUnregistered) {
-  auto worker = workerFile(workerName);
+Expected<std::unique_ptr<Compiler>>
+openBuiltin(const BuiltinSettings &settings) {
+  auto worker = settings.worker.empty()
+                    ? workerFile(workerName)
+                    : findProgram(settings.worker).value_or(settings.worker);
   if (!worker)
     return worker.takeError();
-  auto compiler = std::make_unique<BuiltinCompiler>(*worker, allowUnregistered);
-  if (Error error = compiler->connect())
+  Command command{{*worker, protocol::serveFlag}};
+  llvm::append_range(command.arguments, settings.flags);
+  auto compiler = std::make_unique<BuiltinCompiler>(
+      std::move(command), llvm::is_contained(settings.flags, unregisteredFlag));
+  if (Error error = compiler->connect(settings))
     return error;
   return compiler;
 }

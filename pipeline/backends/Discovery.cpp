@@ -48,6 +48,8 @@ std::vector<TritonPlace> tritonPlaces() {
       add("the active environment", prefix + "/bin/python3");
   add("the active environment", "python3");
   add("beside the program", programFolder() + "/python3");
+  // In a wheel the program is not in `bin`, and its launcher sets this.
+  add("beside the program", variable("TRI_REDUCE_LAUNCHER_PYTHON"));
   add("on PATH", "triton-opt", /*isInterpreter=*/false);
   add("installed by set-up", setupFolder() + "/triton/bin/python3");
   return places;

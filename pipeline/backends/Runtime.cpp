@@ -3,6 +3,7 @@
 #include "pipeline/worker/Protocol.h"
 #include "support/Files.h"
 #include "support/Strings.h"
+#include "support/Sweeper.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -132,6 +133,9 @@ Error preloadRuntime(Command &command) {
   extend("LD_PRELOAD", *library);
   // A compiler built with AddressSanitizer would refuse to come second.
   extend("ASAN_OPTIONS", "verify_asan_link_order=0");
+  // A compiler that is killed cannot remove its own temporary files.
+  if (auto folder = llvm::expectedToOptional(Sweeper::get().folder()))
+    command.environment["TMPDIR"] = *folder;
   return Error::success();
 }
 

@@ -42,14 +42,10 @@ Expected<Outcome> WorkerPool::run(const Job &job, json::Object fields,
   fields["threads"] = !job.pipeline.disableThreading;
   fields["print"] = nameOf(job.print);
   fields["locations"] = job.printLocations;
-  auto worker = take(job.isolation);
-  if (!worker)
-    return worker.takeError();
-  Stopwatch stopwatch;
-  auto answer = (*worker)->ask(serialize(std::move(fields)), job.ir, limits);
+  auto answer =
+      ask(job.isolation, serialize(std::move(fields)), job.ir, limits);
   if (!answer)
     return answer.takeError();
-  double seconds = stopwatch.seconds();
 
   bool alive = !answer->reply.empty();
   Outcome::End end = endAt(answer->stop);
@@ -59,7 +55,7 @@ Expected<Outcome> WorkerPool::run(const Job &job, json::Object fields,
               : Outcome::End::Failed;
   Outcome outcome = readOutcome(answer->errors, end, answer->status.signal);
   outcome.output = std::move(answer->output);
-  outcome.seconds = seconds;
+  outcome.seconds = answer->seconds;
 
   // An abort that no check of the compiler's announced may come from malloc.
   StringRef said = outcome.messages;
@@ -67,9 +63,9 @@ Expected<Outcome> WorkerPool::run(const Job &job, json::Object fields,
                      !said.contains("UNREACHABLE") &&
                      !said.contains("LLVM ERROR");
   if (alive && !heapSuspect && job.isolation == Isolation::Warm &&
-      (*worker)->residentBytes() <
+      answer->worker->residentBytes() <
           std::min(maxIdleBytes, (limits.megabytes << 20) / 2))
-    putBack(std::move(*worker));
+    putBack(std::move(answer->worker));
   return outcome;
 }
 
@@ -86,22 +82,51 @@ Expected<Built> WorkerPool::build(json::Object fields) {
 
 Expected<json::Object> WorkerPool::query(json::Object request,
                                          StringRef input) {
-  auto worker = take(Isolation::Warm);
-  if (!worker)
-    return worker.takeError();
-  auto answer = (*worker)->ask(serialize(std::move(request)), input,
-                               {.seconds = 60, .cancelled = wasInterrupted});
+  auto answer = ask(Isolation::Warm, serialize(std::move(request)), input,
+                    {.seconds = 60, .cancelled = wasInterrupted});
   if (!answer)
     return answer.takeError();
   if (answer->stop == Stop::Cancelled)
     return interrupted();
   if (!answer->reply.empty())
-    putBack(std::move(*worker));
+    putBack(std::move(answer->worker));
   json::Object reply = deserialize(answer->reply);
   if (!reply.getBoolean("ok").value_or(false))
     reply["messages"] =
         jsonText(readOutcome(answer->errors, Outcome::End::Failed).messages);
   return reply;
+}
+
+Expected<WorkerPool::Exchange> WorkerPool::ask(Isolation isolation,
+                                               StringRef request,
+                                               StringRef input,
+                                               const Limits &limits) {
+  // The kernel or a person may kill a worker or its server. That says nothing
+  // of the request, unless it happens each time.
+  for (int retries = 3;; --retries) {
+    auto worker = take(isolation);
+    if (!worker && (retries == 0 || !hasWorked || wasInterrupted()))
+      return worker.takeError();
+    if (!worker) {
+      llvm::consumeError(worker.takeError());
+      std::scoped_lock lock(mutex);
+      warmServer.reset();
+      continue;
+    }
+    hasWorked = true;
+    Stopwatch stopwatch;
+    auto answer = (*worker)->ask(request, input, limits);
+    if (!answer)
+      return answer.takeError();
+    bool wasKilled =
+        answer->stop == Stop::Done &&
+        (answer->status.signal == SIGKILL || answer->status.signal == SIGTERM);
+    if (!wasKilled || retries == 0)
+      return Exchange{std::move(*answer), std::move(*worker),
+                      stopwatch.seconds()};
+    std::scoped_lock lock(mutex);
+    idle.clear();
+  }
 }
 
 void WorkerPool::prepareFresh() {

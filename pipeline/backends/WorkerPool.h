@@ -5,6 +5,8 @@
 #include "pipeline/backends/ForkServer.h"
 #include "support/Json.h"
 
+#include <atomic>
+
 namespace trireduce {
 
 /// The workers of one compiler, shared by the built-in and Triton back ends.
@@ -21,11 +23,19 @@ public:
   void prepareFresh();
 
 private:
+  struct Exchange : Worker::Answer {
+    std::unique_ptr<Worker> worker;
+    double seconds = 0;
+  };
+
+  Expected<Exchange> ask(Isolation isolation, StringRef request,
+                         StringRef input, const Limits &limits);
   Expected<std::unique_ptr<Worker>> take(Isolation isolation);
   Expected<std::shared_ptr<ForkServer>> serverFor(Isolation isolation);
   void putBack(std::unique_ptr<Worker> worker);
 
   const Command command;
+  std::atomic<bool> hasWorked = false;
   std::mutex mutex;
   std::shared_ptr<ForkServer> warmServer, spareServer;
   std::vector<std::unique_ptr<Worker>> idle;

@@ -5,8 +5,12 @@ target_compile_options(tri-reduce-runtime PRIVATE
 target_link_options(tri-reduce-runtime PRIVATE -fno-sanitize=all)
 target_link_libraries(tri-reduce-runtime PRIVATE ${CMAKE_DL_LIBS})
 
-add_executable(tri-reduce-mlir MlirWorker.cpp)
+add_executable(tri-reduce-mlir MlirWorker.cpp Upstream.cpp)
 target_link_libraries(tri-reduce-mlir PRIVATE tri-reduce-runtime MLIR LLVM)
+
+# The sanitizers would take over the crashes that it is there to observe.
+target_compile_options(tri-reduce-mlir PRIVATE -fno-sanitize=all)
+target_link_options(tri-reduce-mlir PRIVATE -fno-sanitize=all)
 
 set_target_properties(tri-reduce-runtime tri-reduce-mlir PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${TRI_REDUCE_WORKER_DIR}

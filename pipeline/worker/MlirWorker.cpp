@@ -1,5 +1,4 @@
-/// The built-in back end: upstream MLIR with all its dialects and passes, run
-/// in-process in each forked worker.
+#include "pipeline/worker/MlirWorker.h"
 
 #include "pipeline/worker/Serve.h"
 
@@ -10,14 +9,13 @@
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Verifier.h"
-#include "mlir/InitAllDialects.h"
-#include "mlir/InitAllExtensions.h"
-#include "mlir/InitAllPasses.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "mlir/Tools/Plugins/DialectPlugin.h"
+#include "mlir/Tools/Plugins/PassPlugin.h"
 
 using namespace mlir;
 namespace json = llvm::json;
@@ -173,19 +171,35 @@ json::Object answer(const DialectRegistry &registry, const Request &request) {
     return settings;
   }
   return json::Object{{"version", LLVM_VERSION_STRING},
+                      {"protocol", trireduce::protocol::version},
                       {"assertions", LLVM_ENABLE_ABI_BREAKING_CHECKS != 0}};
+}
+
+llvm::Error loadPlugin(StringRef argument, DialectRegistry &registry) {
+  if (argument.consume_front("--load-dialect-plugin=")) {
+    auto plugin = DialectPlugin::load(argument.str());
+    if (!plugin)
+      return plugin.takeError();
+    plugin->registerDialectRegistryCallbacks(registry);
+  } else if (argument.consume_front("--load-pass-plugin=")) {
+    auto plugin = PassPlugin::load(argument.str());
+    if (!plugin)
+      return plugin.takeError();
+    plugin->registerPassRegistryCallbacks();
+  }
+  return llvm::Error::success();
 }
 
 } // namespace
 
-int main() {
-  DialectRegistry registry;
-  registerAllDialects(registry);
-  registerAllExtensions(registry);
-  registerAllPasses();
+int trireduce::serveMlir(int argc, char **argv, DialectRegistry &registry) {
+  for (StringRef argument : ArrayRef(argv + 1, argv + argc))
+    if (llvm::Error error = loadPlugin(argument, registry)) {
+      llvm::errs() << toString(std::move(error)) << "\n";
+      return 1;
+    }
   llvm::CrashRecoveryContext::Enable();
-
-  trireduce::serve([&](const json::Object &fields) {
+  serve([&](const json::Object &fields) {
     return answer(registry, Request(fields));
   });
 }

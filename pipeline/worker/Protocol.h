@@ -6,6 +6,13 @@
 
 namespace trireduce::protocol {
 
+/// Other projects keep workers that an earlier release's source was compiled
+/// into, so a change that those would misread needs a new number.
+constexpr int version = 1;
+
+/// The first argument of a worker that `TriReduceMain` has made.
+constexpr const char *serveFlag = "--serve-tri-reduce";
+
 /// A message to a fork server, which answers with one int.
 struct Control {
   enum Kind : int {

@@ -1,0 +1,87 @@
+"""Turns a wheel that was built in a conda environment into a manylinux one.
+
+bundle.py WHEEL ENVIRONMENT OUTPUT_FOLDER
+"""
+
+import json
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+# conda-forge's LLVM needs a newer libstdc++ than manylinux_2_28 promises. auditwheel never
+# bundles a library of that name, so the wheel's copy gets another.
+STANDARD, PRIVATE = "libstdc++.so.6", "libtristdc++.so.6"
+ON_EVERY_SYSTEM = {"libgcc_s.so.1", "libz.so.1"}
+
+
+def run(*command: object, env: "dict[str, str] | None" = None) -> str:
+    words = [str(word) for word in command]
+    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, env=env).stdout
+
+
+def is_elf(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"\x7fELF"
+
+
+def gather(binaries: list[Path], environment: Path, staging: Path) -> set[str]:
+    """Copies what the binaries need from the environment, and returns the names."""
+    names: set[str] = set()
+    waiting = list(binaries)
+    while waiting:
+        binary = waiting.pop()
+        for name in run("patchelf", "--print-needed", binary).split():
+            source = environment / "lib" / name
+            if source.exists() and name not in names | ON_EVERY_SYSTEM:
+                names.add(name)
+                waiting.append(staging / (PRIVATE if name == STANDARD else name))
+                run("strip", "-o", waiting[-1], source)
+        run("patchelf", "--replace-needed", STANDARD, PRIVATE, binary)
+        # The runtime library is preloaded into other people's programs, and needs no path.
+        if binary.name != "libtri-reduce-runtime.so":
+            run("patchelf", "--set-rpath", "$ORIGIN", binary)
+    run("patchelf", "--set-soname", PRIVATE, staging / PRIVATE)
+    return names
+
+
+def copy_licences(libraries: set[str], environment: Path, folder: Path) -> None:
+    """Those of the bundled libraries, and of what is compiled in."""
+    files = {f"lib/{name}" for name in libraries} | {"include/CLI/CLI.hpp"}
+    for record in (environment / "conda-meta").glob("*.json"):
+        package = json.loads(record.read_text())
+        if files.intersection(package["files"]):
+            texts = Path(package["extracted_package_dir"], "info/licenses")
+            target = folder / package["name"]
+            target.mkdir(parents=True)
+            (target / "PACKAGE").write_text(
+                f"{package['name']} {package['version']} from conda-forge: {package['license']}\n"
+            )
+            if texts.is_dir():
+                shutil.copytree(texts, target, dirs_exist_ok=True)
+
+
+def main(wheel: Path, environment: Path, output: Path) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        work, staging = Path(name), Path(name, "libraries")
+        staging.mkdir()
+        run(sys.executable, "-m", "wheel", "unpack", wheel, "-d", work / "unpacked")
+        (tree,) = (work / "unpacked").iterdir()
+        binaries = [path for path in tree.rglob("*") if path.is_file() and is_elf(path)]
+        libraries = gather(binaries, environment, staging)
+        (metadata,) = tree.glob("*.dist-info")
+        copy_licences(libraries, environment, metadata / "licenses/bundled")
+        run(sys.executable, "-m", "wheel", "pack", tree, "-d", work)
+        (packed,) = work.glob("*.whl")
+        run(
+            *(sys.executable, "-m", "auditwheel", "repair", packed, "-w", output),
+            *("--plat", f"manylinux_2_28_{platform.machine()}", "--only-plat"),
+            env={**os.environ, "LD_LIBRARY_PATH": str(staging)},
+        )
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

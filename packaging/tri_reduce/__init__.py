@@ -1,0 +1,1 @@
+"""Holds the program tri-reduce, its workers, and its CMake package."""
