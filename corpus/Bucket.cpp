@@ -69,6 +69,12 @@ int Bucket::rank() const {
                                                        : 0;
 }
 
+std::string Bucket::headline() const {
+  StringRef pass = first.text("pass");
+  return (pass.empty() ? "" : pass.str() + ": ") +
+         replaceAll(first.text("cause"), "\n", " / ");
+}
+
 json::Object Bucket::toJson() const {
   json::Object byVersion, byDay;
   for (const auto &[name, latest] : versions)

@@ -40,6 +40,8 @@ public:
   /// 0 for a crash or a wrong result, 1 for a hang, 2 for a clean diagnostic,
   /// and 3 for a failure outside the compiler.
   int rank() const;
+  /// The pass, if that is known, and the cause, on one line.
+  std::string headline() const;
   json::Object toJson() const;
 
   std::string id;

@@ -26,6 +26,7 @@ th, .id, .number { white-space: nowrap; }
 code, pre, .id { font: 13px/1.45 ui-monospace, monospace; }
 .cause { min-width: 20rem; overflow-wrap: anywhere; }
 pre { background: #8881; padding: .7rem; overflow-x: auto; }
+h3 { font-size: 1em; }
 section { border-top: 1px solid #8884; overflow-wrap: anywhere; }
 .tag { border-radius: .3rem; padding: .05rem .45rem; background: #8883; white-space: nowrap; }
 .new, .fails { background: #e5484d44; }
@@ -81,7 +82,7 @@ std::string overview(ArrayRef<Bucket> buckets) {
         bucket.reduced.fields.empty()
             ? ""
             : std::to_string(bucket.reduced.number("ops")),
-        escaped(printable(bucket.first.text("cause"), 200)));
+        escaped(printable(bucket.headline(), 200)));
   return text + "</table></div>\n";
 }
 

@@ -44,10 +44,9 @@ std::string asJunit(const Store &store, ArrayRef<Bucket> buckets) {
       cases += formatv(R"(<skipped message="{0}"/>)", escaped(bucket.url));
       ++skipped;
     } else if (bucket.state() != State::Fixed) {
-      cases +=
-          formatv(R"(<failure type="{0}" message="{1}">{2}</failure>)",
-                  nameOf(bucket.state()), escaped(bucket.first.text("cause")),
-                  escaped(store.reproducerOf(bucket)));
+      cases += formatv(R"(<failure type="{0}" message="{1}">{2}</failure>)",
+                       nameOf(bucket.state()), escaped(bucket.headline()),
+                       escaped(store.reproducerOf(bucket)));
       ++failures;
     }
     cases += "</testcase>\n";
@@ -80,7 +79,7 @@ std::string asMarkdown(const Store &store, ArrayRef<Bucket> buckets) {
         isWebUrl(bucket.url) ? "[" + state + "](" + bucket.url + ")" : state,
         cell(bucket.id), bucket.count,
         reproducer.empty() ? "" : std::to_string(bucket.reduced.number("ops")),
-        cell(bucket.first.text("cause")));
+        cell(bucket.headline()));
     if (bucket.isNews() && !reproducer.empty() &&
         reproducer.size() <= maxReproducerBytes && ++shown <= maxReproducers)
       reproducers += "\n### " + markdown::code(bucket.id) + "\n\n" +

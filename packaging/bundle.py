@@ -1,6 +1,8 @@
 """Turns a wheel that was built in a conda environment into a manylinux one.
 
-bundle.py WHEEL ENVIRONMENT OUTPUT_FOLDER
+bundle.py WHEEL OUTPUT_FOLDER ENVIRONMENT...
+
+Each library comes from the first environment that has it.
 """
 
 import json
@@ -28,18 +30,18 @@ def is_elf(path: Path) -> bool:
         return file.read(4) == b"\x7fELF"
 
 
-def gather(binaries: list[Path], environment: Path, staging: Path) -> set[str]:
-    """Copies what the binaries need from the environment, and returns the names."""
+def gather(binaries: list[Path], environments: list[Path], staging: Path) -> set[str]:
+    """Copies what the binaries need from the environments, and returns the names."""
     names: set[str] = set()
     waiting = list(binaries)
     while waiting:
         binary = waiting.pop()
         for name in run("patchelf", "--print-needed", binary).split():
-            source = environment / "lib" / name
-            if source.exists() and name not in names | ON_EVERY_SYSTEM:
+            sources = [path for one in environments for path in one.glob(f"lib/{name}")]
+            if sources and name not in names | ON_EVERY_SYSTEM:
                 names.add(name)
                 waiting.append(staging / (PRIVATE if name == STANDARD else name))
-                run("strip", "-o", waiting[-1], source)
+                run("strip", "-o", waiting[-1], sources[0])
         run("patchelf", "--replace-needed", STANDARD, PRIVATE, binary)
         # The runtime library is preloaded into other people's programs, and needs no path.
         if binary.name != "libtri-reduce-runtime.so":
@@ -48,12 +50,13 @@ def gather(binaries: list[Path], environment: Path, staging: Path) -> set[str]:
     return names
 
 
-def copy_licences(libraries: set[str], environment: Path, folder: Path) -> None:
+def copy_licences(libraries: set[str], environments: list[Path], folder: Path) -> None:
     """Those of the bundled libraries, and of what is compiled in."""
     files = {f"lib/{name}" for name in libraries} | {"include/CLI/CLI.hpp"}
-    for record in (environment / "conda-meta").glob("*.json"):
+    for record in [path for one in environments for path in one.glob("conda-meta/*.json")]:
         package = json.loads(record.read_text())
         if files.intersection(package["files"]):
+            files -= set(package["files"])
             texts = Path(package["extracted_package_dir"], "info/licenses")
             target = folder / package["name"]
             target.mkdir(parents=True)
@@ -64,16 +67,16 @@ def copy_licences(libraries: set[str], environment: Path, folder: Path) -> None:
                 shutil.copytree(texts, target, dirs_exist_ok=True)
 
 
-def main(wheel: Path, environment: Path, output: Path) -> None:
+def main(wheel: Path, output: Path, environments: list[Path]) -> None:
     with tempfile.TemporaryDirectory() as name:
         work, staging = Path(name), Path(name, "libraries")
         staging.mkdir()
         run(sys.executable, "-m", "wheel", "unpack", wheel, "-d", work / "unpacked")
         (tree,) = (work / "unpacked").iterdir()
         binaries = [path for path in tree.rglob("*") if path.is_file() and is_elf(path)]
-        libraries = gather(binaries, environment, staging)
+        libraries = gather(binaries, environments, staging)
         (metadata,) = tree.glob("*.dist-info")
-        copy_licences(libraries, environment, metadata / "licenses/bundled")
+        copy_licences(libraries, environments, metadata / "licenses/bundled")
         run(sys.executable, "-m", "wheel", "pack", tree, "-d", work)
         (packed,) = work.glob("*.whl")
         run(
@@ -84,4 +87,4 @@ def main(wheel: Path, environment: Path, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), [Path(name) for name in sys.argv[3:]])

@@ -43,13 +43,12 @@ Expected<ExitCode> publish(const Options &options, const Store &store,
     all.push_back(bucket.toJson());
     if (bucket.isNews())
       news.push_back(bucket.id);
-    rows.push_back(
-        {nameOf(bucket.state()).str() + (bucket.isNews() ? "*" : ""), bucket.id,
-         std::to_string(bucket.count),
-         bucket.reduced.fields.empty()
-             ? "-"
-             : std::to_string(bucket.reduced.number("ops")),
-         printable(replaceAll(bucket.first.text("cause"), "\n", " / "), 100)});
+    rows.push_back({nameOf(bucket.state()).str() + (bucket.isNews() ? "*" : ""),
+                    bucket.id, std::to_string(bucket.count),
+                    bucket.reduced.fields.empty()
+                        ? "-"
+                        : std::to_string(bucket.reduced.number("ops")),
+                    printable(bucket.headline(), 120)});
   }
   bool hasNews = !news.empty();
   if (!usesStdout)

@@ -65,11 +65,15 @@ Expected<ExitCode> recheckCommand(const Options &options) {
       }
       std::string version = versionOf(options, check.compiler);
       StringRef result = resultOf(check, bucket.reduced);
-      printProgress(options,
-                    bucket.id + " on " + version + ": " + result +
-                        (check.reason.empty()
-                             ? ""
-                             : " (" + printable(check.reason, 200) + ")"));
+      printProgress(
+          options,
+          bucket.id + " on " + version + ": " + result +
+              (check.reason.empty()
+                   ? ""
+                   : " (" +
+                         printable(StringRef(check.reason).split('\n').first,
+                                   240) +
+                         ")"));
       if (Error error = store->addNote(
               Event::now("checked", bucket.id,
                          json::Object{{"compiler", jsonText(version)},
