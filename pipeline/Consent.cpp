@@ -11,7 +11,7 @@ Error checkOptions(StringRef pass, StringRef options) {
   // A name with one of these words and a value that is not empty, or any name
   // with a path.
   static const Regex acting =
-      R"re((?:^|[^\w-])((?:(?:\w+[-_])*(?:files?|filenames?|paths?|dirs?|directory|folder|tool|toolkit|command|cmd|exec|script|program|plugins?|opts)(?:[-_]\w+)*|o|out|output)(?:=|"? *= +)["'{\\]*[^\s"'{}\\][^\s}]*|[\w-]+=[^\s}=]*/[^\s}]*))re";
+      R"re((?:^|[^\w-])((?:(?:\w+[-_])*(?:files?|filenames?|paths?|dirs?|directory|folder|tool|toolkit|command|cmd|exec|script|program|plugins?|opts)(?:[-_]\w+)*|o|out|output)=["'{\\]*[^\s"'{}\\][^\s}]*|[\w-]+=[^\s}=]*/[^\s}]*))re";
   // Blanks around the sign, and within quotes, would hide a value.
   static const Regex padding = R"re("?\s+=\s*|"=\s*)re",
                      quoted = R"re(=["'{\\]+\s+)re",

@@ -15,6 +15,11 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+// The headers of glibc 2.28 lack it. It is the same on every architecture.
+#ifndef SYS_pidfd_open
+#define SYS_pidfd_open 434
+#endif
+
 namespace bp = boost::process::v2;
 
 namespace trireduce {
@@ -119,6 +124,13 @@ ExitStatus Process::end() {
   return ExitStatus::fromWait(status);
 }
 
+std::string readErrors(const Streams &streams, Stop stop) {
+  // A tool's IR dumps can be large, but what it takes a limit to end is noise.
+  constexpr size_t most = 64 << 20, mostOfNoise = 1 << 20;
+  bool isNoise = stop != Stop::Done && streams.errors.size() > most;
+  return streams.errors.read(isNoise ? mostOfNoise : most);
+}
+
 Expected<Finished> runToEnd(const Command &command, StringRef input,
                             const Limits &limits) {
   auto streams = Streams::create();
@@ -135,7 +147,7 @@ Expected<Finished> runToEnd(const Command &command, StringRef input,
   finished.status = process->end();
   if (finished.stop == Stop::Done)
     finished.output = streams->output.read();
-  finished.errors = streams->errors.read(maxErrorBytes);
+  finished.errors = readErrors(*streams, finished.stop);
   return finished;
 }
 

@@ -56,8 +56,8 @@ struct Finished {
   std::string output, errors;
 };
 
-/// Of a child's error stream, no more than this is read.
-constexpr size_t maxErrorBytes = 64 << 20;
+/// A child's error stream. Of a flood, only the start and the end.
+std::string readErrors(const Streams &streams, Stop stop);
 
 /// Runs `command` on `input` until it exits or passes a limit.
 Expected<Finished> runToEnd(const Command &command, StringRef input,

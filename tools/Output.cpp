@@ -2,6 +2,8 @@
 
 #include "support/Files.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace trireduce {
@@ -37,9 +39,10 @@ Error checkResultPath(const Options &options, StringRef path) {
   if (path.empty())
     return Error::success();
   // The files that a captured program is given are inputs too.
-  for (const std::string &word : options.command)
-    if (Error error = checkOutput(path, word))
-      return error;
+  for (const std::string &word :
+       llvm::concat<const std::string>(options.command, options.paths))
+    if (llvm::sys::fs::equivalent(path, word))
+      return checkOutput(path, word);
   return checkOutput(path, options.input);
 }
 

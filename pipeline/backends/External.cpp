@@ -131,7 +131,11 @@ private:
     Command whole = command;
     llvm::append_range(whole.arguments, arguments);
     whole.fixedAddresses = fixedAddresses;
-    return runToEnd(whole, input, limits);
+    auto finished = runToEnd(whole, input, limits);
+    static const Regex colour = R"(\x1b\[[\d;]*m)";
+    if (finished && StringRef(finished->errors).contains('\x1b'))
+      finished->errors = colour.replace(finished->errors, "");
+    return finished;
   }
 
   static Outcome read(const Finished &finished) {

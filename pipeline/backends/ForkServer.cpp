@@ -156,7 +156,7 @@ Expected<Worker::Answer> Worker::ask(StringRef request, StringRef input,
     answer.status = end();
   else
     answer.output = streams.output.read();
-  answer.errors = streams.errors.read(maxErrorBytes);
+  answer.errors = readErrors(streams, answer.stop);
   if (!answer.output.empty())
     if (Error error = streams.output.assign(""))
       return error;

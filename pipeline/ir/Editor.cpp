@@ -263,7 +263,7 @@ void Editor::replaceTerminator(OpId old, StringRef name,
   OpId op = module.createOp(name);
   for (auto [index, operand] : llvm::enumerate(operands))
     module.insertOperand(op, index, operand);
-  module[op].successors.assign(successors);
+  module[op].successors.assign(successors.begin(), successors.end());
   module[op].location = module[old].location;
   module.place(op, module[old].parent, old);
   module.erase(old);

@@ -2,6 +2,7 @@
 
 import argparse
 
+import batch
 import big_log
 import peers
 import scale
@@ -11,7 +12,7 @@ import speed
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     commands = parser.add_subparsers(required=True)
-    for module in (speed, peers, scale, big_log):
+    for module in (speed, peers, scale, big_log, batch):
         command = commands.add_parser(module.__name__.replace("_", "-"), help=module.__doc__)
         module.add_options(command)
         command.set_defaults(run=module.run)

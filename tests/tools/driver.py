@@ -1,5 +1,6 @@
 """What the end-to-end tests share: the program, the compilers and the cases."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -68,6 +69,14 @@ class Driver:
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
         command = [PROGRAM, *map(str, arguments)]
         return subprocess.Popen(command, cwd=self.folder, env=self.env, **options)
+
+    @contextlib.contextmanager
+    def disk_full_after(self, files):
+        before = self.env
+        double = ROOT / "build/tests/libfull-disk.so"
+        self.env = {**before, "LD_PRELOAD": str(double), "FULL_DISK_AFTER": str(files)}
+        yield
+        self.env = before
 
     def write(self, name, contents):
         path = self.folder / name

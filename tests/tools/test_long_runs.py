@@ -1,0 +1,145 @@
+"""Faults in a long run, and what each way of ending leaves behind."""
+
+import contextlib
+import os
+import resource
+import signal
+import time
+from pathlib import Path
+
+import pytest
+from driver import CASES, case, crash
+
+HANG = [crash("bytecode-vm"), "-o", "out.mlir", "--timeout", 0.5]
+FEW_MOVES = ["--moves", "isolate-pass,drop-symbols,erase-ops"]
+# Leaves a child in its group, a daemon, and a temporary file.
+MESSY = "sleep 600 &\nsetsid sleep 600 &\nmktemp >/dev/null\necho >>started\n"
+
+
+@pytest.fixture(autouse=True)
+def own_temporary_folder(tool):
+    (tool.folder / "tmp").mkdir()
+    tool.env["TMPDIR"] = str(tool.folder / "tmp")
+
+
+def processes(tool):
+    """The names of those that this test has started, however indirectly, by pid."""
+    found = {}
+    for path in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if tool.env["TMPDIR"].encode() in (path / "environ").read_bytes():
+                found[int(path.name)] = (path / "comm").read_text().strip()
+    return found
+
+
+def wait_for(condition):
+    for _ in range(3000):
+        if condition():
+            return
+        time.sleep(0.01)
+    pytest.fail("it never happened")
+
+
+def leftovers(tool):
+    files = [*tool.folder.glob("tmp/*"), *tool.folder.glob("core*"), *tool.folder.glob("*.tmp*")]
+    return [*processes(tool).values(), *files]
+
+
+def allow_core_files():
+    resource.setrlimit(resource.RLIMIT_CORE, (resource.getrlimit(resource.RLIMIT_CORE)[1],) * 2)
+
+
+@pytest.mark.parametrize("name", ["attention-layer", "ema-observer"])
+def test_a_normal_end_leaves_nothing(tool, name):
+    oracle = ["--oracle", case(name).get("oracle", "crash")]
+    process = tool.start(crash(name), "-o", "out.mlir", *oracle, preexec_fn=allow_core_files)
+    process.communicate()
+    assert process.returncode == 0
+    assert leftovers(tool) == []
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.parametrize("starter", ["script", "program"])
+def test_a_signal_leaves_no_grandchild(tool, starter, number):
+    script = tool.script("messy", MESSY + "wait")
+    arguments = [crash("radix-sort"), "--test", script] if starter == "script" else ["--", script]
+    if starter == "program":
+        script.write_text(script.read_text().replace("mktemp", "true"))
+    process = tool.start("-o", "out.mlir", *arguments)
+    wait_for((tool.folder / "started").exists)
+    assert "sleep" in processes(tool).values()
+    process.send_signal(number)
+    process.communicate()
+    if number == signal.SIGKILL:
+        wait_for(lambda: not leftovers(tool))
+    assert process.returncode == (-number if number == signal.SIGKILL else 130)
+    assert leftovers(tool) == []
+
+
+def test_after_a_kill_the_output_is_a_place_to_go_on_from(tool):
+    process = tool.start(*HANG)
+    output = tool.folder / "out.mlir"
+    wait_for(lambda: output.exists() and output.read_text().count("\n") < 100)
+    process.kill()
+    process.communicate()
+    wait_for(lambda: not processes(tool))
+    result = tool.json("out.mlir", "--timeout", 0.3, "--max-time", 2)
+    assert result["failure"]["kind"] == "hang"
+    assert result["ops"]["after"] <= result["ops"]["before"] < 100
+
+
+@pytest.mark.parametrize(
+    ("name", "worker"),
+    [("attention-layer", "tri-reduce-mlir"), ("int8-affinity-matmul", "python3")],
+)
+def test_killed_workers_and_servers_are_replaced(tool, name, worker):
+    tool(crash(name), "-o", "calm.mlir")
+    process = tool.start(crash(name), "-o", "out.mlir")
+    wait_for((tool.folder / "out.mlir").exists)
+    victims = [pid for pid, command in processes(tool).items() if command == worker]
+    assert victims
+    for pid in victims:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+    said = process.communicate()[1]
+    assert process.returncode == 0, said
+    assert tool.read("out.mlir") == tool.read("calm.mlir")
+
+
+@pytest.mark.parametrize(
+    "fault",
+    ["kill -9 $$", "exec yes", "exec yes >&2", "exec tail /dev/zero", MESSY + "kill -SEGV $$"],
+    ids=["killed", "floods-stdout", "floods-stderr", "out-of-memory", "forks"],
+)
+def test_a_compiler_that_misbehaves_on_some_candidates(tool, fault):
+    # The real compiler, but for some of the candidates in generic form.
+    faulty = tool.script(
+        "faulty-opt",
+        'ir=$(cat)\ncase "$ir" in \\"builtin.module*) echo >>runs\n'
+        f"case $(wc -l <runs) in 6|9) echo >>faults\n{fault};; esac;; esac\n"
+        'printf %s "$ir" | mlir-opt-22 "$@"',
+    )
+    options = ["--opt", faulty, "--memory-limit", 200, "-j", 1, *FEW_MOVES]
+    result = tool.json(crash("radix-sort"), "-o", "out.mlir", *options)
+    assert tool.read("faults") == "\n\n"
+    assert result["ops"]["after"] < result["ops"]["before"] / 4
+    assert tool.failure("out.mlir")["pass"] == "promote-buffers-to-stack"
+    assert leftovers(tool) == []
+
+
+def test_a_full_disk_keeps_the_last_good_result(tool):
+    with tool.disk_full_after(1):
+        done = tool(crash("radix-sort"), "-o", "out.mlir", code=2)
+    assert "cannot write out.mlir: No space left" in done.stderr
+    assert tool.failure("out.mlir")["pass"] == "promote-buffers-to-stack"
+    assert leftovers(tool) == []
+
+
+@pytest.mark.parametrize(
+    "command", [["extract", CASES / "radix-sort/crash.mlir"], ["--list-moves"]]
+)
+def test_a_full_disk_under_stdout(tool, command):
+    with open("/dev/full", "w") as full:
+        process = tool.start(*command, stdout=full)
+    assert "No space left" in process.communicate()[1]
+    assert process.returncode == 2
