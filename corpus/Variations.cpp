@@ -15,24 +15,33 @@ using namespace moves;
 
 void changeElementType(Mutator &m) {
   Ties ties(m.module);
-  ValueId seed =
-      ties.values().empty() ? ValueId() : m.random.pick(ties.values());
-  std::string from = seed ? ties.partsOf(seed).scalar().str() : "";
-  if (from.empty() || from == "i1")
-    return;
-  StringRef to = isFloatType(from)
-                     ? m.random.pick({"f16", "bf16", "f32", "f64"})
-                     : m.random.pick({"i8", "i16", "i32", "i64"});
-  Retyping retyping(m.draft);
-  for (ValueId value : ties.reach(seed, [&](const TypeParts &parts) {
-         return parts.scalar() == from;
-       }))
-    retyping[value].setScalar(to);
-  retyping.apply();
+  // A program id and a range have one type, and most integers come from those.
+  auto isPinned = [&](ValueId value) {
+    OpId op = m.module[value].op;
+    return op && m.module[op].operands.empty() && !isConstant(m.module[op]);
+  };
+  for (int tries = 8; tries > 0 && !ties.values().empty(); --tries) {
+    ValueId seed = m.random.pick(ties.values());
+    std::string from = ties.partsOf(seed).scalar().str();
+    auto values = ties.reach(
+        seed, [&](const TypeParts &parts) { return parts.scalar() == from; });
+    if (from == "i1" || llvm::any_of(values, isPinned))
+      continue;
+    StringRef to = isFloatType(from)
+                       ? m.random.pick({"f16", "bf16", "f32", "f64"})
+                       : m.random.pick({"i8", "i16", "i32", "i64"});
+    Retyping retyping(m.draft);
+    for (ValueId value : values)
+      retyping[value].setScalar(to);
+    return retyping.apply();
+  }
 }
 
 void changeDimension(Mutator &m) {
   std::vector<Dimension> dimensions = dimensionsOf(m.module, Ties(m.module));
+  // One of 1 is mostly there to be broadcast.
+  std::erase_if(dimensions,
+                [](const Dimension &one) { return one.extent == 1; });
   if (dimensions.empty())
     return;
   Dimension dimension = m.random.pick(dimensions);

@@ -39,16 +39,18 @@ private:
   Error repair(Pass pass, std::vector<Pass> &kept) {
     static const Regex noOption(R"(no such option ([^\s]+))");
     static const Regex needsNest(R"(restricted to '([\w.]+)')");
-    while (true) {
+    // Each question costs an external tool a start, and pipelines repeat
+    // passes.
+    if (llvm::is_contained(result.unknownPasses, pass.name))
+      return Error::success();
+    while (!llvm::is_contained(kept, pass)) {
       auto built = compiler.build(Pipeline().withPasses(pass), asked.ir);
       if (!built)
         return built.takeError();
       Regex::Match option = noOption.find(built->text),
                    nest = needsNest.find(built->text);
-      if (built->accepted) {
-        kept.push_back(std::move(pass));
-        return Error::success();
-      }
+      if (built->accepted)
+        break;
       if (StringRef(built->text).contains("does not refer to a registered")) {
         addOnce(result.unknownPasses, pass.name);
         return Error::success();
@@ -64,6 +66,8 @@ private:
         return refusal(pass.str(), built->text);
       }
     }
+    kept.push_back(std::move(pass));
+    return Error::success();
   }
 
   void compareWith(ArrayRef<Pass> built) {

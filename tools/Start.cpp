@@ -28,18 +28,33 @@ Error startWithScript(const Options &options, Compiler &compiler,
 
 /// A pass that another one runs, and the passes of a named pipeline, can only
 /// be isolated once they stand in the pipeline themselves.
-std::vector<Pipeline> equivalentsOf(const Pipeline &pipeline,
-                                    const Resolved &resolved,
+std::vector<Pipeline> equivalentsOf(const Reproducer &input,
+                                    const Prepared &prepared,
                                     const Failure &failure) {
+  const std::optional<Pipeline> &expanded = prepared.resolved.expanded;
+  std::vector<Pass> passes = expanded.value_or(input.pipeline).passes();
+  // IREE's pipelines print with passes that cannot be asked for by name.
+  auto keepKnown = [&](ArrayRef<Pass> some) {
+    Pipeline pipeline = input.pipeline.withPasses(some);
+    auto resolved = expanded ? llvm::expectedToOptional(resolve(
+                                   *prepared.compiler, {input.ir, pipeline}))
+                             : std::nullopt;
+    return resolved ? resolved->pipeline : pipeline;
+  };
+  auto isOuter = [&](const Pass &pass) {
+    return pass.name == failure.outerPass;
+  };
+  while (expanded && llvm::any_of(passes, isOuter) && !isOuter(passes.back()))
+    passes.pop_back();
   std::vector<Pipeline> equivalents;
-  std::vector<Pass> passes = pipeline.passes();
-  for (Pass &pass : passes)
-    if (pass.name == failure.outerPass && failure.pass != failure.outerPass) {
+  std::vector<Pass> inner = passes;
+  for (Pass &pass : inner)
+    if (isOuter(pass) && failure.pass != failure.outerPass) {
       pass = {failure.pass, {}, pass.anchors};
-      equivalents.push_back(pipeline.withPasses(passes));
+      equivalents.push_back(keepKnown(inner));
     }
-  if (resolved.expanded)
-    equivalents.push_back(pipeline.withPasses(resolved.expanded->passes()));
+  if (expanded)
+    equivalents.push_back(keepKnown(passes));
   return equivalents;
 }
 
@@ -78,8 +93,7 @@ Error startWithFailure(const Options &options, const Prepared &prepared,
   session.failure = start.crashOracle->failure();
   if (start.crashOracle->inputRate().isFlaky())
     session.inputRate = start.crashOracle->inputRate();
-  start.equivalents =
-      equivalentsOf(start.input.pipeline, prepared.resolved, session.failure);
+  start.equivalents = equivalentsOf(start.input, prepared, session.failure);
   return Error::success();
 }
 

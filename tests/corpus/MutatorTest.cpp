@@ -64,7 +64,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Named{"wrapInWhile", wrapInWhile, "scf.while"},
                     Named{"wrapInBranch", wrapInBranch, "scf.if"},
                     Named{"splitBlock", splitBlock, "cf.cond_br"},
-                    Named{"changeElementType", changeElementType, "i64"},
+                    Named{"changeElementType", changeElementType, "f64"},
                     Named{"changeDimension", changeDimension},
                     Named{"changeAttribute", changeAttribute},
                     Named{"changeHints", changeHints, "tt.pointer_range"},
