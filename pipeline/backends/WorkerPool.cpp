@@ -42,8 +42,7 @@ Expected<Outcome> WorkerPool::run(const Job &job, json::Object fields,
   fields["threads"] = !job.pipeline.disableThreading;
   fields["print"] = nameOf(job.print);
   fields["locations"] = job.printLocations;
-  auto answer =
-      ask(job.isolation, serialize(std::move(fields)), job.ir, limits);
+  auto answer = ask(job.isolation, serialize(fields), job.ir, limits);
   if (!answer)
     return answer.takeError();
 
@@ -62,7 +61,15 @@ Expected<Outcome> WorkerPool::run(const Job &job, json::Object fields,
   bool heapSuspect = outcome.signal == SIGABRT && !said.contains("Assertion") &&
                      !said.contains("UNREACHABLE") &&
                      !said.contains("LLVM ERROR");
-  if (alive && !heapSuspect && job.isolation == Isolation::Warm &&
+  // The damage may be an earlier job's: Triton's verifier writes out of bounds
+  // on some invalid IR, and goes on.
+  if (job.isolation == Isolation::Warm &&
+      (heapSuspect || (outcome.signal != 0 && !outcome.started))) {
+    Job alone = job;
+    alone.isolation = Isolation::Forked;
+    return run(alone, std::move(fields), limits);
+  }
+  if (alive && job.isolation == Isolation::Warm &&
       answer->worker->residentBytes() <
           std::min(maxIdleBytes, (limits.megabytes << 20) / 2))
     putBack(std::move(answer->worker));
