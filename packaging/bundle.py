@@ -14,9 +14,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-# conda-forge's LLVM needs a newer libstdc++ than manylinux_2_28 promises. auditwheel never
-# bundles a library of that name, so the wheel's copy gets another.
+# conda-forge's LLVM needs a newer libstdc++ than manylinux_2_28 promises, so the wheel has its own.
+# auditwheel takes a library or a symbol version of the usual name to be the system's, so the copy
+# has other names for both. What does come from the system is checked as ever.
 STANDARD, PRIVATE = "libstdc++.so.6", "libtristdc++.so.6"
+VERSIONS = {b"\0GLIBCXX_": b"\0TRIBCXX_", b"\0CXXABI_": b"\0TRIABI_"}
 ON_EVERY_SYSTEM = {"libgcc_s.so.1", "libz.so.1"}
 
 
@@ -28,6 +30,15 @@ def run(*command: object, env: "dict[str, str] | None" = None) -> str:
 def is_elf(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(4) == b"\x7fELF"
+
+
+def use_private_library(binary: Path) -> None:
+    """The loader only compares the hashes of versions with each other, so those can stay."""
+    contents = binary.read_bytes()
+    for standard, private in VERSIONS.items():
+        contents = contents.replace(standard, private)
+    binary.write_bytes(contents)
+    run("patchelf", "--replace-needed", STANDARD, PRIVATE, binary)
 
 
 def gather(binaries: list[Path], environments: list[Path], staging: Path) -> set[str]:
@@ -42,7 +53,7 @@ def gather(binaries: list[Path], environments: list[Path], staging: Path) -> set
                 names.add(name)
                 waiting.append(staging / (PRIVATE if name == STANDARD else name))
                 run("strip", "-o", waiting[-1], sources[0])
-        run("patchelf", "--replace-needed", STANDARD, PRIVATE, binary)
+        use_private_library(binary)
         # The runtime library is preloaded into other people's programs, and needs no path.
         if binary.name != "libtri-reduce-runtime.so":
             run("patchelf", "--set-rpath", "$ORIGIN", binary)
