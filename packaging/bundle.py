@@ -22,6 +22,10 @@ VERSIONS = {b"\0GLIBCXX_": b"\0TRIBCXX_", b"\0CXXABI_": b"\0TRIABI_"}
 ON_EVERY_SYSTEM = {"libgcc_s.so.1", "libz.so.1"}
 
 
+# Boost's libraries list these 16 MB, and use nothing of them.
+UNUSED = ("libicu", "libboost_regex")
+
+
 def run(*command: object, env: "dict[str, str] | None" = None) -> str:
     words = [str(word) for word in command]
     return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, env=env).stdout
@@ -49,7 +53,9 @@ def gather(binaries: list[Path], environments: list[Path], staging: Path) -> set
         binary = waiting.pop()
         for name in run("patchelf", "--print-needed", binary).split():
             sources = [path for one in environments for path in one.glob(f"lib/{name}")]
-            if sources and name not in names | ON_EVERY_SYSTEM:
+            if binary.name.startswith("libboost") and name.startswith(UNUSED):
+                run("patchelf", "--remove-needed", name, binary)
+            elif sources and name not in names | ON_EVERY_SYSTEM:
                 names.add(name)
                 waiting.append(staging / (PRIVATE if name == STANDARD else name))
                 run("strip", "-o", waiting[-1], sources[0])
