@@ -20,7 +20,8 @@ void Bucket::add(const Event &event) {
   int64_t time = event.time();
   auto sizeOf = [](const Event &one) {
     return std::tuple(one.number("passes"), one.number("ops"),
-                      one.number("bytes"), one.text("folder"));
+                      one.flag("stopped_early"), one.number("bytes"),
+                      one.text("folder"));
   };
   if (type == "seen") {
     if (count++ == 0 || time < first.time())
@@ -28,7 +29,7 @@ void Bucket::add(const Event &event) {
     lastSeen = std::max(lastSeen, time);
     ++days[formatTime(time).substr(0, 10)];
   } else if (type == "reduced" &&
-             (reduced.fields.empty() || sizeOf(event) < sizeOf(reduced))) {
+             (!isReduced() || sizeOf(event) < sizeOf(reduced))) {
     reduced = event;
   } else if (type == "marked" && time > lastMarked) {
     lastMarked = time;
@@ -40,6 +41,8 @@ void Bucket::add(const Event &event) {
     return;
   auto &version = versions[event.text("compiler").str()];
   version = std::max(version, std::pair(time, result.str()));
+  if (event.flag("aside"))
+    return;
   if (result == "fails")
     lastFailed = std::max(lastFailed, time);
   // Another input that passes says nothing of the bucket's own reproducer.

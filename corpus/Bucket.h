@@ -20,6 +20,9 @@ struct Event {
   int64_t number(StringRef key) const {
     return fields.getInteger(key).value_or(0);
   }
+  bool flag(StringRef key) const {
+    return fields.getBoolean(key).value_or(false);
+  }
   /// In microseconds since 1970.
   int64_t time() const { return number("time"); }
 
@@ -35,6 +38,11 @@ public:
   void add(const Event &event);
 
   State state() const;
+  bool isReduced() const { return !reduced.fields.empty(); }
+  /// Of its reproducer. Empty if it has none.
+  std::string ops() const {
+    return isReduced() ? std::to_string(reduced.number("ops")) : "";
+  }
   /// It has become new or regressed since a finished run last said so.
   bool isNews() const;
   /// 0 for a crash or a wrong result, 1 for a hang, 2 for a clean diagnostic,
@@ -49,7 +57,7 @@ public:
   std::set<std::string> aliases;
   /// The first sighting, which describes it.
   Event first;
-  /// The smallest reduction. It has no fields if there is none.
+  /// The smallest reduction, if any.
   Event reduced;
   std::string url;
   size_t count = 0;

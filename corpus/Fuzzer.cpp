@@ -62,7 +62,8 @@ Expected<Pipeline> Fuzzer::pipelineFor(const Reproducer &seed, Random &random) {
         random.pick({"num_stages=1", "num_stages=2", "num_stages=3"})};
   }
   llvm::append_range(target.options, settings.compileOptions);
-  std::string key = target.name + " " + llvm::join(target.options, " ");
+  std::string key = target.name + " " + llvm::join(target.options, " ") +
+                    (isTtir ? "" : shortHash(seed.ir, 16));
   std::scoped_lock lock(mutex);
   if (!stages.contains(key)) {
     auto pipeline = compiler.remainingStages(seed, target);
@@ -78,7 +79,8 @@ Expected<Pipeline> Fuzzer::pipelineFor(const Reproducer &seed, Random &random) {
 Expected<Failure> Fuzzer::test(const Reproducer &mutant) {
   Job job{.ir = mutant.ir, .pipeline = mutant.pipeline};
   auto outcome = compiler.run(job, settings.limits);
-  // An earlier mutant may have corrupted the worker's memory.
+  // A mutant's verdict decides the next one, so no crash may depend on the
+  // worker's past.
   if (outcome && outcome->signal != 0) {
     job.isolation = Isolation::Forked;
     outcome = compiler.run(job, settings.limits);
@@ -128,6 +130,8 @@ Error Fuzzer::mutate(Random &random, Round &round) {
     auto failure = test(mutant);
     if (!failure)
       return failure.takeError();
+    if (settings.limits.cancelled())
+      break;
     ++round.made;
     round.valid += failure->beforePasses ? 0 : 1;
     if (failure->isInPipeline()) {
@@ -143,7 +147,7 @@ Error Fuzzer::mutate(Random &random, Round &round) {
 Fuzzer::Round Fuzzer::run(uint64_t number) {
   Random random(llvm::xxh3_64bits(std::to_string(settings.seed) + "/" +
                                   std::to_string(number)));
-  Round round;
+  Round round{number};
   if (Error error = mutate(random, round))
     round.error = takeReport(std::move(error));
   return round;

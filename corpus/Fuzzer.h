@@ -26,6 +26,7 @@ public:
   };
 
   struct Round {
+    uint64_t number = 0;
     /// Mutants, and those of them that verify.
     size_t made = 0, valid = 0;
     std::vector<std::pair<Reproducer, Failure>> failures;

@@ -78,10 +78,7 @@ std::string overview(ArrayRef<Bucket> buckets) {
         "\n"
         R"(<tr><td>{0}</td>{1}<td class="number">{2}<td>{3}<td class="number">{4}<td class="cause"><code>{5}</code></tr>)",
         tag(nameOf(bucket.state())), link(bucket), bucket.count,
-        trend(bucket, today),
-        bucket.reduced.fields.empty()
-            ? ""
-            : std::to_string(bucket.reduced.number("ops")),
+        trend(bucket, today), bucket.ops(),
         escaped(printable(bucket.headline(), 200)));
   return text + "</table></div>\n";
 }

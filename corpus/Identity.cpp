@@ -13,16 +13,11 @@ namespace {
 
 using Kind = Failure::Kind;
 
-std::vector<ir::OpId> opsOf(const Reduction &reduction) {
-  return reduction.module.root ? reduction.module.walk()
-                               : std::vector<ir::OpId>();
-}
-
 /// Other ops differ between reductions of one bug: any user keeps a value
 /// alive.
 std::string controlFlowOf(const Reduction &reduction) {
   std::set<StringRef> names;
-  for (ir::OpId id : opsOf(reduction))
+  for (ir::OpId id : reduction.module.walk())
     if (const ir::Op &op = reduction.module[id]; !op.successors.empty())
       names.insert("branch");
     else if (!op.regions.empty() && !ir::isIsolated(op))
@@ -70,7 +65,7 @@ std::string bucketOf(const Failure &failure, const Reduction &reduction) {
 
 std::string formOf(const Reduction &reduction) {
   std::string text = llvm::join(reduction.result.pipeline.passNames(), ",");
-  for (ir::OpId op : opsOf(reduction))
+  for (ir::OpId op : reduction.module.walk())
     text += "|" + reduction.module[op].name().str();
   return reduction.module.root ? shortHash(text, 16) : "";
 }

@@ -77,9 +77,7 @@ std::string asMarkdown(const Store &store, ArrayRef<Bucket> buckets) {
     text += formatv(
         "| {0} | {1} | {2} | {3} | {4} |\n",
         isWebUrl(bucket.url) ? "[" + state + "](" + bucket.url + ")" : state,
-        cell(bucket.id), bucket.count,
-        reproducer.empty() ? "" : std::to_string(bucket.reduced.number("ops")),
-        cell(bucket.headline()));
+        cell(bucket.id), bucket.count, bucket.ops(), cell(bucket.headline()));
     if (bucket.isNews() && !reproducer.empty() &&
         reproducer.size() <= maxReproducerBytes && ++shown <= maxReproducers)
       reproducers += "\n### " + markdown::code(bucket.id) + "\n\n" +

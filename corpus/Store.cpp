@@ -35,6 +35,8 @@ bool isTemporary(StringRef path) {
 } // namespace
 
 Expected<Store> Store::open(StringRef folder, bool create) {
+  if (folder.empty())
+    return badInput("the path of a store is empty. Give a folder.");
   Store store(folder);
   std::string marker = store.pathOf("store.json");
   if (!fs::exists(marker)) {
@@ -126,7 +128,7 @@ Expected<std::string> Store::addFolder(StringRef bucket, StringRef name) const {
 
 std::string Store::reproducerOf(const Bucket &bucket) const {
   std::string path = pathOf(bucket.reduced.text("folder")) + "/reproducer.mlir";
-  return bucket.reduced.fields.empty() || fs::is_symlink_file(path)
+  return !bucket.isReduced() || fs::is_symlink_file(path)
              ? ""
              : llvm::expectedToOptional(readFile(path)).value_or("");
 }

@@ -44,6 +44,11 @@ bool hitsLimit(const Failure &failure) {
 
 } // namespace
 
+std::string Rate::describe() const {
+  return "fails in " + std::to_string(failures) + " of " +
+         countOf(runs, "run") + ", with " + countOf(symptoms.size(), "symptom");
+}
+
 CrashOracle::CrashOracle(Compiler &compiler, Settings settings, bool together)
     : compiler(compiler), settings(std::move(settings)), together(together) {}
 

@@ -15,6 +15,8 @@ namespace trireduce {
 
 /// How often a reproducer failed, each time in a new process.
 struct Rate {
+  /// "fails in 3 of 20 runs, with 2 symptoms".
+  std::string describe() const;
   unsigned runs = 0, failures = 0;
   /// One failure for each way in which it showed.
   std::vector<Failure> symptoms;

@@ -1,6 +1,6 @@
 #include "oracles/Symptoms.h"
 
-#include "pipeline/backends/Runtime.h"
+#include "pipeline/backends/Records.h"
 #include "support/Regex.h"
 
 #include "llvm/ADT/Twine.h"

@@ -92,9 +92,6 @@ public:
     return missing(info().name + " cannot tell Triton's stages. Choose a "
                                  "Triton with --python, or give --pipeline.");
   }
-  /// A hint that a fresh run will follow, so that its start can overlap other
-  /// work.
-  virtual void prepareFresh() {}
 };
 
 } // namespace trireduce

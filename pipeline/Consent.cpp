@@ -3,6 +3,8 @@
 #include "support/Regex.h"
 #include "support/Strings.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace trireduce {
 namespace {
 
@@ -12,12 +14,9 @@ Error checkOptions(StringRef pass, StringRef options) {
   // with a path.
   static const Regex acting =
       R"re((?:^|[^\w-])((?:(?:\w+[-_])*(?:files?|filenames?|paths?|dirs?|directory|folder|tool|toolkit|command|cmd|exec|script|program|plugins?|opts)(?:[-_]\w+)*|o|out|output)=["'{\\]*[^\s"'{}\\][^\s}]*|[\w-]+=[^\s}=]*/[^\s}]*))re";
-  // Blanks around the sign, and within quotes, would hide a value.
-  static const Regex padding = R"re("?\s+=\s*|"=\s*)re",
-                     quoted = R"re(=["'{\\]+\s+)re",
-                     unset = R"re([\w-]+=false\b[\s}])re";
-  std::string plain = unset.replace(
-      quoted.replace(padding.replace(options, "="), "=_") + " ", " ");
+  // Blanks before the sign, and within quotes, would hide a value.
+  static const Regex padding = R"(\s+=)", quoted = R"re(=["'{\\]+\s+)re";
+  std::string plain = quoted.replace(padding.replace(options, "="), "=_");
   Regex::Match match = acting.find(plain);
   if (!match)
     return Error::success();
@@ -27,27 +26,35 @@ Error checkOptions(StringRef pass, StringRef options) {
                   "add --trust-pass-options.");
 }
 
+/// `ir` with MLIR's escapes, such as `\5F`, as the characters that they stand
+/// for.
+std::string unescaped(StringRef ir) {
+  std::string text;
+  for (size_t at = 0; at < ir.size(); ++at)
+    if (uint8_t byte = 0;
+        ir[at] == '\\' && at + 2 < ir.size() &&
+        llvm::tryGetHexFromNibbles(ir[at + 1], ir[at + 2], byte)) {
+      text += static_cast<char>(byte);
+      at += 2;
+    } else {
+      text += ir[at];
+    }
+  return text;
+}
+
 } // namespace
 
 Error checkHarmless(const Reproducer &reproducer) {
   for (const Pass &pass : reproducer.pipeline.passes())
     if (Error error = checkOptions(pass.name, pass.str()))
       return error;
-  constexpr StringRef applies = "apply_registered_pass";
-  StringRef rest = reproducer.ir;
-  if (isBytecode(rest) && rest.contains(applies))
-    return badInput("the input's transform script runs passes, whose options "
-                    "cannot be checked in bytecode. If you trust it, add "
-                    "--trust-pass-options.");
-  // The op's options end where the next op's name begins.
-  while (rest = rest.split(applies).second, !rest.empty()) {
-    static const Regex nextOp = R"((?m)^\s*(?:%\S+ = )?"?transform\.\w)";
-    Regex::Match next = nextOp.find(rest);
-    StringRef op = next ? rest.take_front(next[0].data() - rest.data()) : rest;
-    if (Error error = checkOptions("a pass of its transform script", op))
-      return error;
-    rest = rest.drop_front(op.size());
-  }
+  // A script can compute a pass's options, so there is no telling what they
+  // are.
+  if (unescaped(reproducer.ir).find("apply_registered_pass") !=
+      std::string::npos)
+    return badInput(
+        "the input's transform script runs passes, which may write a file or "
+        "run a program. If you trust it, add --trust-pass-options.");
   return Error::success();
 }
 

@@ -7,9 +7,9 @@
 
 namespace trireduce {
 
-/// Fails if a pass of `reproducer`, or one that its transform script applies,
-/// has an option that may write a file or run a program. That is told by the
-/// option's name and value, so that it holds for compilers that we do not know.
+/// Fails if a pass of `reproducer` has an option that may write a file or run a
+/// program, or if its IR applies passes. An option is judged by its name and
+/// value, so that this holds for compilers that we do not know.
 Error checkHarmless(const Reproducer &reproducer);
 
 } // namespace trireduce

@@ -191,6 +191,12 @@ std::vector<std::string> Pipeline::passNames() const {
   return names;
 }
 
+bool Pipeline::lowersToLlvm() const {
+  return llvm::any_of(passNames(), [](StringRef name) {
+    return name.ends_with("gpu-to-llvm");
+  });
+}
+
 Pipeline Pipeline::withPasses(ArrayRef<Pass> passes) const {
   Pipeline pipeline;
   pipeline.verifyEach = verifyEach;

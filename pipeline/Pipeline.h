@@ -41,6 +41,8 @@ public:
   std::vector<Pass> passes() const;
   std::vector<std::string> passNames() const;
   bool empty() const { return nodes.empty(); }
+  /// Whether it takes Triton IR to the LLVM dialect.
+  bool lowersToLlvm() const;
 
   /// A pipeline of `passes`, with this one's flags.
   Pipeline withPasses(ArrayRef<Pass> passes) const;

@@ -157,7 +157,7 @@ Error Trials::takeError() {
   std::scoped_lock lock(mutex);
   if (!breakdown)
     return Error::success();
-  return makeError(breakdown->code, breakdown->message);
+  return breakdown->toError();
 }
 
 void Trials::forget(bool interesting) {

@@ -34,6 +34,7 @@ Error missing(const Twine &message);
 Error interrupted();
 
 struct ErrorReport {
+  Error toError() const { return makeError(code, message); }
   ExitCode code;
   std::string message;
 };

@@ -3,8 +3,8 @@
 
 namespace trireduce {
 
-/// Turns the first SIGINT or SIGTERM into `wasInterrupted`. A second one ends
-/// the program at once.
+/// Turns the first SIGINT, SIGTERM or SIGHUP into `wasInterrupted`. A second
+/// one ends the program at once.
 void catchInterrupts();
 
 bool wasInterrupted();

@@ -85,10 +85,13 @@ Sweeper::Sweeper() {
 
 Sweeper::~Sweeper() {
   lifeline = Descriptor();
-  if (pid > 0)
-    TEMP_FAILURE_RETRY(waitpid(pid, nullptr, 0));
-  else
+  if (pid < 0)
     std::ignore = fs::remove_directories(path);
+  // A stranger that is stuck on a dead disk can hold up the look at its
+  // environment.
+  for (int ticks = 2500;
+       pid > 0 && ticks > 0 && waitpid(pid, nullptr, WNOHANG) == 0; --ticks)
+    usleep(200);
 }
 
 Expected<std::string> Sweeper::folder() const {

@@ -2,6 +2,7 @@
 
 #include "support/Files.h"
 #include "tools/Output.h"
+#include "tools/Paths.h"
 #include "tools/Session.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -9,7 +10,7 @@
 namespace trireduce {
 
 Expected<ExitCode> bisectCommand(const Options &options) {
-  if (Error error = checkResultPath(options, options.output))
+  if (Error error = checkResultPaths(options, options.output))
     return error;
   auto session = Session::run(options, "", /*passesOnly=*/true);
   if (!session)

@@ -170,6 +170,9 @@ CLI::Option *addStore(CLI::App &app, Options &options) {
   auto *store =
       app.add_option("--store", options.store, "The folder of buckets")
           ->type_name("DIR")
+          ->check([](const std::string &text) {
+            return text.empty() ? "it is empty" : "";
+          })
           ->group(group);
   app.add_flag("--fail-on-new", options.failOnNew,
                "Exit with 1 if a bucket is new or regressed since the last run")
@@ -289,8 +292,10 @@ void addTriage(CLI::App &app, Options &options) {
   app.add_flag("--no-replay", options.noReplay,
                "Go by the text alone, and start no compiler");
   addCompiling(app, options);
-  addStore(app, options);
+  CLI::Option *store = addStore(app, options);
   addIntake(app, options);
+  for (const char *name : {"--label", "--reduce-time", "--no-reduce"})
+    app.get_option(name)->needs(store);
 }
 
 void addRun(CLI::App &app, Options &options) {
@@ -312,7 +317,12 @@ void addFuzz(CLI::App &app, Options &options) {
       ->type_name("")
       ->required();
   addCompiling(app, options);
-  app.remove_option(app.get_option("--target"));
+  for (const char *name : {"--target", "--oracle"})
+    app.remove_option(app.get_option(name));
+  app.add_option("--oracle", options.oracle, "What counts as failing")
+      ->check(CLI::IsMember({"crash", "miscompile"}))
+      ->type_name("")
+      ->group("Condition");
   app.add_option(
          "--target", options.targets,
          "For TTIR; repeat it for more (default: seven of AMD's and NVIDIA's)")

@@ -1,14 +1,16 @@
 /// `tri-reduce extract`.
 
 #include "support/Files.h"
+#include "tools/Describe.h"
 #include "tools/Output.h"
+#include "tools/Paths.h"
 #include "tools/Prepare.h"
 
 namespace trireduce {
 
 Expected<ExitCode> extractCommand(const Options &given) {
   std::string output = given.output.empty() && !given.json ? "-" : given.output;
-  if (Error error = checkResultPath(given, output))
+  if (Error error = checkResultPaths(given, output))
     return error;
   auto loaded = Loaded::from(given, /*ifNone=*/ExitCode::Negative);
   if (!loaded)

@@ -6,6 +6,7 @@
 #include "tools/Devices.h"
 #include "tools/Intake.h"
 #include "tools/Output.h"
+#include "tools/Paths.h"
 #include "tools/Publish.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -14,6 +15,7 @@ namespace trireduce {
 namespace {
 
 constexpr double trialSeconds = 10, progressSeconds = 10;
+constexpr size_t maxRefusedRounds = 100;
 
 class Campaign {
 public:
@@ -26,6 +28,7 @@ public:
         compilers.get(options, options.python(), seeds[0]);
     if (!compiler)
       return compiler.takeError();
+    version = compiler->info().name;
     auto devices = options.runsProgram() ? Devices::open(options, *compiler, "")
                                          : Devices();
     if (!devices)
@@ -66,13 +69,15 @@ public:
       llvm::consumeError(std::move(error));
     }
     printProgress(options, status());
-    auto code = finish(options, intake->store, /*changed=*/true,
-                       json::Object{{"seed", options.seed},
-                                    {"rounds", rounds},
-                                    {"tried", valid},
-                                    {"invalid", made - valid},
-                                    {"failed", failed}});
-    return code && wasInterrupted() ? ExitCode::Interrupted : std::move(code);
+    if (made == 0 && !refusals.empty())
+      return badInput("no round could run. See the warnings above.");
+    return finish(options, intake->store,
+                  {.code = Session::exitCode(),
+                   .keys = json::Object{{"seed", options.seed},
+                                        {"rounds", rounds},
+                                        {"tried", valid},
+                                        {"invalid", made - valid},
+                                        {"failed", failed}}});
   }
 
 private:
@@ -89,6 +94,10 @@ private:
   }
 
   Error addSeed(Fuzzer &fuzzer, const Reproducer &seed) const {
+    if (isTritonIr(seed.ir) != isTritonIr(seeds[0].reproducer.ir) &&
+        options.opt.empty() && options.worker.empty())
+      return badInput("a run has one compiler, and the other seeds are "
+                      "Triton's. Fuzz it in a run of its own.");
     if (Error error = checkConsent(options, seed))
       return error;
     return fuzzer.addSeed(seed);
@@ -113,6 +122,9 @@ private:
     if (seeds.empty())
       return badInput("there are no seeds. Give .ttir, .ttgir or .mlir files "
                       "that compile, or folders of them.");
+    std::ranges::stable_partition(seeds, [](const Found &seed) {
+      return isTritonIr(seed.reproducer.ir);
+    });
     for (Found &seed : seeds)
       if (options.pipeline)
         if (Error error = Pipeline::parse(*options.pipeline)
@@ -122,8 +134,14 @@ private:
   }
 
   Error take(Fuzzer::Round &round, Intake &intake) {
-    if (round.error && !isOver())
-      return makeError(round.error->code, round.error->message);
+    // One target may refuse an option that the others take.
+    if (round.error && !isOver()) {
+      if (round.error->code != ExitCode::BadInput ||
+          (made == 0 && rounds >= maxRefusedRounds))
+        return round.error->toError();
+      if (refusals.insert(round.error->message).second)
+        printWarning("some rounds are skipped: " + round.error->message);
+    }
     made += round.made;
     valid += round.valid;
     failed += round.failures.size();
@@ -131,7 +149,8 @@ private:
     std::set<std::string> ways;
     for (auto &[reproducer, failure] : round.failures)
       if (ways.insert(Problem::of(failure).bucket()).second)
-        if (Error error = record(std::move(reproducer), failure, intake))
+        if (Error error =
+                record(std::move(reproducer), failure, round.number, intake))
           return error;
     ++rounds;
     if (stopwatch.seconds() - shownAt > progressSeconds) {
@@ -141,14 +160,15 @@ private:
     return Error::success();
   }
 
-  Error record(Reproducer reproducer, const Failure &failure, Intake &intake) {
-    std::string key = shortHash(reproducer.str(), 16);
+  Error record(Reproducer reproducer, const Failure &failure, uint64_t round,
+               Intake &intake) {
+    std::string key =
+        shortHash(reproducer.str() + version + mannerOf(options), 16);
     if (isOver() || intake.store.findSighting(key))
       return Error::success();
     Loaded loaded{options, {{{std::move(reproducer)}}}};
     loaded.options.input =
-        llvm::formatv("fuzz --seed {0}, round {1}", options.seed,
-                      rounds * options.shard.count + options.shard.index - 1);
+        llvm::formatv("fuzz --seed {0}, round {1}", options.seed, round);
     loaded.options.pipeline.reset();
     loaded.options.trustsOptions = true;
     loaded.options.timeout =
@@ -157,8 +177,7 @@ private:
     loaded.options.oracle =
         failure.kind == Failure::Kind::WrongResult ? "miscompile" : "crash";
     if (options.maxTime)
-      loaded.options.reduceTime =
-          std::min(options.reduceTime, *options.maxTime - stopwatch.seconds());
+      loaded.options.maxTime = *options.maxTime - stopwatch.seconds();
     auto bucket = intake.add(Triaged::of(std::move(loaded), compilers), key);
     if (bucket && *bucket != "none" && found.insert(*bucket).second)
       printProgress(options, "Found " + *bucket + ": " +
@@ -172,6 +191,9 @@ private:
   std::vector<Found> seeds;
   /// The buckets that this run has added to.
   std::set<std::string> found;
+  /// Why rounds were skipped.
+  std::set<std::string> refusals;
+  std::string version;
   size_t rounds = 0, made = 0, valid = 0, failed = 0;
   double shownAt = 0;
 };
@@ -179,9 +201,6 @@ private:
 } // namespace
 
 Expected<ExitCode> fuzzCommand(const Options &options) {
-  if (options.oracle == "fault" || options.oracle == "codegen")
-    return badInput(
-        "fuzzing has the oracles crash and miscompile. Give one of those.");
   return Campaign(options).run();
 }
 

@@ -6,6 +6,8 @@
 #include "tools/Output.h"
 #include "tools/Publish.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 namespace trireduce {
 
 std::string versionOf(const Options &options, const Compiler::Info &compiler) {
@@ -13,25 +15,51 @@ std::string versionOf(const Options &options, const Compiler::Info &compiler) {
          (options.label.empty() ? "" : " (" + options.label + ")");
 }
 
+std::string mannerOf(const Options &options) {
+  return llvm::formatv(
+      "{0}",
+      json::Value(json::Array{
+          jsonTexts(options.pythons), jsonTexts(options.optArguments),
+          jsonTexts(builtinSettings(options).flags),
+          jsonTexts(options.target.options),
+          jsonTexts({options.opt, options.worker, options.label, options.oracle,
+                     options.target.name, options.pipeline.value_or("")}),
+          options.noReplay, options.noReduce, options.trustsOptions,
+          options.allowUnregistered, options.timeout.value_or(0),
+          options.megabytes}));
+}
+
 Expected<Intake> Intake::open(const Options &options, Compilers &compilers) {
   auto store = openStore(options, /*create=*/true);
   if (!store)
     return store.takeError();
   Intake intake(std::move(*store), compilers);
-  for (const Bucket &bucket : intake.store.buckets([](StringRef /*path*/) {}))
-    if (!bucket.reduced.fields.empty()) {
-      intake.smallest[bucket.id] = {bucket.reduced.number("passes"),
-                                    bucket.reduced.number("ops")};
-      if (bucket.reduced.fields.getBoolean("stopped_early") != true)
-        intake.settled.insert(bucket.id);
+  for (Bucket &bucket : intake.store.buckets([](StringRef /*path*/) {})) {
+    const Event &reduced = bucket.reduced;
+    bucket.aliases.insert(bucket.id);
+    for (const std::string &id :
+         bucket.isReduced() ? bucket.aliases : std::set<std::string>()) {
+      intake.smallest[id] = {reduced.number("passes"), reduced.number("ops"),
+                             reduced.flag("stopped_early")};
+      intake.triesLeft[id] = reduced.flag("stopped_early") ? 1 : 0;
     }
+  }
   return intake;
+}
+
+Error Intake::noteForm(const std::string &bucket, const Reduction &reduction) {
+  std::string form = formOf(reduction);
+  return form.empty() || !forms.insert(bucket + form).second
+             ? Error::success()
+             : store.addNote(
+                   Event::now("formed", bucket, json::Object{{"form", form}}));
 }
 
 Error Intake::save(const std::string &bucket, const Session &session,
                    const Triaged &input) {
   const Reduction &reduction = session.reduction;
-  std::pair size(reduction.after.passes, reduction.after.ops);
+  std::tuple size(reduction.after.passes, reduction.after.ops,
+                  reduction.stoppedEarly);
   if (auto known = smallest.find(bucket);
       known != smallest.end() && known->second <= size)
     return Error::success();
@@ -53,11 +81,12 @@ Error Intake::save(const std::string &bucket, const Session &session,
       "reduced", bucket,
       json::Object{
           {"folder", *folder},
-          {"passes", size.first},
-          {"ops", size.second},
+          {"passes", reduction.after.passes},
+          {"ops", reduction.after.ops},
           {"bytes", text.size()},
           {"stopped_early", reduction.stoppedEarly},
-          {"form", isGeneric(session.failure) ? formOf(reduction) : ""},
+          {"flaky", session.inputRate.has_value()},
+          {"megabytes", session.limits.megabytes},
           {"failure", Problem::of(session.failure).bucket()},
           {"pass", jsonText(session.failure.pass)},
           {"oracle", options.oracle},
@@ -75,34 +104,45 @@ Expected<std::string> Intake::classify(const Triaged &input,
   std::string bucket = Problem::of(check.failure).bucket();
   Loaded loaded = input.loaded;
   bool generic = isGeneric(check.failure);
+  // Another input of the bucket may be reduced where this one cannot.
+  constexpr int tries = 3;
+  int &left = triesLeft.try_emplace(bucket, tries).first->second;
   if (loaded.options.noReduce || !check.failure.isInPipeline() ||
-      (!generic && !settled.insert(bucket).second))
+      (!generic && left == 0))
     return bucket;
   std::string hash =
       shortHash(bucket + loaded.choices()[0]->reproducer.str(), 16);
   if (auto known = reducedBefore.find(hash); known != reducedBefore.end())
     return known->second;
 
-  loaded.options.pythons = {check.python};
-  loaded.options.noFinds = true;
-  loaded.options.maxTime = loaded.options.reduceTime;
+  Options &options = loaded.options;
+  bool endsWithTheRun =
+      options.maxTime && *options.maxTime < options.reduceTime;
+  options.pythons = {check.python};
+  options.noFinds = true;
+  options.maxTime = endsWithTheRun ? options.maxTime : options.reduceTime;
   auto session = Session::search(loaded, compilers, "", /*passesOnly=*/false);
   if (wasInterrupted()) {
     llvm::consumeError(session.takeError());
     return interrupted();
   }
+  left = session ? 0 : std::max(left - 1, 0);
   if (!session) {
-    settled.erase(bucket);
     printWarning(input.path +
                  " is not reduced: " + takeReport(session.takeError()).message);
-    return bucket;
+    return reducedBefore[hash] = bucket;
   }
-  if (generic)
-    bucket = reducedBefore[hash] =
-        bucketOf(session->failure, session->reduction);
+  // Half a reduction depends on the clock, and so cannot name a bucket.
+  if (generic && !session->reduction.stoppedEarly) {
+    bucket = bucketOf(session->failure, session->reduction);
+    if (Error error = noteForm(bucket, session->reduction))
+      return error;
+  } else if (generic && endsWithTheRun) {
+    return "none";
+  }
   if (Error error = save(bucket, *session, input))
     return error;
-  return bucket;
+  return reducedBefore[hash] = bucket;
 }
 
 Expected<std::string> Intake::add(const Triaged &input, StringRef key) {
@@ -113,9 +153,10 @@ Expected<std::string> Intake::add(const Triaged &input, StringRef key) {
   if (check)
     if (Error error = classify(input, *check).moveInto(bucket))
       return error;
-  // With a compiler, a later run can do more for this input.
+  bool passes = std::ranges::any_of(
+      input.checks, [](const Check &one) { return one.status == "passes"; });
   if (bucket == "none" && !input.loaded.input.found.empty() &&
-      (input.checks.empty() || input.checks[0].lacksCompiler))
+      (check || !passes))
     return bucket;
   if (wasInterrupted())
     return interrupted();

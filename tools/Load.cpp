@@ -3,7 +3,9 @@
 #include "oracles/diagnosis/Diagnoser.h"
 #include "pipeline/Capture.h"
 #include "pipeline/logs/OptCommand.h"
+#include "tools/Describe.h"
 #include "tools/Output.h"
+#include "tools/Paths.h"
 #include "tools/Prepare.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -124,6 +126,10 @@ Expected<Loaded> Loaded::from(const Options &options, ExitCode ifNone) {
   const std::string &path = loaded->options.input;
   if (found.empty())
     return makeError(ifNone, explainNothing(*loaded));
+  // Those of a folder, and the one that a log names.
+  for (const Found &one : found)
+    if (Error error = checkNotOverwritten(options, one.origin))
+      return error;
   if (options.pick > found.size())
     return badInput(path + " holds " + countOf(found.size(), "reproducer") +
                     ". Give --pick a number up to that.");

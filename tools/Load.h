@@ -28,7 +28,7 @@ struct Loaded {
   Diagnosis diagnosis;
 };
 
-/// "line 12: 3 passes, 2 copies".
+/// "line 12: 3 passes, 2 times".
 std::string describe(const Found &found);
 
 } // namespace trireduce

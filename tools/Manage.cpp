@@ -9,7 +9,7 @@ Expected<ExitCode> statusCommand(const Options &options) {
   auto store = openStore(options, /*create=*/false);
   if (!store)
     return store.takeError();
-  return finish(options, *store, /*changed=*/false);
+  return finish(options, *store, {.tellsNews = false});
 }
 
 Expected<ExitCode> markCommand(const Options &options) {
@@ -34,7 +34,7 @@ Expected<ExitCode> markCommand(const Options &options) {
     return error;
   if (Error error = store->summarize(*bucket))
     return error;
-  return finish(options, *store, /*changed=*/false);
+  return finish(options, *store, {.tellsNews = false});
 }
 
 Expected<ExitCode> mergeCommand(const Options &options) {
@@ -51,7 +51,7 @@ Expected<ExitCode> mergeCommand(const Options &options) {
   for (const Store &source : sources)
     if (Error error = store->merge(source))
       return error;
-  return finish(options, *store, /*changed=*/true);
+  return finish(options, *store);
 }
 
 } // namespace trireduce

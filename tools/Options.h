@@ -30,7 +30,7 @@ struct Options {
   }
 
   std::string input, output, report, lit;
-  /// In place of `input`: what to triage, or a program to run.
+  /// In place of `input`: inputs, seeds or stores, or a program to run.
   std::vector<std::string> paths, command;
   /// Counts from 1, and is 0 if not given.
   size_t pick = 0;

@@ -3,10 +3,8 @@
 #ifndef TRI_REDUCE_TOOLS_OUTPUT_H
 #define TRI_REDUCE_TOOLS_OUTPUT_H
 
-#include "oracles/diagnosis/Diagnosis.h"
-#include "pipeline/Compiler.h"
-#include "pipeline/Input.h"
 #include "support/Json.h"
+#include "support/Strings.h"
 #include "tools/Options.h"
 
 namespace trireduce {
@@ -18,9 +16,6 @@ void printWarning(const Twine &text);
 /// Prints `error`, with `--json` to stdout as well, and returns its code.
 ExitCode printError(const Options &options, Error error);
 
-/// Fails unless a result can go to `path`. An empty one always can.
-Error checkResultPath(const Options &options, StringRef path);
-
 /// Prints one object with its `schema` number.
 void printJson(json::Object object);
 
@@ -30,24 +25,15 @@ public:
   explicit JsonList(StringRef key) : key(key) {}
 
   void add(json::Object element);
-  /// Adds `rest`, or the error, which is then no longer one for the caller to
-  /// print.
-  Expected<ExitCode> finish(Expected<ExitCode> code, json::Object rest);
+  /// Ends the object with the keys of `rest`.
+  void finish(json::Object rest);
+  /// Ends it with `error`, in place of `printError`.
+  ExitCode fail(Error error);
 
 private:
   StringRef key;
   bool hasBegun = false;
 };
-
-/// Null for no failure.
-json::Value toJson(const Failure &failure);
-json::Value toJson(const Compiler::Info &compiler);
-
-/// Its reproducers, without their text.
-json::Value toJson(const Input &input);
-
-/// The rows that say what a problem is, and what to check next.
-std::vector<std::vector<std::string>> describeProblem(const Problem &problem);
 
 /// Rows of cells in aligned columns. A cell's further lines are indented to it.
 std::string formatTable(ArrayRef<std::vector<std::string>> rows);

@@ -1,7 +1,6 @@
 #include "tools/Prepare.h"
 
 #include "pipeline/Consent.h"
-#include "pipeline/backends/Discovery.h"
 #include "support/Interrupt.h"
 #include "tools/Devices.h"
 #include "tools/Output.h"
@@ -13,54 +12,6 @@ namespace {
 
 /// Real pipelines take up to a quarter of this on very large kernels.
 constexpr double firstReplaySeconds = 60;
-
-bool lowersToLlvm(const Pipeline &pipeline) {
-  return llvm::any_of(pipeline.passNames(), [](StringRef name) {
-    return name.ends_with("gpu-to-llvm");
-  });
-}
-
-Target targetFor(const Options &options, const Found &found) {
-  Target target = options.target;
-  if (target.name.empty())
-    target.name = targetOf(found.reproducer.ir, found.reproducer.pipeline);
-  return target;
-}
-
-Error noTarget(const Options &options) {
-  return badInput(options.input +
-                  ": it has no pipeline, and names no target. Give --target "
-                  "hip:gfx942 or cuda:90 "
-                  "to run that back end's own stages, or give --pipeline.");
-}
-
-Expected<std::unique_ptr<Compiler>> open(const Options &options,
-                                         StringRef python, const Found &found,
-                                         bool willConfirm) {
-  TritonSettings settings{.prepareFresh = willConfirm,
-                          .environment = options.environment};
-  bool isTriton = isTritonIr(found.reproducer.ir);
-  if (options.oracle == "codegen") {
-    if (!options.opt.empty() || (python.empty() && !isTriton))
-      return badInput("--oracle codegen goes on through Triton's own stages, "
-                      "so it needs Triton IR and --python, not --opt.");
-    settings.codegen = targetFor(options, found);
-    if (settings.codegen->name.empty())
-      return noTarget(options);
-  }
-  BuiltinSettings builtin = builtinSettings(options);
-  bool isExtended = !builtin.flags.empty() || !builtin.worker.empty();
-  if (!python.empty())
-    return openTriton(python, settings);
-  if (options.allowUnregistered || found.allowsUnregistered)
-    builtin.flags.emplace_back(unregisteredFlag);
-  if (options.opt.empty())
-    return isTriton && (!isExtended || settings.codegen) ? findTriton(settings)
-                                                         : openBuiltin(builtin);
-  std::vector<std::string> arguments = options.optArguments;
-  llvm::append_range(arguments, builtin.flags);
-  return openExternal(options.opt, arguments);
-}
 
 Expected<Prepared> prepare(const Options &options, const Found &found,
                            Compilers &compilers, StringRef python) {
@@ -94,49 +45,11 @@ Expected<Prepared> prepare(const Options &options, const Found &found,
 
 } // namespace
 
-BuiltinSettings builtinSettings(const Options &options) {
-  BuiltinSettings settings{.worker = options.worker};
-  for (const std::string &path : options.dialectPlugins)
-    settings.flags.push_back("--load-dialect-plugin=" + path);
-  for (const std::string &path : options.passPlugins)
-    settings.flags.push_back("--load-pass-plugin=" + path);
-  return settings;
-}
-
 Error checkConsent(const Options &options, const Reproducer &input) {
   if (options.trustsOptions)
     return Error::success();
   // What the user wrote on the command line has their consent.
   return options.pipeline ? checkHarmless({input.ir}) : checkHarmless(input);
-}
-
-Expected<Compiler &> Compilers::get(const Options &options, StringRef python,
-                                    const Found &found) {
-  std::string key =
-      python.str() + (isTritonIr(found.reproducer.ir) ? "|triton" : "") +
-      (found.allowsUnregistered || options.allowUnregistered ? "|any" : "") +
-      (options.oracle == "codegen"
-           ? "|codegen " + targetFor(options, found).name +
-                 llvm::join(options.target.options, " ")
-           : "");
-  std::scoped_lock lock(mutex);
-  auto [place, isNew] = entries.try_emplace(key);
-  Entry &entry = place->second;
-  if (isNew) {
-    if (auto opened = open(options, python, found, willConfirm)) {
-      entry.compiler = std::move(*opened);
-      const Compiler::Info &info = entry.compiler->info();
-      printProgress(options,
-                    "Using " + info.name +
-                        (info.path.empty() ? "" : " (" + info.path + ")"));
-    } else {
-      entry.failure = takeReport(opened.takeError());
-    }
-  }
-  last = entry.compiler.get();
-  if (!entry.compiler)
-    return makeError(entry.failure.code, entry.failure.message);
-  return *entry.compiler;
 }
 
 Expected<Reproducer>
@@ -152,7 +65,7 @@ withPipeline(const Options &options, const Found &found,
         (isTriton ? pipeline->withoutOuterAny() : *pipeline).passes());
   }
   bool needsLowering = options.oracle == "codegen" &&
-                       !lowersToLlvm(reproducer.pipeline) &&
+                       !reproducer.pipeline.lowersToLlvm() &&
                        !StringRef(reproducer.ir).contains("llvm.func");
   // A GPU runs the remaining stages in any case, and a fault needs none.
   bool needsNone = options.oracle == "fault" ||
@@ -269,54 +182,6 @@ Expected<Replay> replayInput(const Options &options, Compiler &compiler,
         "\nIf another compiler or version wrote it, choose that one with "
         "--python or --opt. Otherwise check that it was copied whole.");
   return replayed;
-}
-
-std::string explainPassing(const Options &options, const Prepared &prepared) {
-  if (options.runsProgram())
-    return explainClean(options) + (prepared.resolved.unknownPasses.empty()
-                                        ? ""
-                                        : " " + prepared.lacking() + ".");
-  const Compiler::Info &compiler = prepared.compiler->info();
-  const Resolved &resolved = prepared.resolved;
-  std::string text = "the input does not fail on " + compiler.name;
-  if (!resolved.unknownPasses.empty())
-    text += " without the passes that it lacks (" +
-            llvm::join(resolved.unknownPasses, ", ") + ")";
-  text += ".";
-  if (!resolved.optionNotes.empty())
-    text += " Some options differed from the pipeline's.";
-  if (!compiler.mayHaveAssertions)
-    return text + " That build has no assertions, so it can miss the failure: "
-                  "try --opt with an mlir-opt that has them.";
-  if (compiler.runsPassesApart && !compiler.codegen &&
-      lowersToLlvm(prepared.reproducer.pipeline))
-    text += " If it failed after the passes, add --oracle codegen.";
-  return text + " If it failed on another version, choose that one with "
-                "--python or --opt.";
-}
-
-std::string explainDifference(const Problem &logged, const Failure &replayed) {
-  if (logged.stage == Stage::None || !replayed)
-    return "";
-  std::string said = printable(replaceAll(logged.cause, "\n", " / "), 300);
-  switch (compare(logged, replayed)) {
-  case Agreement::ProbablySame:
-    return "this is probably the logged failure, which showed as: " + said;
-  case Agreement::Different:
-    return "this is not the logged failure, which was: " + said;
-  default:
-    return "";
-  }
-}
-
-std::string describeWithLimit(const Failure &failure, const Limits &limits) {
-  if (failure.kind == Failure::Kind::Hang)
-    return failure.describe() + ": no end within " +
-           formatSeconds(limits.seconds);
-  if (failure.kind == Failure::Kind::OutOfMemory)
-    return failure.describe() + ": the limit is " +
-           std::to_string(limits.megabytes) + " MB";
-  return failure.describe();
 }
 
 } // namespace trireduce

@@ -5,42 +5,10 @@
 
 #include "oracles/Replay.h"
 #include "pipeline/Resolve.h"
-#include "pipeline/backends/Backends.h"
+#include "tools/Compilers.h"
 #include "tools/Load.h"
 
-#include <memory>
-#include <mutex>
-
 namespace trireduce {
-
-/// The compilers that inputs have needed. Each is started once. Any thread may
-/// ask.
-class Compilers {
-public:
-  /// With `willConfirm`, a second copy of each loads beside the first.
-  explicit Compilers(bool willConfirm = false) : willConfirm(willConfirm) {}
-
-  /// The one that the options name, or else the one that `found` needs.
-  /// `python` is one of `options.pythons`, or empty.
-  Expected<Compiler &> get(const Options &options, StringRef python,
-                           const Found &found);
-  /// The one that `get` gave last, or null.
-  const Compiler *latest() const { return last; }
-
-private:
-  struct Entry {
-    std::unique_ptr<Compiler> compiler;
-    ErrorReport failure;
-  };
-
-  std::mutex mutex;
-  bool willConfirm;
-  Compiler *last = nullptr;
-  std::map<std::string, Entry> entries;
-};
-
-/// The worker and the plugins that the options name.
-BuiltinSettings builtinSettings(const Options &options);
 
 /// Fails if `input` may act outside the IR, and the user has not allowed that.
 Error checkConsent(const Options &options, const Reproducer &input);
@@ -78,15 +46,6 @@ Expected<Replay> replayInput(const Options &options, Compiler &compiler,
 /// What the first replay, or under a run-time oracle the first run, ends in.
 Expected<Failure> firstFailure(const Options &options,
                                const Prepared &prepared);
-
-/// Says that the input passes, and what might still make it fail.
-std::string explainPassing(const Options &options, const Prepared &prepared);
-
-/// A sentence on how a replay differs from its log. Empty if it does not.
-std::string explainDifference(const Problem &logged, const Failure &replayed);
-
-/// The failure's description, with the limit that it ran into, if any.
-std::string describeWithLimit(const Failure &failure, const Limits &limits);
 
 } // namespace trireduce
 

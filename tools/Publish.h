@@ -2,7 +2,7 @@
 #define TRI_REDUCE_TOOLS_PUBLISH_H
 
 #include "corpus/Store.h"
-#include "tools/Options.h"
+#include "tools/Output.h"
 
 namespace trireduce {
 
@@ -12,15 +12,20 @@ Expected<Store> openStore(const Options &options, bool create);
 /// Its buckets, with a warning for each damaged file.
 std::vector<Bucket> bucketsOf(const Store &store);
 
-/// Ends a command on a store: writes the pages, and prints the buckets or with
-/// `--json` adds them to `object`. If it `changed` the store, it also writes
-/// the summaries, and what was news is none after this.
-Expected<ExitCode> publish(const Options &options, const Store &store,
-                           json::Object &object, bool changed);
+/// How a command on a store has ended.
+struct Ending {
+  /// It wrote to the store, and so has to tell the news.
+  bool tellsNews = true;
+  /// Unless this is success, work was left undone, and the news stays news.
+  ExitCode code = ExitCode::Success;
+  /// For `--json`: its own keys, and the list that it has begun, if any.
+  json::Object keys;
+  JsonList *list = nullptr;
+};
 
-/// The same, and then prints `object` if it is wanted.
+/// Writes the pages, and prints the buckets.
 Expected<ExitCode> finish(const Options &options, const Store &store,
-                          bool changed, json::Object object = {});
+                          Ending ending = {});
 
 } // namespace trireduce
 

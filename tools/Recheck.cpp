@@ -11,19 +11,26 @@ namespace {
 
 /// The options under which the bucket was reduced, where none are given.
 Options optionsFor(Options options, const Event &reduced) {
+  if (options.megabytes == Limits().megabytes &&
+      reduced.number("megabytes") > 0)
+    options.megabytes = reduced.number("megabytes");
   options.oracle = reduced.text("oracle");
   options.target = {reduced.text("target").str()};
   if (const json::Array *list = reduced.fields.getArray("compile_options"))
     for (const json::Value &option : *list)
       options.target.options.push_back(option.getAsString().value_or("").str());
-  options.allowUnregistered |=
-      reduced.fields.getBoolean("unregistered").value_or(false);
+  options.allowUnregistered |= reduced.flag("unregistered");
   options.timeout =
       options.timeout ? options.timeout : reduced.fields.getNumber("timeout");
   return options;
 }
 
-StringRef resultOf(const Check &check, const Event &reduced) {
+StringRef resultOf(const Check &check, const Bucket &bucket) {
+  const Event &reduced = bucket.reduced;
+  StringRef kind = bucket.first.text("kind");
+  if (!check.failure && !check.compiler.mayHaveAssertions &&
+      (kind == "assertion" || kind == "unreachable"))
+    return "cannot-replay";
   if (!check.failure)
     return check.status;
   // Messages change between releases more often than bugs do.
@@ -40,8 +47,10 @@ Expected<ExitCode> recheckCommand(const Options &options) {
   if (!store)
     return store.takeError();
   std::vector<Bucket> buckets = store->buckets([](StringRef /*path*/) {});
-  std::erase_if(buckets, [](const Bucket &bucket) {
-    return bucket.reduced.fields.empty();
+  std::erase_if(buckets, [&](const Bucket &bucket) {
+    // A Triton says nothing of another compiler's bugs.
+    return !bucket.isReduced() || (!options.pythons.empty() &&
+                                   !isTritonIr(store->reproducerOf(bucket)));
   });
   Compilers compilers;
   auto replay = [&](size_t index) {
@@ -64,7 +73,9 @@ Expected<ExitCode> recheckCommand(const Options &options) {
         continue;
       }
       std::string version = versionOf(options, check.compiler);
-      StringRef result = resultOf(check, bucket.reduced);
+      StringRef result = resultOf(check, bucket);
+      bool isAside = &check != &replayed.second.checks.back() ||
+                     (result == "passes" && bucket.reduced.flag("flaky"));
       printProgress(
           options,
           bucket.id + " on " + version + ": " + result +
@@ -77,7 +88,8 @@ Expected<ExitCode> recheckCommand(const Options &options) {
       if (Error error = store->addNote(
               Event::now("checked", bucket.id,
                          json::Object{{"compiler", jsonText(version)},
-                                      {"result", result.str()}})))
+                                      {"result", result.str()},
+                                      {"aside", isAside}})))
         return error;
     }
     return Error::success();
@@ -87,9 +99,10 @@ Expected<ExitCode> recheckCommand(const Options &options) {
           replay, record))
     return error;
   if (!lacking.empty())
-    return missing(lacking +
-                   " The buckets that need no such compiler were checked.");
-  return finish(options, *store, /*changed=*/true);
+    printWarning("some buckets were not checked: " + lacking);
+  return finish(
+      options, *store,
+      {.code = lacking.empty() ? ExitCode::Success : ExitCode::Missing});
 }
 
 } // namespace trireduce

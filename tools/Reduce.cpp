@@ -1,16 +1,15 @@
 /// `tri-reduce INPUT`, the default command.
 
 #include "support/Files.h"
+#include "tools/Describe.h"
 #include "tools/Output.h"
+#include "tools/Paths.h"
 #include "tools/Session.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-
-#include <filesystem>
-#include <set>
 
 namespace trireduce {
 namespace {
@@ -31,19 +30,6 @@ std::string outputPath(const Options &options) {
     input += ".folder";
   }
   return stemOf(input) + ".reduced.mlir";
-}
-
-Error checkOutputs(const Options &options, ArrayRef<std::string> paths) {
-  std::set<std::string> seen;
-  for (const std::string &path : paths) {
-    if (Error error = checkResultPath(options, path))
-      return error;
-    if (!path.empty() &&
-        !seen.insert(std::filesystem::absolute(path).lexically_normal()).second)
-      return badInput("two of the results would go to " + path +
-                      ". Give each a path of its own.");
-  }
-  return Error::success();
 }
 
 Error writeReports(const Options &options, const Session &session) {
@@ -158,7 +144,7 @@ Expected<ExitCode> reduceCommand(const Options &options) {
   if (options.input.empty() || options.input == "-" ||
       llvm::sys::fs::exists(options.input))
     if (Error error =
-            checkOutputs(options, {output, options.report, options.lit}))
+            checkResultPaths(options, {output, options.report, options.lit}))
       return error;
   if (options.runsProgram() && isStream(output))
     printWarning(

@@ -1,5 +1,7 @@
 /// `tri-reduce replay`.
 
+#include "tools/Describe.h"
+#include "tools/Explain.h"
 #include "tools/Output.h"
 #include "tools/Prepare.h"
 

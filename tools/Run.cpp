@@ -1,7 +1,9 @@
 /// `tri-reduce run`.
 
 #include "support/Files.h"
+#include "tools/Describe.h"
 #include "tools/Devices.h"
+#include "tools/Explain.h"
 #include "tools/Output.h"
 
 namespace trireduce {

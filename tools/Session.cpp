@@ -3,6 +3,7 @@
 #include "pipeline/Consent.h"
 #include "support/Files.h"
 #include "support/Interrupt.h"
+#include "tools/Explain.h"
 #include "tools/Output.h"
 #include "tools/Prepare.h"
 #include "tools/Progress.h"
@@ -27,20 +28,6 @@ Error saveBest(StringRef path, const Reproducer &best, const Start &start,
                                start.runOracle ? start.runOracle->launch()
                                                : std::nullopt)
                  : settled.takeError();
-}
-
-std::string describeRate(const Rate &rate) {
-  return "fails in " + std::to_string(rate.failures) + " of " +
-         countOf(rate.runs, "run") + ", with " +
-         countOf(rate.symptoms.size(), "symptom");
-}
-
-json::Value rateToJson(const std::optional<Rate> &rate) {
-  if (!rate)
-    return nullptr;
-  return json::Object{{"runs", rate->runs},
-                      {"failures", rate->failures},
-                      {"symptoms", rate->symptoms.size()}};
 }
 
 Error runSearch(const Options &options, Compiler &compiler, const Start &start,
@@ -113,7 +100,7 @@ Expected<Session> Session::search(const Loaded &loaded, Compilers &compilers,
   if (!difference.empty() && !options.isInBatch)
     printWarning(difference);
   if (session.inputRate && !options.isInBatch)
-    printWarning("the input is flaky: it " + describeRate(*session.inputRate) +
+    printWarning("the input is flaky: it " + session.inputRate->describe() +
                  ". Trials are repeated, in new processes.");
 
   std::optional<ErrorReport> unsaved;
@@ -155,86 +142,6 @@ Expected<Session> Session::search(const Loaded &loaded, Compilers &compilers,
   session.limits.seconds = start.oracle->timeLimit();
   session.seconds = stopwatch.seconds();
   return session;
-}
-
-Report Session::report() const {
-  Report report{reduction,     compiler, failure,
-                replayFlags(), {},       reduction.notes};
-  for (const auto &[name, value] : diagnosis.facts)
-    if (name != "kernel" && name != "inductor_metadata")
-      report.facts["In the log, " + name] = value;
-  if (launch)
-    report.notes.push_back(
-        "attach its launch and arrays; reduced.launch.json is " +
-        launch->str("reduced"));
-  return report;
-}
-
-std::vector<std::vector<std::string>> Session::describeFailure() const {
-  std::vector<std::vector<std::string>> rows;
-  if (failure)
-    rows.push_back({"failure", describeWithLimit(failure, limits)});
-  if (!condition.empty())
-    rows.push_back({"condition", condition});
-  rows.push_back({"compiler", compiler.name});
-  if (!skippedPasses.empty())
-    rows.push_back({"skipped", llvm::join(skippedPasses, ", ")});
-  if (inputRate)
-    rows.push_back(
-        {"flaky",
-         "the input " + describeRate(*inputRate) +
-             (resultRate ? "\nthe result " + describeRate(*resultRate) : "")});
-  for (const std::string &note : reduction.notes)
-    rows.push_back({"note", note});
-
-  if (reduction.stoppedEarly)
-    rows.push_back({"note", "the search was stopped early; run it on the "
-                            "result to go on"});
-  return rows;
-}
-
-json::Object Session::toJson() const {
-  return json::Object{
-      {"compiler", trireduce::toJson(compiler)},
-      {"failure", trireduce::toJson(failure)},
-      {"pipeline", jsonText(reduction.result.pipeline.str())},
-      {"needed_passes", jsonTexts(reduction.neededPasses.passNames())},
-      {"skipped_passes", jsonTexts(skippedPasses)},
-      {"passes", json::Object{{"before", reduction.before.passes},
-                              {"after", reduction.after.passes}}},
-      {"logged", diagnosis.problems.empty()
-                     ? json::Value(nullptr)
-                     : nameOf(compare(diagnosis.lead(), failure))},
-      {"input_rate", rateToJson(inputRate)},
-      {"result_rate", rateToJson(resultRate)},
-      {"notes", jsonTexts(reduction.notes)},
-      {"stopped_early", reduction.stoppedEarly},
-      {"time_limit", limits.seconds},
-      {"trials", reduction.trials},
-      {"compiler_seconds", reduction.compilerSeconds},
-      {"own_cpu_seconds", static_cast<double>(std::clock()) / CLOCKS_PER_SEC},
-      {"seconds", seconds}};
-}
-
-std::string Session::replayCommandFor(StringRef path) const {
-  std::vector<std::string> words = {
-      "tri-reduce", "replay",
-      (path.starts_with("-") && path != "-" ? "./" : "") + path.str()};
-  llvm::append_range(words, replayFlags());
-  return shellJoin(words);
-}
-
-std::vector<std::string> Session::replayFlags() const {
-  std::vector<std::string> words = compiler.flags;
-  if (failure.kind == Failure::Kind::Hang)
-    words.insert(
-        words.end(),
-        {"--timeout",
-         StringRef(formatSeconds(limits.seconds / 2)).drop_back(2).str()});
-  if (limits.megabytes != Limits().megabytes)
-    words.insert(words.end(),
-                 {"--memory-limit", std::to_string(limits.megabytes)});
-  return words;
 }
 
 Error writeResult(StringRef path, const Reproducer &result,

@@ -10,7 +10,8 @@
 
 namespace trireduce {
 
-/// One search from start to end: what `reduce` and `bisect` share.
+/// One search from start to end: what `reduce`, `bisect` and a store's intake
+/// share.
 struct Session {
   /// Loads the input, finds its failure, and reduces it. Unless `checkpoint` is
   /// empty, that file always holds the best result so far.

@@ -2,6 +2,7 @@
 
 #include "oracles/ScriptOracle.h"
 #include "support/Files.h"
+#include "tools/Explain.h"
 #include "tools/Session.h"
 
 namespace trireduce {

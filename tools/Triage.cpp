@@ -4,9 +4,9 @@
 #include "support/Parallel.h"
 #include "tools/Intake.h"
 #include "tools/Output.h"
+#include "tools/Paths.h"
 #include "tools/Publish.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -22,12 +22,9 @@ std::string keyOf(const Options &options, const std::string &path) {
                 !llvm::sys::fs::real_path(path, real);
   auto time = isFile ? status.getLastModificationTime()
                      : std::chrono::system_clock::now();
-  return shortHash(llvm::formatv("{0}|{1}|{2}|{3}|{4}|{5}|{6}|{7}|{8}", real,
-                                 status.getSize(),
+  return shortHash(llvm::formatv("{0}|{1}|{2}|{3}", real, status.getSize(),
                                  time.time_since_epoch().count(),
-                                 llvm::join(options.pythons, ","), options.opt,
-                                 options.label, options.oracle,
-                                 options.noReplay, options.noReduce)
+                                 mannerOf(options))
                        .str(),
                    16);
 }
@@ -49,14 +46,14 @@ public:
         [&](size_t index) { return index < files.size() && !wasInterrupted(); },
         [&](size_t index) { return examine(files[index]); },
         [&](const Item &item) { return take(item); });
-    json::Object rest;
-    Expected<ExitCode> code =
-        error              ? Expected<ExitCode>(std::move(error))
-        : wasInterrupted() ? Expected<ExitCode>(interrupted())
-        : intake ? publish(options, intake->store, rest, /*changed=*/true)
-                 : printTally();
-    return options.json ? inputs.finish(std::move(code), std::move(rest))
-                        : std::move(code);
+    if (!error && wasInterrupted())
+      error = interrupted();
+    Expected<ExitCode> code = error    ? Expected<ExitCode>(std::move(error))
+                              : intake ? publish()
+                                       : printTally();
+    if (!code && options.json)
+      return inputs.fail(code.takeError());
+    return code;
   }
 
 private:
@@ -91,6 +88,9 @@ private:
       if (!bucket)
         return bucket.takeError();
       entry["bucket"] = *bucket;
+      for (const Check &check : triaged.checks)
+        if (check.lacksCompiler)
+          lacking = check.reason;
       std::string why = !triaged.error.empty()   ? triaged.error
                         : triaged.checks.empty() ? ""
                                                  : triaged.checks[0].reason;
@@ -115,7 +115,18 @@ private:
     return Error::success();
   }
 
-  ExitCode printTally() const {
+  Expected<ExitCode> publish() {
+    if (!lacking.empty())
+      printWarning("some inputs were not replayed: " + lacking);
+    return finish(
+        options, intake->store,
+        {.code = lacking.empty() ? ExitCode::Success : ExitCode::Missing,
+         .list = &inputs});
+  }
+
+  ExitCode printTally() {
+    if (options.json)
+      inputs.finish({});
     std::vector<std::vector<std::string>> rows;
     rows.reserve(buckets.size());
     for (const auto &[bucket, tally] : buckets)
@@ -136,6 +147,8 @@ private:
   JsonList inputs{"inputs"};
   /// With no store: each bucket's count and cause.
   std::map<std::string, std::pair<size_t, std::string>> buckets;
+  /// Why a compiler could not be started, if one could not.
+  std::string lacking;
   size_t taken = 0;
 };
 

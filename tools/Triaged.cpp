@@ -1,11 +1,7 @@
 #include "tools/Triaged.h"
 
-#include "support/Files.h"
+#include "tools/Describe.h"
 #include "tools/Output.h"
-
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 namespace trireduce {
 namespace {
@@ -16,9 +12,11 @@ Error replayOn(const Loaded &loaded, Compilers &compilers, StringRef python,
     return badInput("the reproducer is " + describe(loaded.input.found[0]));
   Expected<Compiler &> compiler =
       compilers.get(loaded.options, python, *loaded.choices()[0]);
-  check.lacksCompiler = !compiler;
-  if (!compiler)
-    return compiler.takeError();
+  if (!compiler) {
+    ErrorReport report = takeReport(compiler.takeError());
+    check.lacksCompiler = report.code == ExitCode::Missing;
+    return report.toError();
+  }
   check.compiler = compiler->info();
   auto prepared = Prepared::choose(loaded, compilers, python);
   if (!prepared)
@@ -55,18 +53,6 @@ std::string describeCheck(const Check &check) {
   return check.failure && check.status != "same"
              ? text + ": " + check.failure.headline()
              : text;
-}
-
-void addFiles(const Options &options, const std::string &path,
-              std::vector<std::string> &files) {
-  if (path == "-" || !llvm::sys::fs::is_directory(path))
-    return files.push_back(path);
-  if (llvm::sys::fs::equivalent(path, options.store))
-    return;
-  for (const FolderEntry &entry : listFolder(path))
-    if (!llvm::sys::path::filename(entry.path).starts_with(".") &&
-        (entry.isFile || entry.isFolder))
-      addFiles(options, entry.path, files);
 }
 
 } // namespace
@@ -155,31 +141,6 @@ std::string Triaged::describe() const {
   for (const std::string &link : diagnosis.links)
     rows.push_back({"not read", link});
   return formatTable(rows);
-}
-
-Expected<std::vector<std::string>> filesIn(const Options &options,
-                                           bool sharded) {
-  std::vector<std::string> files;
-  for (const std::string &path : options.paths) {
-    if (path != "-" && !llvm::sys::fs::exists(path))
-      return badInput("there is no file or folder " + path +
-                      ". Check the path.");
-    size_t first = files.size();
-    addFiles(options, path, files);
-    // Machines may have the folder in different places.
-    size_t skipped = llvm::sys::fs::is_directory(path)
-                         ? path.size()
-                         : llvm::sys::path::parent_path(path).size();
-    files.erase(std::remove_if(
-                    files.begin() + static_cast<ptrdiff_t>(first), files.end(),
-                    [&](StringRef file) {
-                      return sharded &&
-                             !options.shard.has(llvm::xxh3_64bits(
-                                 file.drop_front(skipped).ltrim('/')));
-                    }),
-                files.end());
-  }
-  return files;
 }
 
 } // namespace trireduce

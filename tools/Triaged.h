@@ -37,11 +37,6 @@ struct Triaged {
   std::vector<Check> checks;
 };
 
-/// The files among `paths`, and those in and below its folders that are not
-/// hidden. With `--shard`, only this one's.
-Expected<std::vector<std::string>> filesIn(const Options &options,
-                                           bool sharded);
-
 } // namespace trireduce
 
 #endif // TRI_REDUCE_TOOLS_TRIAGED_H

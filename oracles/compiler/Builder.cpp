@@ -1,6 +1,6 @@
 #include "oracles/compiler/Builder.h"
 
-#include "oracles/runtime/Numbers.h"
+#include "oracles/compiler/Numbers.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

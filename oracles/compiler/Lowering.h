@@ -3,10 +3,10 @@
 #ifndef TRI_REDUCE_ORACLES_COMPILER_LOWERING_H
 #define TRI_REDUCE_ORACLES_COMPILER_LOWERING_H
 
+#include "oracles/compiler/Abi.h"
 #include "oracles/compiler/Builder.h"
 #include "oracles/compiler/Compile.h"
-#include "oracles/runtime/Abi.h"
-#include "oracles/runtime/Numbers.h"
+#include "oracles/compiler/Numbers.h"
 #include "pipeline/ir/Structure.h"
 
 #include <map>

@@ -1,6 +1,6 @@
 #include "oracles/compiler/Type.h"
 
-#include "oracles/runtime/Numbers.h"
+#include "oracles/compiler/Numbers.h"
 #include "support/Regex.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -43,7 +43,6 @@ struct Problem {
   /// In the user's program.
   std::string location;
   size_t line = 0;
-  size_t count = 1;
 };
 
 /// What a text says.

@@ -35,12 +35,8 @@ void Problems::close() {
     problem.cause += " in " + problem.failure.frames[0];
   problem.cause = printable(problem.cause, maxCauseBytes);
   std::string bucket = problem.bucket();
-  if (auto place = places.find(bucket); place != places.end()) {
-    ++closed[place->second].count;
-  } else if (closed.size() < maxProblems) {
-    places[bucket] = closed.size();
+  if (closed.size() < maxProblems && buckets.insert(bucket).second)
     closed.push_back(std::move(problem));
-  }
 }
 
 void Problems::begin(Evidence evidence) {

@@ -3,7 +3,7 @@
 
 #include "oracles/diagnosis/Rules.h"
 
-#include "llvm/ADT/StringMap.h"
+#include <set>
 
 namespace trireduce::diagnosis {
 
@@ -34,7 +34,7 @@ private:
   void absorb(const Evidence &evidence);
 
   std::vector<Problem> closed;
-  llvm::StringMap<size_t> places;
+  std::set<std::string> buckets;
   std::optional<Evidence> current, tentative;
   /// Of the latest evidence, and of the latest frame.
   size_t lastLine = 0, lastFrameLine = 0;

@@ -1,8 +1,8 @@
 /// The CPU as a device. worker/CpuWorker.cpp is the other side.
 
-#include "oracles/runtime/Abi.h"
+#include "oracles/compiler/Abi.h"
+#include "oracles/compiler/Numbers.h"
 #include "oracles/runtime/Device.h"
-#include "oracles/runtime/Numbers.h"
 #include "oracles/runtime/Packet.h"
 #include "pipeline/backends/Runtime.h"
 #include "pipeline/backends/WorkerPool.h"

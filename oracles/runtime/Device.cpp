@@ -1,6 +1,6 @@
 #include "oracles/runtime/Device.h"
 
-#include "oracles/runtime/Abi.h"
+#include "oracles/compiler/Abi.h"
 #include "oracles/runtime/Seeded.h"
 #include "pipeline/ir/Parser.h"
 

@@ -1,6 +1,6 @@
 #include "oracles/runtime/Launch.h"
 
-#include "oracles/runtime/Numbers.h"
+#include "oracles/compiler/Numbers.h"
 #include "pipeline/Syntax.h"
 #include "pipeline/ir/Structure.h"
 #include "pipeline/logs/Lines.h"

@@ -1,7 +1,7 @@
 #ifndef TRI_REDUCE_ORACLES_RUNTIME_SEEDED_H
 #define TRI_REDUCE_ORACLES_RUNTIME_SEEDED_H
 
-#include "oracles/runtime/Numbers.h"
+#include "oracles/compiler/Numbers.h"
 
 #include "llvm/Support/xxhash.h"
 

@@ -1,4 +1,5 @@
 #include "pipeline/backends/Backends.h"
+#include "pipeline/backends/Records.h"
 #include "pipeline/backends/Runtime.h"
 #include "pipeline/backends/WorkerPool.h"
 #include "pipeline/worker/Protocol.h"
@@ -70,8 +71,6 @@ public:
                                  {"unregistered", allowUnregistered}},
                     limits);
   }
-
-  void prepareFresh() override { pool.prepareFresh(); }
 
 private:
   WorkerPool pool;

@@ -1,4 +1,5 @@
 #include "pipeline/backends/Backends.h"
+#include "pipeline/backends/Records.h"
 #include "pipeline/backends/Runtime.h"
 #include "pipeline/worker/Protocol.h"
 #include "support/Files.h"

@@ -1,5 +1,6 @@
 #include "pipeline/backends/ForkServer.h"
 
+#include "pipeline/backends/Records.h"
 #include "pipeline/backends/Runtime.h"
 #include "pipeline/worker/Protocol.h"
 #include "support/Interrupt.h"

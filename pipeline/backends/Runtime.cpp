@@ -1,11 +1,8 @@
 #include "pipeline/backends/Runtime.h"
 
-#include "pipeline/worker/Protocol.h"
 #include "support/Files.h"
-#include "support/Strings.h"
 #include "support/Sweeper.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -13,97 +10,6 @@
 #include <unistd.h>
 
 namespace trireduce {
-namespace {
-
-/// Lines that every failure of a pipeline has, whatever its cause.
-bool isBoilerplate(StringRef line) {
-  return line.contains("Failures have been detected while processing") ||
-         line.contains("Pipeline failed while executing") ||
-         line.contains("A signal was caught while processing");
-}
-
-uint64_t takeNumber(StringRef &fields, unsigned radix) {
-  uint64_t number = 0;
-  fields.consumeInteger(radix, number);
-  fields.consume_front(" ");
-  return number;
-}
-
-class OutcomeReader {
-public:
-  void readLine(StringRef line) {
-    auto [message, record] = line.split(protocol::recordMark);
-    if (!message.empty())
-      readMessage(message);
-    if (!record.empty())
-      readRecord(record);
-  }
-
-  Outcome finish() {
-    std::vector<StringRef> first =
-        errorsIn(StringRef(outcome.messages).substr(outcome.lastPassOffset));
-    outcome.leftInvalidIr =
-        !first.empty() && llvm::is_contained(errorsIn(verifyAgain), first[0]);
-    // A crash after the passes, as in freeing the IR, is the last one's doing.
-    if (outcome.passes.empty() && !lastPass.empty())
-      outcome.passes.push_back(lastPass);
-    return std::move(outcome);
-  }
-
-  bool failedInOrder() const { return verifying; }
-
-private:
-  void readMessage(StringRef line) {
-    // A diagnostic's source line and its caret are indented.
-    skipping = isBoilerplate(line) ||
-               (skipping && (line.starts_with(" ") || line.starts_with("^") ||
-                             line.starts_with("module") ||
-                             line.starts_with("\"builtin.module\"")));
-    if (skipping || outcome.signal != 0)
-      return;
-    std::string &text = verifying ? verifyAgain : outcome.messages;
-    text += replaceAll(replaceAll(line, "/proc/self/fd/0", "<input>"),
-                       "<stdin>", "<input>");
-    text += '\n';
-  }
-
-  void readRecord(StringRef record) {
-    auto [name, fields] = record.split(' ');
-    if (verifying)
-      return;
-    if (name == "signal") {
-      ++signals;
-      if (signals > 1)
-        return;
-      outcome.signal = static_cast<int>(takeNumber(fields, 10));
-      outcome.faultAddress = takeNumber(fields, 16);
-      outcome.stackOverflow = takeNumber(fields, 10) != 0;
-    } else if (name == "frame" && signals == 1) {
-      uint64_t address = takeNumber(fields, 16);
-      outcome.frames.push_back({fields.str(), address});
-    } else if (signals > 0) {
-      return;
-    } else if (name == "start") {
-      outcome.started = true;
-    } else if (name == "enter") {
-      if (outcome.passes.empty())
-        outcome.lastPassOffset = outcome.messages.size();
-      outcome.passes.push_back(fields.str());
-    } else if (name == "leave" && !outcome.passes.empty()) {
-      lastPass = std::move(outcome.passes.back());
-      outcome.passes.pop_back();
-    } else if (name == "verify") {
-      verifying = true;
-    }
-  }
-
-  Outcome outcome;
-  std::string verifyAgain, lastPass;
-  unsigned signals = 0;
-  bool verifying = false, skipping = false;
-};
-
-} // namespace
 
 Expected<std::string> workerFile(StringRef name) {
   std::string path = (llvm::sys::path::parent_path(programFolder()) +
@@ -137,51 +43,6 @@ Error preloadRuntime(Command &command) {
   if (auto folder = llvm::expectedToOptional(Sweeper::get().folder()))
     command.environment["TMPDIR"] = *folder;
   return Error::success();
-}
-
-Outcome readOutcome(StringRef errors, Outcome::End end, int signal) {
-  OutcomeReader reader;
-  for (StringRef line : linesOf(errors))
-    reader.readLine(line);
-  Outcome outcome = reader.finish();
-  if (end == Outcome::End::Cancelled || end == Outcome::End::Passed) {
-    outcome.end = end;
-  } else if (reader.failedInOrder()) {
-    // Whatever the second look at the broken IR did is not the failure.
-    outcome.end = Outcome::End::Failed;
-  } else if (outcome.signal != 0) {
-    outcome.end = Outcome::End::Died;
-  } else {
-    outcome.end = end;
-    outcome.signal = end == Outcome::End::Died ? signal : 0;
-  }
-  return outcome;
-}
-
-Outcome::End endAt(Stop limit) {
-  switch (limit) {
-  case Stop::Time:
-    return Outcome::End::TimedOut;
-  case Stop::Memory:
-    return Outcome::End::OutOfMemory;
-  case Stop::Cancelled:
-    return Outcome::End::Cancelled;
-  case Stop::Done:
-    break;
-  }
-  return Outcome::End::Died;
-}
-
-std::vector<StringRef> errorsIn(StringRef messages) {
-  constexpr StringRef mark = "error: ";
-  std::vector<StringRef> errors;
-  for (StringRef line : linesOf(messages)) {
-    // An indented line echoes the source, which may say anything.
-    size_t at = line.starts_with(" ") ? StringRef::npos : line.find(mark);
-    if (at == 0 || (at != StringRef::npos && line[at - 1] == ' '))
-      errors.push_back(line.substr(at + mark.size()).trim());
-  }
-  return errors;
 }
 
 } // namespace trireduce

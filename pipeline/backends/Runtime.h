@@ -1,7 +1,6 @@
 #ifndef TRI_REDUCE_PIPELINE_BACKENDS_RUNTIME_H
 #define TRI_REDUCE_PIPELINE_BACKENDS_RUNTIME_H
 
-#include "pipeline/Outcome.h"
 #include "support/Process.h"
 
 namespace trireduce {
@@ -11,16 +10,6 @@ Expected<std::string> workerFile(StringRef name);
 
 /// Makes `command` preload the runtime library, which records crashes.
 Error preloadRuntime(Command &command);
-
-/// Reads a run from its error stream, which holds the records of Protocol.h
-/// among the compiler's messages. `end` is how the run appeared to end.
-Outcome readOutcome(StringRef errors, Outcome::End end, int signal = 0);
-
-/// How a run that a limit stopped has ended.
-Outcome::End endAt(Stop limit);
-
-/// The text of each `error:` diagnostic, without its location.
-std::vector<StringRef> errorsIn(StringRef messages);
 
 } // namespace trireduce
 

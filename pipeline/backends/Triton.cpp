@@ -1,4 +1,5 @@
 #include "pipeline/backends/Backends.h"
+#include "pipeline/backends/Records.h"
 #include "pipeline/backends/Runtime.h"
 #include "pipeline/backends/WorkerPool.h"
 #include "support/Files.h"
@@ -60,6 +61,8 @@ public:
     auto hello = pool.query(json::Object{{"op", "hello"}});
     if (!hello)
       return hello.takeError();
+    if (!hello->getString("version"))
+      return missing("its worker ended without an answer");
     about.name = ("Triton " + hello->getString("version").value_or("")).str();
     return Error::success();
   }
@@ -114,7 +117,7 @@ public:
     return Pipeline().withPasses(passes);
   }
 
-  void prepareFresh() override { pool.prepareFresh(); }
+  void prepareFresh() { pool.prepareFresh(); }
 
 private:
   WorkerPool pool;

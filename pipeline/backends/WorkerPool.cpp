@@ -1,6 +1,6 @@
 #include "pipeline/backends/WorkerPool.h"
 
-#include "pipeline/backends/Runtime.h"
+#include "pipeline/backends/Records.h"
 #include "support/Interrupt.h"
 #include "support/Strings.h"
 

@@ -20,6 +20,7 @@ public:
   Expected<Built> build(json::Object fields);
   /// A request that runs no pass.
   Expected<json::Object> query(json::Object request, StringRef input = "");
+  /// A fresh run will follow, so its compiler can load beside other work.
   void prepareFresh();
 
 private:

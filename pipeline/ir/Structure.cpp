@@ -180,17 +180,6 @@ Span successorOperands(const Module &module, OpId branch, size_t successor) {
   return span;
 }
 
-std::vector<Edge> edgesInto(const Module &module, BlockId block) {
-  std::vector<Edge> edges;
-  for (BlockId other :
-       module[module[block].parent].regions[module[block].region])
-    if (OpId branch = module[other].last)
-      for (auto [index, target] : llvm::enumerate(module[branch].successors))
-        if (target == block)
-          edges.push_back({branch, index});
-  return edges;
-}
-
 std::vector<Lane> lanesOf(const Module &module, OpId op) {
   const Op &data = module[op];
   SmallVector<Flow, 2> flows = infoOf(data).flows;

@@ -49,9 +49,6 @@ struct Edge {
   size_t successor;
 };
 
-/// The edges that lead to `block`.
-std::vector<Edge> edgesInto(const Module &module, BlockId block);
-
 /// One entry of each list of a `Flow`.
 struct Lane {
   Flow flow;

@@ -42,10 +42,7 @@ Error readLog(const Source &text,
     if (batch.size() >= batchLines || bytes >= batchBytes)
       flush(heldLines);
   };
-  auto status = [&] {
-    return refusal ? makeError(refusal->code, refusal->message)
-                   : Error::success();
-  };
+  auto status = [&] { return refusal ? refusal->toError() : Error::success(); };
 
   if (Error error = splitLines(text, [&](StringRef line, size_t at) {
         number = at;

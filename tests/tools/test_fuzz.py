@@ -88,3 +88,10 @@ def test_max_time_and_an_interrupt_end_it(tool):
 def test_bad_seeds(tool, text, said):
     done = tool("fuzz", tool.write("seed.ttir", text), "--store", "s", code=2)
     assert said in done.stderr
+
+
+def test_a_target_that_refuses_an_option_is_skipped(tool):
+    options = ["--store", "s", "--rounds", 4, "--no-reduce", "--compile-option", "waves_per_eu=2"]
+    done = tool("fuzz", SMALL[0], *options, "--target", "cuda:80", "--target", "hip:gfx942")
+    assert "some rounds are skipped" in done.stderr
+    assert "no round" in tool("fuzz", SMALL[0], *options, "--target", "cuda:80", code=2).stderr

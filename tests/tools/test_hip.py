@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from driver import PROGRAM, ROOT
+from driver import ROOT
 
 MATMUL = ROOT / "corpus/kernels/matmul"
 RUN = ["--launch", MATMUL / "launch.json", "--device", "hip"]
@@ -12,7 +12,7 @@ RUN = ["--launch", MATMUL / "launch.json", "--device", "hip"]
 
 @pytest.fixture
 def double(tool):
-    tool.env["TRITON_LIBHIP_PATH"] = str(PROGRAM.parents[1] / "tests/libfake-hip.so")
+    tool.env["TRITON_LIBHIP_PATH"] = str(ROOT / "build/tests/libfake-hip.so")
     tool.env["FAKE_HIP_LOG"] = str(tool.folder / "launched.json")
 
 

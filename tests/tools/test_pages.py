@@ -95,3 +95,5 @@ def test_a_page_that_cannot_be_written_stops_the_run_before_its_work(tool):
 def test_a_page_never_replaces_an_input(tool):
     path = tool.write("crash.mlir", crash("radix-sort").read_text())
     assert "is the input" in tool("triage", path, "--store", "s", "--html", path, code=2).stderr
+    for _ in range(2):
+        assert len(tool.json("triage", ".", "--store", "s", "--html", "p.html")["inputs"]) == 1

@@ -1,5 +1,6 @@
 """Odd paths, and inputs that try to act."""
 
+import re
 import shlex
 import shutil
 import subprocess
@@ -18,6 +19,13 @@ SCRIPT = """module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }"""
+
+
+ESCAPED = re.sub(
+    r"transform.apply_registered_pass .*\n.*%f",
+    r'"transform.apply_registered\\5Fpass"(%f) <{pass_name = "snapshot-op-locations", options = {filename = "written"}}>',
+    SCRIPT,
+)
 
 
 @pytest.mark.parametrize("name", ["a b", 'it\'s "x"', "größe 核", "-n", "$(touch x);`touch x`"])
@@ -74,8 +82,9 @@ def test_a_command_in_an_input_is_only_read(tool, line):
         reproducer(EMPTY, "snapshot-op-locations{filename='written'}"),
         f"// RUN: mlir-opt %s --snapshot-op-locations=filename=written\n{EMPTY}\n",
         reproducer(SCRIPT, "transform-interpreter"),
+        reproducer(ESCAPED, "transform-interpreter"),
     ],
-    ids=["plain", "nested", "braces", "quotes", "run-line", "transform-script"],
+    ids=["plain", "nested", "braces", "quotes", "run-line", "transform-script", "escaped"],
 )
 def test_an_option_that_writes_needs_consent(tool, text):
     tool.write("in.mlir", text)
@@ -98,3 +107,20 @@ def test_harmless_options_and_the_users_own_need_none(tool):
     tool("replay", tool.write("in.mlir", reproducer(EMPTY, harmless)))
     tool("replay", "in.mlir", "--pipeline", SNAPSHOT)
     assert (tool.folder / "written").exists()
+
+
+def test_an_input_in_a_folder_or_named_by_a_log_is_never_replaced(tool):
+    text = crash("radix-sort").read_text()
+    tool.write("in/crash.mlir", text)
+    tool.write("in/tool.log", "0.\tProgram arguments: mlir-opt --cse crash.mlir\n")
+    for command in (
+        ["in", "-o"],
+        ["in/tool.log", "-o"],
+        ["triage", "in", "--store", "s", "--html"],
+    ):
+        assert "is the input" in tool(*command, "in/crash.mlir", code=2).stderr
+    assert tool.read("in/crash.mlir") == text
+
+
+def test_an_empty_store_path_is_refused(tool):
+    assert "it is empty" in tool("triage", crash("radix-sort"), "--store", "", code=2).stderr

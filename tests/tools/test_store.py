@@ -123,6 +123,62 @@ def test_a_reduction_that_was_cut_short_is_done_again(tool):
     assert triage(tool, "two")["buckets"][0]["ops"] < 10
 
 
+def test_half_a_reduction_names_no_bucket(tool):
+    add(tool, "in", "attention-layer")
+    (plain,) = triage(tool, "in", "--no-reduce", store="plain")["buckets"]
+    assert [one["id"] for one in triage(tool, "in", "--reduce-time", 0.001)["buckets"]] == [
+        plain["id"]
+    ]
+
+
+def test_a_run_with_corrected_options_is_not_skipped(tool):
+    tool.write("in/bare.mlir", crash("radix-sort").read_text().split("{-#")[0])
+    assert triage(tool, "in")["buckets"] == []
+    assert triage(tool, "in", "--pipeline", "cse")["buckets"] == []
+    failing = "canonicalize,func.func(promote-buffers-to-stack)"
+    assert len(triage(tool, "in", "--pipeline", failing)["buckets"]) == 1
+
+
+def test_a_missing_compiler_is_no_quiet_night(tool):
+    add(tool, "in", "radix-sort")
+    add(tool, "in", "causal-conv-update")
+    assert len(triage(tool, "in", "--python", "absent", "--html", "p.html", code=3)["news"]) == 1
+    assert "promote-buffers" in tool.read("p.html")
+    assert len(triage(tool, "in", "--fail-on-new", code=1)["news"]) == 2
+    assert "not checked" in tool("recheck", "--store", "store", "--python", "absent", code=3).stderr
+
+
+def test_news_that_could_not_be_printed_stays_news(tool):
+    add(tool, "in", "radix-sort")
+    with open("/dev/full", "w") as full:
+        tool.start("triage", "in", "--store", "store", stdout=full).communicate()
+    triage(tool, "in", "--fail-on-new", code=1)
+
+
+def test_only_the_last_compiler_of_a_recheck_decides_and_only_of_its_own_bugs(tool):
+    add(tool, "in", "causal-conv-update")
+    triage(tool, "in")
+    triage(tool, crash("nbody-integrator"), "--opt", "mlir-opt-19")
+    tool("recheck", "--store", "store", "--python", NEWEST, "--python", TRITON, "--fail-on-new")
+    assert list(states(tool).values()) == ["new", "new"]
+    assert sorted(buckets(tool)[BUFFERS]["versions"].values()) == ["fails", "passes"]
+
+
+def test_buckets_of_one_form_are_joined(tool):
+    # The real compiler, in a build where the same bug dies of another signal.
+    other = tool.script(
+        "other-opt",
+        'mlir-opt-22 "$@" 2>err.$$\ncode=$?\n'
+        'sed "s/signal 11 /signal 7 /; /frame /d" err.$$ >&2\nexit $code',
+    )
+    add(tool, "in", "attention-layer")
+    triage(tool, "in")
+    (bucket,) = triage(tool, "in", "--opt", other)["buckets"]
+    assert (bucket["count"], len(bucket["aliases"])) == (2, 1)
+    tool("mark", "--store", "store", bucket["aliases"][0], URL)
+    assert list(states(tool).values()) == ["known"]
+
+
 @pytest.fixture
 def single(tool):
     """A folder `in`, and the counts that one plain run gives for it."""
@@ -203,6 +259,7 @@ def test_a_store_of_format_1_opens(tool):
         ({"store.json": '{"format": 1}'}, ["mark", "nothing", URL], "no bucket nothing"),
         ({"store.json": '{"format": 1}'}, ["mark", "b", "javascript:x"], "no http or https URL"),
         ({"store.json": '{"format": 1}'}, ["merge", "absent"], "absent is no store"),
+        ({}, ["triage", "-", "--html", "p", "--junit", "p"], "two of the results"),
         ({}, ["triage", "-", "--shard", "0/2"], "from 1 to N"),
     ],
 )

@@ -1,7 +1,7 @@
 /// Runs a compiled kernel a program instance at a time, with every access of
 /// global memory checked.
 
-#include "oracles/runtime/Abi.h"
+#include "oracles/compiler/Abi.h"
 #include "oracles/runtime/Seeded.h"
 #include "oracles/runtime/worker/Run.h"
 

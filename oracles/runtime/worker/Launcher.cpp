@@ -2,7 +2,7 @@
 /// or with none describes the GPU. It is a process of its own, because a fault
 /// destroys the GPU context.
 
-#include "oracles/runtime/Numbers.h"
+#include "oracles/compiler/Numbers.h"
 #include "oracles/runtime/Packet.h"
 #include "oracles/runtime/worker/Driver.h"
 

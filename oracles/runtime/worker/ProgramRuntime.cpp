@@ -1,7 +1,7 @@
 /// Runs the `main` of an upstream program. It owns all of the program's memory,
 /// so it knows which bytes exist and which have been written.
 
-#include "oracles/runtime/Numbers.h"
+#include "oracles/compiler/Numbers.h"
 #include "oracles/runtime/worker/Run.h"
 
 #include "llvm/Support/Alignment.h"
