@@ -10,8 +10,7 @@ std::string sourcePath(const Twine &relative) {
 
 Compiler &compilerFor(StringRef ir) {
   if (isTritonIr(ir)) {
-    // The last place is the one that set-up installed, if it has run.
-    static auto triton = must(tritonPlaces().back().open());
+    static auto triton = must(openTriton(pinnedPython()));
     return *triton;
   }
   static auto builtin = must(openBuiltin());

@@ -14,7 +14,6 @@ std::string variable(const char *name) {
   return value ? value : "";
 }
 
-/// Where scripts/setup installs.
 std::string setupFolder() {
   if (std::string home = variable("TRI_REDUCE_HOME"); !home.empty())
     return home;
@@ -23,6 +22,8 @@ std::string setupFolder() {
 }
 
 } // namespace
+
+std::string pinnedPython() { return setupFolder() + "/triton/bin/python3"; }
 
 const char *const howToGetTriton =
     "Run `pip install triton` in the active environment, or name one with "
@@ -51,7 +52,7 @@ std::vector<TritonPlace> tritonPlaces() {
   // In a wheel the program is not in `bin`, and its launcher sets this.
   add("beside the program", variable("TRI_REDUCE_LAUNCHER_PYTHON"));
   add("on PATH", "triton-opt", /*isInterpreter=*/false);
-  add("installed by set-up", setupFolder() + "/triton/bin/python3");
+  add("installed by set-up", pinnedPython());
   return places;
 }
 

@@ -26,6 +26,9 @@ Expected<std::unique_ptr<Compiler>> findTriton(const TritonSettings &settings);
 /// What to do when there is none.
 extern const char *const howToGetTriton;
 
+/// The interpreter that scripts/setup installs the pinned Triton in.
+std::string pinnedPython();
+
 } // namespace trireduce
 
 #endif // TRI_REDUCE_PIPELINE_BACKENDS_DISCOVERY_H

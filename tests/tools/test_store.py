@@ -165,11 +165,11 @@ def test_only_the_last_compiler_of_a_recheck_decides_and_only_of_its_own_bugs(to
 
 
 def test_buckets_of_one_form_are_joined(tool):
-    # The real compiler, in a build where the same bug dies of another signal.
+    # The real compiler, as a build with assertions would end.
+    assertion = "opt: /llvm-project/Value.h:9: void erase(): Assertion `use_empty()\\x27 failed."
+    edit = f"s|.signal 11 .*|{assertion}\\n\\x1esignal 6 0 0|"
     other = tool.script(
-        "other-opt",
-        'mlir-opt-22 "$@" 2>err.$$\ncode=$?\n'
-        'sed "s/signal 11 /signal 7 /; /frame /d" err.$$ >&2\nexit $code',
+        "other-opt", f"mlir-opt-22 \"$@\" 2>err.$$\ncode=$?\nsed '{edit}' err.$$ >&2\nexit $code"
     )
     add(tool, "in", "attention-layer")
     triage(tool, "in")
