@@ -171,7 +171,9 @@ def test_buckets_of_one_form_are_joined(tool):
     other = tool.script(
         "other-opt", f"mlir-opt-22 \"$@\" 2>err.$$\ncode=$?\nsed '{edit}' err.$$ >&2\nexit $code"
     )
-    add(tool, "in", "attention-layer")
+    memref = "memref<1x1xcomplex<f32>>"
+    ir = f"func.func @g() -> {memref} {{ %0 = memref.alloca() : {memref} return %0 : {memref} }}"
+    tool.write("in/complex.mlir", reproducer(ir, "flatten-memref"))
     triage(tool, "in")
     (bucket,) = triage(tool, "in", "--opt", other)["buckets"]
     assert (bucket["count"], len(bucket["aliases"])) == (2, 1)
