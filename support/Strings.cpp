@@ -31,15 +31,18 @@ std::string shellJoin(ArrayRef<std::string> words) {
 }
 
 std::string printable(StringRef text, size_t limit) {
-  bool cut = text.size() > limit;
-  if (cut) {
-    size_t end = limit > 3 ? limit - 3 : 0;
-    while (end > 0 && (text[end] & 0xC0) == 0x80)
-      --end;
-    text = text.take_front(end);
-  }
+  // Mending makes a text longer, so the cut comes after it.
+  if (text.size() > limit)
+    text = text.take_front(limit + 4);
   std::string clean =
       llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+  bool cut = clean.size() > limit;
+  if (cut) {
+    size_t end = limit > 3 ? limit - 3 : 0;
+    while (end > 0 && (clean[end] & 0xC0) == 0x80)
+      --end;
+    clean.resize(end);
+  }
   for (char &c : clean)
     if ((static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t') ||
         c == '\x7f')

@@ -50,6 +50,8 @@ const Advice table[] = {
   {"^launch/device-memory", "Check what else holds the GPU's memory, and the sizes of the buffers."},
   {"^launch/(launch|exception)", "Check the grid, whose y and z are limited to 65535, and the number and the types of the arguments."},
 
+  {"^launch/", "Note the versions of Triton, torch and the driver, and check whether another kernel launches."},
+
   {"^device/(hsa|amd-fault)", "Note the ROCm version, and try the one that this Triton was built for: an old ROCm causes such faults."},
   {"^device/(hsa|amd-fault)", "Run with AMD_SERIALIZE_KERNEL=3 to find the kernel, and with AMDGCN_USE_BUFFER_OPS=0. Check whether NVIDIA or the previous release passes: this can be the compiler's bug."},
   {"^device/device-assert", "Check the values of the index tensor against the bound in the message."},
