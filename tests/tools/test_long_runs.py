@@ -49,6 +49,11 @@ def allow_core_files():
     resource.setrlimit(resource.RLIMIT_CORE, (resource.getrlimit(resource.RLIMIT_CORE)[1],) * 2)
 
 
+def on_hang_up(action):
+    """For preexec_fn: the tests themselves may be running under nohup."""
+    return lambda: signal.signal(signal.SIGHUP, action)
+
+
 @pytest.mark.parametrize("name", ["attention-layer", "ema-observer"])
 def test_a_normal_end_leaves_nothing(tool, name):
     oracle = ["--oracle", case(name).get("oracle", "crash")]
@@ -65,7 +70,7 @@ def test_a_signal_leaves_no_grandchild(tool, starter, number):
     arguments = [crash("radix-sort"), "--test", script] if starter == "script" else ["--", script]
     if starter == "program":
         script.write_text(script.read_text().replace("mktemp", "true"))
-    process = tool.start("-o", "out.mlir", *arguments)
+    process = tool.start("-o", "out.mlir", *arguments, preexec_fn=on_hang_up(signal.SIG_DFL))
     wait_for((tool.folder / "started").exists)
     assert "sleep" in processes(tool).values()
     process.send_signal(number)
@@ -74,6 +79,16 @@ def test_a_signal_leaves_no_grandchild(tool, starter, number):
         wait_for(lambda: not leftovers(tool))
     assert process.returncode == (-number if number == signal.SIGKILL else 130)
     assert leftovers(tool) == []
+
+
+def test_under_nohup_a_hang_up_does_not_end_the_run(tool):
+    # The script's parent is the program.
+    script = tool.script("hang up", 'kill -HUP $PPID\ngrep -q scf.for "$1"')
+    arguments = [crash("radix-sort"), "-o", "out.mlir", "--test", script, *FEW_MOVES]
+    for action, code in [(signal.SIG_IGN, 0), (signal.SIG_DFL, 130)]:
+        process = tool.start(*arguments, preexec_fn=on_hang_up(action))
+        said = process.communicate()[1]
+        assert process.returncode == code, said
 
 
 def test_after_a_kill_the_output_is_a_place_to_go_on_from(tool):
