@@ -22,10 +22,10 @@ constexpr double slack = 10, floorSeconds = 1;
 /// a result has to outlast the limit by this factor.
 constexpr double hangMargin = 5, shortestHangSeconds = 0.2;
 
-/// A survey's runs. It makes do with fewer after a time that depends on what it
-/// has seen: a flaky failure, none at all, or always the same.
+/// A survey's runs. It makes do with fewer after a time, which is short while
+/// they all agree.
 constexpr unsigned surveyRuns = 20, fewestSurveyRuns = 4;
-constexpr double surveySeconds = 10, passingSeconds = 1, steadySeconds = 0.2;
+constexpr double surveySeconds = 10, agreeingSeconds = 1;
 
 void count(Rate &rate, const Verdict &verdict) {
   ++rate.runs;
@@ -110,9 +110,8 @@ Error CrashOracle::survey(const Reproducer &input, const Verdict &first) {
       return more.takeError();
     for (const Verdict &verdict : *more)
       count(fresh, verdict);
-    if (stopwatch.seconds() > (fresh.failures == 0 ? passingSeconds
-                               : fresh.isFlaky()   ? surveySeconds
-                                                   : steadySeconds))
+    bool agree = fresh.failures == 0 || !fresh.isFlaky();
+    if (stopwatch.seconds() > (agree ? agreeingSeconds : surveySeconds))
       break;
   }
   rate = fresh;
@@ -250,7 +249,8 @@ Expected<Verdict> CrashOracle::confirm(const Reproducer &result,
     limits.seconds *= hangMargin;
   for (unsigned attempt = careful ? surveyRuns : 1;; --attempt) {
     auto verdict = runOnce(result, Isolation::Fresh, limits);
-    if (!verdict || verdict->interesting || attempt == 1 || cancelled())
+    if (!verdict || verdict->interesting || verdict->failure.beforePasses ||
+        attempt == 1 || cancelled())
       return verdict;
   }
 }

@@ -6,6 +6,7 @@
 #include "support/Interrupt.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace trireduce {
 namespace {
@@ -28,8 +29,10 @@ public:
     Candidate best = Candidate::opaque(input);
     reduction.before = status.size = best.size;
     for (const Pipeline &pipeline : equivalents)
-      if (tryInstead(best, Candidate::opaque({input.ir, pipeline})))
+      if (isInteresting({input.ir, pipeline})) {
+        best = Candidate::opaque({input.ir, pipeline});
         break;
+      }
     history.push_back(best.reproducer);
     best = search(std::move(best));
     reduction.neededPasses = best.reproducer.pipeline;
@@ -37,6 +40,13 @@ public:
       reduceIr(best);
     if (Error error = conclude(std::move(best)))
       return error;
+    if (lostInGenericForm && reduction.after.ops == reduction.before.ops)
+      reduction.notes.emplace_back(
+          "the IR is not reduced: it no longer fails once the compiler has "
+          "printed it in generic form and read it back");
+    if (!reduction.confirmation.interesting)
+      reduction.notes.emplace_back("the result failed in a trial, but there "
+                                   "was no time to replay it in a new process");
     if (settings.keepsFinds && !settings.shouldStop())
       reduction.finds = finds.verified(compiler, translator, limits());
     reduction.trials = trials.count();
@@ -46,8 +56,9 @@ public:
   }
 
 private:
-  Limits limits() const {
-    return {oracle.timeLimit(), settings.megabytes, settings.shouldStop};
+  Limits limits() {
+    return {oracle.timeLimit(), settings.megabytes,
+            [this] { return windingUp ? isOverdue() : settings.shouldStop(); }};
   }
 
   bool poll() {
@@ -56,14 +67,11 @@ private:
     return settings.shouldStop();
   }
 
-  /// Replaces `best` with `other` if that is interesting, smaller or not.
-  bool tryInstead(Candidate &best, Candidate other) {
-    std::optional<Candidate> next = std::move(other);
-    auto winner = trials.firstInteresting(
-        [&] { return std::exchange(next, std::nullopt); });
-    if (winner)
-      best = std::move(winner->candidate);
-    return winner.has_value();
+  bool isInteresting(const Reproducer &reproducer) {
+    std::optional<Candidate> next = Candidate::opaque(reproducer);
+    return trials
+        .firstInteresting([&] { return std::exchange(next, std::nullopt); })
+        .has_value();
   }
 
   Candidate search(Candidate start) {
@@ -71,6 +79,7 @@ private:
     if (!start.module.root)
       std::erase_if(moves, [](const Move &move) { return !move.leavesIr; });
     status.size = start.size;
+    llvm::SaveAndRestore searching(windingUp, false);
     Search search{trials,
                   moves,
                   failure,
@@ -119,12 +128,25 @@ private:
       return;
     }
     reduction.before.ops = best.size.ops = generic->size.ops;
-    if (tryInstead(best, std::move(*generic)))
-      best = searchToEnd(std::move(best));
-    else if (!trials.stopped())
-      reduction.notes.emplace_back(
-          "the IR is not reduced: it no longer fails once the compiler has "
-          "printed it in generic form and read it back");
+    if (isInteresting(generic->reproducer) ||
+        failsAfterAll(generic->reproducer))
+      best = searchToEnd(std::move(*generic));
+    else
+      lostInGenericForm = !trials.stopped();
+  }
+
+  /// A failure may be flaky though the first replays agreed, and one missed
+  /// trial must not end the reduction. From here on, trials are repeated.
+  bool failsAfterAll(const Reproducer &refused) {
+    if (trials.stopped() || failure.kind == Failure::Kind::Hang ||
+        inner.runsCandidates())
+      return false;
+    trials.forget(/*interesting=*/false);
+    trials.forget(/*interesting=*/true);
+    oracle.tighten();
+    auto verdict =
+        llvm::expectedToOptional(oracle.confirm(refused, settings.shouldStop));
+    return verdict && verdict->interesting;
   }
 
   enum class Confirmed { Yes, No, NotInCustomForm };
@@ -135,10 +157,11 @@ private:
     if (Error error = inner.settle(best).moveInto(written))
       return error;
     if ((!settings.passesOnly && !writesAsHeld) || isBytecode(best.ir)) {
-      auto custom = llvm::expectedToOptional(translator.write(written.ir));
-      if (!custom)
+      // After a stop, there may be no time for the confirmation to read it.
+      if (auto custom = customForm(written, /*readBack=*/settings.shouldStop()))
+        written.ir = std::move(*custom);
+      else if (!isOverdue())
         return Confirmed::NotInCustomForm;
-      written.ir = std::move(*custom);
     }
     auto read = Reproducer::parse(written.str());
     if (!read)
@@ -146,9 +169,8 @@ private:
     auto verdict = oracle.confirm(*read, [this] { return isOverdue(); });
     if (!(verdict && verdict->interesting) && isOverdue()) {
       llvm::consumeError(verdict.takeError());
-      reduction.notes.emplace_back("the result failed in a trial, but there "
-                                   "was no time to replay it in a new process");
       reduction.result = std::move(written);
+      reduction.confirmation = {};
       return Confirmed::Yes;
     }
     if (!verdict)
@@ -174,10 +196,14 @@ private:
       (*confirmed == Confirmed::Yes ? good : bad) = probe;
     }
     history.resize(good + 1);
+    Candidate last = Candidate::opaque(history[good]);
     if (!settings.passesOnly)
-      if (auto candidate = llvm::expectedToOptional(editable(history[good])))
-        return std::move(*candidate);
-    return Candidate::opaque(history[good]);
+      if (auto generic = llvm::expectedToOptional(editable(history[good]))) {
+        // Its text stays the one that was confirmed.
+        last.module = std::move(generic->module);
+        last.size = generic->size;
+      }
+    return last;
   }
 
   /// Whether a longer form of `best` is confirmed. It then takes its place.
@@ -212,6 +238,7 @@ private:
   /// Confirms `best`. Failing that, it goes back to a step that holds, and
   /// searches on from there with stricter trials.
   Error conclude(Candidate best) {
+    llvm::SaveAndRestore concluding(windingUp, true);
     for (bool lastResort = false;;) {
       if (Error error = trials.takeError()) {
         if (!wasInterrupted())
@@ -224,7 +251,7 @@ private:
       if (*confirmed == Confirmed::Yes)
         break;
       if (*confirmed == Confirmed::NotInCustomForm && !writesAsHeld &&
-          !printsInCustomForm(history[0])) {
+          !customForm(history[0], /*readBack=*/true) && !isOverdue()) {
         writesAsHeld = true;
         reduction.notes.emplace_back(
             "the result is in generic form: the compiler cannot print the "
@@ -256,9 +283,12 @@ private:
     return Error::success();
   }
 
-  bool printsInCustomForm(const Reproducer &reproducer) {
+  std::optional<std::string> customForm(const Reproducer &reproducer,
+                                        bool readBack) {
     auto text = llvm::expectedToOptional(translator.write(reproducer.ir));
-    return text && llvm::expectedToOptional(translator.write(*text));
+    if (text && readBack && !llvm::expectedToOptional(translator.write(*text)))
+      return std::nullopt;
+    return text;
   }
 
   Compiler &compiler;
@@ -271,7 +301,9 @@ private:
   Status status;
   /// Every candidate that was accepted, in order.
   std::vector<Reproducer> history;
-  bool writesAsHeld = false;
+  bool writesAsHeld = false, lostInGenericForm = false;
+  /// The compiler may then go on after a stop, until it is overdue.
+  bool windingUp = false;
   std::optional<Stopwatch> sinceStop;
   Reduction reduction;
   Trials trials;

@@ -170,7 +170,10 @@ std::optional<std::string> findProgram(StringRef name) {
 }
 
 std::string programFolder() {
-  return llvm::sys::path::parent_path(fs::getMainExecutable("", nullptr)).str();
+  // The system forgets it if an upgrade replaces the program while it runs.
+  static const std::string folder =
+      llvm::sys::path::parent_path(fs::getMainExecutable("", nullptr)).str();
+  return folder;
 }
 
 Expected<TempFolder> TempFolder::create() {

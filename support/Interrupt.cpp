@@ -16,9 +16,11 @@ std::atomic<bool> interruptSeen = false;
 std::atomic<Clock::time_point> interruptedAt = Clock::time_point::max();
 
 void onInterrupt(int /*signal*/) {
-  if (interruptSeen.exchange(true))
+  if (!interruptSeen.exchange(true))
+    interruptedAt = Clock::now();
+  // `timeout` sends its signal twice, to the process and to its group.
+  else if (Clock::now() - interruptedAt.load() > std::chrono::milliseconds(250))
     _exit(static_cast<int>(ExitCode::Interrupted));
-  interruptedAt = Clock::now();
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 """Every case is reduced on its real compiler."""
 
+import json
 import subprocess
 
 import pytest
@@ -14,6 +15,15 @@ def options(name):
     return [*FLAGS[case(name)["compiler"]], *hang, "--oracle", case(name).get("oracle", "crash")]
 
 
+def replayed(tool, name):
+    """The failure of out.mlir. That of a use after free does not show in every run."""
+    for _ in range(20 if name == "use-after-free" else 1):
+        process = tool.start("replay", "out.mlir", "--json", *options(name))
+        if failure := json.loads(process.communicate()[0])["results"][0]["failure"]:
+            return failure
+    pytest.fail("the result does not fail")
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_shrinks_and_keeps_its_failure(tool, name):
     want, before = case(name), crash(name).read_bytes()
@@ -21,7 +31,7 @@ def test_shrinks_and_keeps_its_failure(tool, name):
     assert result["ops"]["after"] <= want["ops"]
     assert result["passes"]["after"] == want["passes"]
     assert crash(name).read_bytes() == before
-    failure = tool.failure("out.mlir", *options(name))
+    failure = replayed(tool, name)
     assert (failure["kind"], failure["pass"]) == (want["kind"], want["pass"])
     assert want["message"] in (failure["message"] or "")
     assert "module(any(" not in tool.read("out.mlir")

@@ -3,12 +3,14 @@
 import contextlib
 import os
 import resource
+import shutil
 import signal
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from driver import CASES, case, crash
+from driver import CASES, PROGRAM, case, crash
 
 HANG = [crash("bytecode-vm"), "-o", "out.mlir", "--timeout", 0.5]
 FEW_MOVES = ["--moves", "isolate-pass,drop-symbols,erase-ops"]
@@ -140,6 +142,32 @@ def test_a_compiler_that_misbehaves_on_some_candidates(tool, fault):
     assert result["ops"]["after"] < result["ops"]["before"] / 4
     assert tool.failure("out.mlir")["pass"] == "promote-buffers-to-stack"
     assert leftovers(tool) == []
+
+
+def test_a_stop_does_not_write_what_the_compiler_misprints(tool):
+    # The real compiler, but it misprints candidates, and is slow to confirm or to try them.
+    faulty = tool.script(
+        "faulty-opt",
+        'ir=$(cat)\ncase "$* $ir" in *run-reproducer*misprint*) sleep 600;;\n'
+        '*"builtin.module()"*\\"func.func\\"*) echo misprint;;\n'
+        '*\\"func.func\\"*) echo >>trials; [ $(wc -l <trials) != 4 ] || { kill $PPID; sleep 600; };; esac\n'
+        'printf %s "$ir" | mlir-opt-22 "$@"',
+    )
+    options = ["--opt", faulty, "-j", 1, *FEW_MOVES]
+    result = tool.json(crash("radix-sort"), "-o", "out.mlir", *options, code=130)
+    assert not any("cannot print the input" in note for note in result["notes"])
+    assert tool.failure("out.mlir")["pass"] == "promote-buffers-to-stack"
+
+
+def test_an_upgrade_of_the_program_does_not_end_its_run(tool):
+    program = tool.folder / "bin/tri-reduce"
+    program.parent.mkdir()
+    shutil.copy(PROGRAM, program)
+    (tool.folder / "lib").symlink_to(PROGRAM.resolve().parents[1] / "lib")
+    upgrade = tool.script("upgrade", f'rm "{program}"\ncat "$1" >&2\nexit 1')
+    command = [program, "-o", "out.mlir", "--", upgrade, crash("radix-sort")]
+    subprocess.run(command, cwd=tool.folder, env=tool.env, check=True)
+    assert not program.exists()
 
 
 def test_a_full_disk_keeps_the_last_good_result(tool):

@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import signal
+import time
 
 import pytest
 from driver import crash
@@ -91,6 +92,20 @@ def test_a_flaky_failure_is_repeated_and_its_rate_reported(tool):
     assert result["passes"]["after"] == 1
 
 
+def test_one_missed_trial_does_not_end_the_reduction(tool):
+    # The real compiler, but the first run of a pipeline on generic form is skipped.
+    flaky = tool.script(
+        "flaky-opt",
+        'ir=$(cat)\ncase "$ir" in *\\"func.func\\"*) mkdir missed 2>/dev/null && exit 0;; esac\n'
+        'printf %s "$ir" | mlir-opt-22 "$@"',
+    )
+    options = ["--opt", flaky, "-j", 1, "--moves", "isolate-pass,drop-symbols"]
+    result = tool.json(crash("histogram-equalizer"), "-o", "out.mlir", *options)
+    assert (tool.folder / "missed").exists()
+    assert result["ops"]["after"] < result["ops"]["before"]
+    assert result["notes"] == []
+
+
 def test_a_hang_says_that_its_minimum_depends_on_the_limit(tool):
     done = tool("bisect", crash("bytecode-vm"), "--timeout", 0.3)
     assert "depends on the limit" in done.stdout
@@ -100,6 +115,9 @@ def test_a_hang_says_that_its_minimum_depends_on_the_limit(tool):
 def test_an_interrupt_leaves_the_best_result_so_far(tool, number):
     process = tool.start(crash("bytecode-vm"), "-o", "out.mlir", "--timeout", 0.5)
     next(line for line in process.stderr if " ops" in line)
+    # Twice, as `timeout` does.
+    process.send_signal(number)
+    time.sleep(0.005)
     process.send_signal(number)
     assert "stopped early" in process.communicate()[0]
     assert process.returncode == 130
