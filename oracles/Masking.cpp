@@ -40,6 +40,10 @@ std::string maskDiagnostic(StringRef message, bool keepScalars) {
       {R"(loc\(.*\))", "_"},
       {R"(\S*/\S+)", "_"},
       {R"((Cannot select: [^=\n]*= \S+)(?s:.*))", R"(\1)"},
+      // The dialect conversion of MLIR 22 goes on to show ops of the input.
+      {R"((failed to legalize operation '[^']*'[a-z ]*): (?s:.*))", R"(\1)"},
+      {R"(pattern '(?:[^']*::)?(\w*)' (produced IR [a-z ]*)(?s:.*))",
+       R"(pattern `\1` \2)"},
       {R"(\bt\d+:)", "_"},
       {R"re(["%](llvm\.[\w.]+)"?)re", R"(`\1`)"},
       {R"((Feature|Instruction|Modifier) '([^']*)')", R"(\1 `\2`)"},

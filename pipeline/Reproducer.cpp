@@ -93,7 +93,7 @@ Expected<Reproducer> Reproducer::parse(StringRef text) {
     reproducer.ir += *kept;
     text = text.substr(close + blockClose.size());
   }
-  if (isTritonIr(reproducer.ir))
+  if (reproducer.needsTriton())
     reproducer.pipeline = reproducer.pipeline.withoutOuterAny();
   return reproducer;
 }
@@ -110,6 +110,13 @@ std::string Reproducer::str() const {
           ",\n      verify_each: " + flag(pipeline.verifyEach) +
           "\n    }\n  }\n#-}\n")
       .str();
+}
+
+bool Reproducer::needsTriton() const {
+  return isTritonIr(ir) ||
+         llvm::any_of(pipeline.passes(), [](const Pass &pass) {
+           return StringRef(pass.name).contains("triton");
+         });
 }
 
 bool isBytecode(StringRef ir) { return ir.starts_with("ML\xEFR"); }

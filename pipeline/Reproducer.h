@@ -17,6 +17,9 @@ struct Reproducer {
 
   /// The file that `mlir-opt --run-reproducer` takes. With no passes, the IR.
   std::string str() const;
+
+  /// Whether its IR or a pass is Triton's. A reduction may leave only the pass.
+  bool needsTriton() const;
 };
 
 bool isBytecode(StringRef ir);

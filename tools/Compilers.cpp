@@ -13,7 +13,7 @@ Expected<std::unique_ptr<Compiler>> open(const Options &options,
                                          bool willConfirm) {
   TritonSettings settings{.prepareFresh = willConfirm,
                           .environment = options.environment};
-  bool isTriton = isTritonIr(found.reproducer.ir);
+  bool isTriton = found.reproducer.needsTriton();
   if (options.oracle == "codegen") {
     if (!options.opt.empty() || (python.empty() && !isTriton))
       return badInput("--oracle codegen goes on through Triton's own stages, "
@@ -64,7 +64,7 @@ BuiltinSettings builtinSettings(const Options &options) {
 Expected<Compiler &> Compilers::get(const Options &options, StringRef python,
                                     const Found &found) {
   std::string key =
-      python.str() + (isTritonIr(found.reproducer.ir) ? "|triton" : "") +
+      python.str() + (found.reproducer.needsTriton() ? "|triton" : "") +
       (found.allowsUnregistered || options.allowUnregistered ? "|any" : "") +
       (options.oracle == "codegen"
            ? "|codegen " + targetFor(options, found).name +

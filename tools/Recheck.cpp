@@ -48,9 +48,12 @@ Expected<ExitCode> recheckCommand(const Options &options) {
     return store.takeError();
   std::vector<Bucket> buckets = store->buckets([](StringRef /*path*/) {});
   std::erase_if(buckets, [&](const Bucket &bucket) {
+    if (!bucket.isReduced() || options.pythons.empty())
+      return !bucket.isReduced();
     // A Triton says nothing of another compiler's bugs.
-    return !bucket.isReduced() || (!options.pythons.empty() &&
-                                   !isTritonIr(store->reproducerOf(bucket)));
+    auto reproducer = llvm::expectedToOptional(
+        Reproducer::parse(store->reproducerOf(bucket)));
+    return reproducer && !reproducer->needsTriton();
   });
   Compilers compilers;
   auto replay = [&](size_t index) {

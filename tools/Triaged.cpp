@@ -73,7 +73,7 @@ Triaged Triaged::of(Loaded given, Compilers &compilers) {
   options.skipUnknownPasses = options.quiet = options.isInBatch = true;
   // A folder may hold upstream IR beside Triton's.
   if (options.pythons.empty() ||
-      !isTritonIr(loaded.input.found[0].reproducer.ir))
+      !loaded.input.found[0].reproducer.needsTriton())
     options.pythons = {""};
   for (const std::string &python : options.pythons) {
     Check &check = triaged.checks.emplace_back(Check{{.path = python}, python});

@@ -63,6 +63,23 @@ TEST(Signature, IgnoresWhatAnEditChanges) {
       maskDiagnostic("'tt.dot' op %0 of @f has type 'tensor<1xf32>' (1 vs 2)"));
 }
 
+TEST(Signature, IgnoresTheOpsThatAConversionShows) {
+  std::string illegal = "failed to legalize operation 'tt.scan' that was "
+                        "explicitly marked illegal";
+  EXPECT_EQ(
+      maskDiagnostic(illegal + ": %3 = \"tt.scan\"(%2) <{reverse = true}>"),
+      maskDiagnostic(illegal));
+  auto produced = [](const std::string &pattern, const std::string &ops) {
+    return maskDiagnostic("pattern '(anonymous namespace)::" + pattern +
+                          "' produced IR that could not be legalized. "
+                          "new ops: {" +
+                          ops + "}, modified ops: {}");
+  };
+  EXPECT_EQ(produced("Scan", "tt.scan, arith.addi"),
+            produced("Scan", "tt.scan"));
+  EXPECT_NE(produced("Scan", "tt.scan"), produced("Reduce", "tt.scan"));
+}
+
 TEST(Signature, KeepsLookAlikesApart) {
   EXPECT_NE(maskDiagnostic("failed to legalize operation 'tt.trans'"),
             maskDiagnostic("failed to legalize operation 'tt.join'"));

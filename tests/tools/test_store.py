@@ -270,3 +270,12 @@ def test_bad_use(tool, files, arguments, said):
         tool.write(f"store/{name}", text)
     assert said in tool(*arguments, "--store", "store", code=2, stdin="").stderr
     assert {path.name for path in tool.folder.glob("store/*")} == set(files)
+
+
+def test_a_result_with_no_op_of_triton_still_goes_to_triton(tool):
+    pipeline = "builtin.module(tritongpu-global-scratch-memory-allocation)"
+    tool.write("in/empty.mlir", reproducer("module {}", pipeline))
+    assert tool.failure("in/empty.mlir")["message"] == "seenKernel"
+    tool("triage", "in", "--store", "store", "--python", TRITON)
+    (bucket,) = tool.json("recheck", "--store", "store", "--python", NEWEST)["buckets"]
+    assert len(bucket["versions"]) == 2
