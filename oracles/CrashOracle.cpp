@@ -27,6 +27,9 @@ constexpr double hangMargin = 5, shortestHangSeconds = 0.2;
 constexpr unsigned surveyRuns = 20, fewestSurveyRuns = 4;
 constexpr double surveySeconds = 10, agreeingSeconds = 1;
 
+/// How often a flaky candidate has to fail.
+constexpr unsigned carefulRuns = 3;
+
 void count(Rate &rate, const Verdict &verdict) {
   ++rate.runs;
   if (!verdict.interesting)
@@ -115,8 +118,8 @@ Error CrashOracle::survey(const Reproducer &input, const Verdict &first) {
       break;
   }
   rate = fresh;
-  careful = rate.isFlaky();
-  screens = first.interesting && rate.failures == rate.runs;
+  screens = rate.isFlaky() && first.interesting && rate.failures == rate.runs;
+  careful = rate.isFlaky() && !screens;
   return Error::success();
 }
 
@@ -153,6 +156,9 @@ bool CrashOracle::isInteresting(const Failure &failure,
   }
   if (rate.symptoms.empty())
     return static_cast<bool>(failure);
+  if (std::scoped_lock lock(mutex); llvm::any_of(
+          laterSymptoms, std::bind_front(&Failure::isSameAs, &failure)))
+    return true;
   // A use after free has more symptoms than any survey sees.
   bool wanders = rate.symptoms.size() > 1 && failure.corruptsMemory;
   return llvm::any_of(rate.symptoms, [&](const Failure &symptom) {
@@ -178,6 +184,31 @@ Expected<Verdict> CrashOracle::runOnce(const Reproducer &reproducer,
       outcome->end != Outcome::End::TimedOut && outcome->seconds > slowSeconds;
   return Verdict{interesting, std::move(failure), outcome->seconds,
                  slow ? outcome->seconds / seconds : 0};
+}
+
+bool CrashOracle::crashesElsewhere(const Verdict &verdict) const {
+  return !verdict.interesting && !pattern && failure().kind == Kind::Signal &&
+         verdict.failure.kind == Kind::Signal &&
+         verdict.failure.pass == failure().pass;
+}
+
+void CrashOracle::learn(const Failure &symptom) {
+  std::scoped_lock lock(mutex);
+  laterSymptoms.push_back(symptom);
+}
+
+/// A use after free can be steady on the input, and crash elsewhere in the pass
+/// on a candidate. If that candidate also shows the failure in a new process,
+/// both are symptoms of one bug.
+Expected<Verdict> CrashOracle::runWarm(const Reproducer &candidate,
+                                       const Limits &limits) {
+  auto warm = runOnce(candidate, Isolation::Warm, limits);
+  if (!warm || !crashesElsewhere(*warm) || secondOpinions-- <= 0)
+    return warm;
+  auto fresh = runOnce(candidate, Isolation::Fresh, limits);
+  if (fresh && fresh->interesting)
+    learn(warm->failure);
+  return fresh;
 }
 
 Expected<std::vector<Verdict>>
@@ -228,14 +259,14 @@ Expected<Verdict> CrashOracle::judge(const Reproducer &candidate,
                                      const Cancelled &cancelled) {
   Limits limits{std::min<double>(seconds, shortSeconds), settings.megabytes,
                 cancelled};
-  if (!careful)
-    return runOnce(candidate, Isolation::Warm, limits);
+  if (!careful && !screens)
+    return runWarm(candidate, limits);
   if (screens) {
     auto verdict = runOnce(candidate, Isolation::Forked, limits);
-    if (!verdict || !verdict->interesting)
+    if (!careful || !verdict || !verdict->interesting)
       return verdict;
   }
-  return repeat(candidate, limits, 3);
+  return repeat(candidate, limits, carefulRuns);
 }
 
 Expected<Verdict> CrashOracle::confirm(const Reproducer &result,
@@ -247,8 +278,15 @@ Expected<Verdict> CrashOracle::confirm(const Reproducer &result,
     limits.seconds /= 2; // The search ends at the limit, so allow for noise.
   else
     limits.seconds *= hangMargin;
+  if (screens && !careful)
+    return repeat(result, limits, carefulRuns);
   for (unsigned attempt = careful ? surveyRuns : 1;; --attempt) {
     auto verdict = runOnce(result, Isolation::Fresh, limits);
+    // This IR has shown the failure before, so that is a symptom too.
+    if (verdict && !careful && crashesElsewhere(*verdict)) {
+      learn(verdict->failure);
+      verdict->interesting = true;
+    }
     if (!verdict || verdict->interesting || verdict->failure.beforePasses ||
         attempt == 1 || cancelled())
       return verdict;

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 
 namespace re2 {
 class RE2;
@@ -62,12 +63,15 @@ public:
 private:
   Expected<Verdict> runOnce(const Reproducer &reproducer, Isolation isolation,
                             const Limits &limits);
+  Expected<Verdict> runWarm(const Reproducer &candidate, const Limits &limits);
   Expected<Verdict> repeat(const Reproducer &reproducer, const Limits &limits,
                            unsigned needed);
   Expected<std::vector<Verdict>> runMany(const Reproducer &reproducer,
                                          unsigned runs, Isolation isolation);
   Error survey(const Reproducer &input, const Verdict &first);
   Error chooseHangLimit(const Reproducer &input);
+  bool crashesElsewhere(const Verdict &verdict) const;
+  void learn(const Failure &symptom);
   bool isInteresting(const Failure &failure, const Outcome &outcome) const;
 
   Compiler &compiler;
@@ -76,11 +80,17 @@ private:
   std::unique_ptr<re2::RE2> pattern;
   Rate rate;
   std::atomic<double> seconds = 0;
+  /// Those that the input did not show.
+  std::vector<Failure> laterSymptoms;
+  mutable std::mutex mutex;
+  /// How many more trials may be repeated to find those. Each is a new process.
+  std::atomic<int> secondOpinions = 8;
   /// For a hang, the time above which a run that ends counts as slow.
   double slowSeconds = Limits().seconds;
   /// Trials run in new processes, and more than once.
   bool careful = false;
-  /// A careful trial may stop early, if the bug does not show in a fork.
+  /// Trials start in a worker of their own, where the bug shows reliably.
+  /// Unless they are careful they end there, and only the result is repeated.
   bool screens = false;
   /// Every trial that still hangs costs its whole limit, so the search of a
   /// hang starts with a short one.

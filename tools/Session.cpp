@@ -101,7 +101,7 @@ Expected<Session> Session::search(const Loaded &loaded, Compilers &compilers,
     printWarning(difference);
   if (session.inputRate && !options.isInBatch)
     printWarning("the input is flaky: it " + session.inputRate->describe() +
-                 ". Trials are repeated, in new processes.");
+                 ". The result has to fail repeatedly, in new processes.");
 
   std::optional<ErrorReport> unsaved;
   ReductionSettings settings{.moves = std::move(*moves),
@@ -130,8 +130,14 @@ Expected<Session> Session::search(const Loaded &loaded, Compilers &compilers,
     session.launch = start.runOracle->launch();
   if (!difference.empty())
     session.reduction.notes.push_back(difference);
-  if (const Failure &confirmed = session.reduction.confirmation.failure;
-      !confirmed.pass.empty() ||
+  const Failure &confirmed = session.reduction.confirmation.failure;
+  if (options.match.empty() && confirmed.kind == Failure::Kind::Signal &&
+      session.failure.kind == Failure::Kind::Signal &&
+      !confirmed.isSameAs(session.failure))
+    session.reduction.notes.emplace_back(
+        "the crash moves within the pass from run to run, as after a use of "
+        "freed memory");
+  if (!confirmed.pass.empty() ||
       (confirmed && (start.runOracle || !options.match.empty())))
     session.failure = confirmed;
   if (session.failure.file == "<input>")

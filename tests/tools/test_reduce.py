@@ -106,6 +106,21 @@ def test_one_missed_trial_does_not_end_the_reduction(tool):
     assert result["notes"] == []
 
 
+@pytest.mark.parametrize("odd", ["*run-reproducer*", '*pass-pipeline*\\"func.func\\"*'])
+def test_two_crashes_of_one_candidate_are_one_bug(tool, odd):
+    # The real compiler, but its crash is another signal in new processes, or in trials.
+    moving = tool.script(
+        "moving-opt",
+        'ir=$(cat)\nprintf %s "$ir" | LD_PRELOAD= mlir-opt-22 "$@"\nstatus=$?\n'
+        f'[ $status -gt 128 ] || exit $status\ncase "$* $ir" in {odd}) kill -BUS $$;; esac\nkill -SEGV $$',
+    )
+    options = ["--opt", moving, "--moves", "isolate-pass,drop-symbols", "--no-finds"]
+    result = tool.json(crash("attention-layer"), "-o", "out.mlir", *options)
+    assert result["ops"]["after"] < result["ops"]["before"]
+    assert result["input_rate"] is None
+    assert ("crash moves" in str(result["notes"])) == (result["failure"]["signal"] == signal.SIGBUS)
+
+
 def test_a_hang_says_that_its_minimum_depends_on_the_limit(tool):
     done = tool("bisect", crash("bytecode-vm"), "--timeout", 0.3)
     assert "depends on the limit" in done.stdout
