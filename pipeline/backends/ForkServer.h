@@ -57,7 +57,13 @@ public:
   /// `request` is one line of JSON, and `input` the worker's stdin for it.
   Expected<Answer> ask(StringRef request, StringRef input,
                        const Limits &limits);
-  size_t residentBytes() const { return trireduce::residentBytes(pid); }
+  /// Whether it holds `most` bytes, or `growth` more than at the first call.
+  bool isBloated(size_t most, size_t growth) {
+    size_t bytes = residentBytes(pid);
+    if (firstBytes == 0)
+      firstBytes = bytes;
+    return bytes >= std::min(most, firstBytes + growth);
+  }
 
 private:
   ExitStatus end();
@@ -66,6 +72,7 @@ private:
   Streams streams;
   Descriptor socket;
   int pid;
+  size_t firstBytes = 0;
 };
 
 } // namespace trireduce

@@ -12,7 +12,8 @@ namespace trireduce {
 namespace {
 
 /// A worker leaks each module that it crashes on, and Triton's every module.
-constexpr size_t maxIdleBytes = 256 << 20;
+/// Triton's also slows down as it grows.
+constexpr size_t maxIdleBytes = 256 << 20, maxGrowthBytes = 48 << 20;
 
 std::string serialize(json::Object request) {
   return llvm::formatv("{0}", json::Value(std::move(request)));
@@ -70,8 +71,8 @@ Expected<Outcome> WorkerPool::run(const Job &job, json::Object fields,
     return run(alone, std::move(fields), limits);
   }
   if (alive && job.isolation == Isolation::Warm &&
-      answer->worker->residentBytes() <
-          std::min(maxIdleBytes, (limits.megabytes << 20) / 2))
+      !answer->worker->isBloated(
+          std::min(maxIdleBytes, (limits.megabytes << 20) / 2), maxGrowthBytes))
     putBack(std::move(answer->worker));
   return outcome;
 }
