@@ -1,7 +1,7 @@
 #ifndef TRI_REDUCE_ORACLES_ORACLE_H
 #define TRI_REDUCE_ORACLES_ORACLE_H
 
-#include "oracles/Failure.h"
+#include "oracles/failure/Failure.h"
 #include "pipeline/Reproducer.h"
 #include "pipeline/ir/Module.h"
 

@@ -1,6 +1,6 @@
 add_subdirectory(worker)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp backends/*.cpp ir/*.cpp logs/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp backends/*.cpp input/*.cpp input/logs/*.cpp ir/*.cpp)
 add_library(TriReducePipeline STATIC ${sources})
 target_link_libraries(TriReducePipeline
   PUBLIC TriReduceSupport

@@ -3,8 +3,8 @@
 #ifndef TRI_REDUCE_TOOLS_COMPILERS_H
 #define TRI_REDUCE_TOOLS_COMPILERS_H
 
-#include "pipeline/Input.h"
 #include "pipeline/backends/Backends.h"
+#include "pipeline/input/Input.h"
 #include "tools/Options.h"
 
 #include <mutex>

@@ -5,7 +5,7 @@
 
 #include "oracles/diagnosis/Diagnosis.h"
 #include "pipeline/Compiler.h"
-#include "pipeline/Input.h"
+#include "pipeline/input/Input.h"
 #include "support/Json.h"
 
 namespace trireduce {

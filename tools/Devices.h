@@ -1,7 +1,7 @@
 #ifndef TRI_REDUCE_TOOLS_DEVICES_H
 #define TRI_REDUCE_TOOLS_DEVICES_H
 
-#include "oracles/Examiner.h"
+#include "oracles/run/Examiner.h"
 #include "tools/Prepare.h"
 
 namespace trireduce {

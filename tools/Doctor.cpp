@@ -1,6 +1,6 @@
 /// `tri-reduce doctor`.
 
-#include "oracles/runtime/Device.h"
+#include "oracles/devices/Device.h"
 #include "pipeline/backends/Discovery.h"
 #include "support/Files.h"
 #include "support/Regex.h"

@@ -1,6 +1,6 @@
 /// `tri-reduce fuzz`.
 
-#include "corpus/Fuzzer.h"
+#include "corpus/fuzz/Fuzzer.h"
 #include "support/Interrupt.h"
 #include "support/Parallel.h"
 #include "tools/Devices.h"

@@ -1,6 +1,6 @@
 #include "tools/Intake.h"
 
-#include "corpus/Identity.h"
+#include "corpus/triage/Identity.h"
 #include "support/Files.h"
 #include "support/Interrupt.h"
 #include "tools/Output.h"

@@ -1,7 +1,7 @@
 #ifndef TRI_REDUCE_TOOLS_INTAKE_H
 #define TRI_REDUCE_TOOLS_INTAKE_H
 
-#include "corpus/Store.h"
+#include "corpus/store/Store.h"
 #include "tools/Session.h"
 #include "tools/Triaged.h"
 

@@ -1,8 +1,8 @@
 #include "tools/Load.h"
 
 #include "oracles/diagnosis/Diagnoser.h"
-#include "pipeline/Capture.h"
-#include "pipeline/logs/OptCommand.h"
+#include "pipeline/input/Capture.h"
+#include "pipeline/input/logs/OptCommand.h"
 #include "tools/Describe.h"
 #include "tools/Output.h"
 #include "tools/Paths.h"

@@ -4,7 +4,7 @@
 #define TRI_REDUCE_TOOLS_LOAD_H
 
 #include "oracles/diagnosis/Diagnosis.h"
-#include "pipeline/Input.h"
+#include "pipeline/input/Input.h"
 #include "tools/Options.h"
 
 namespace trireduce {

@@ -1,6 +1,6 @@
 /// `tri-reduce status`, `mark` and `merge`, which need no compiler.
 
-#include "corpus/Pages.h"
+#include "corpus/store/Pages.h"
 #include "tools/Publish.h"
 
 namespace trireduce {

@@ -1,6 +1,6 @@
 #include "tools/Prepare.h"
 
-#include "pipeline/Consent.h"
+#include "pipeline/input/Consent.h"
 #include "support/Interrupt.h"
 #include "tools/Devices.h"
 #include "tools/Output.h"

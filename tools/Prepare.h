@@ -3,7 +3,7 @@
 #ifndef TRI_REDUCE_TOOLS_PREPARE_H
 #define TRI_REDUCE_TOOLS_PREPARE_H
 
-#include "oracles/Replay.h"
+#include "oracles/failure/Replay.h"
 #include "pipeline/Resolve.h"
 #include "tools/Compilers.h"
 #include "tools/Load.h"

@@ -1,7 +1,7 @@
 #ifndef TRI_REDUCE_TOOLS_PROGRESS_H
 #define TRI_REDUCE_TOOLS_PROGRESS_H
 
-#include "reducer/Reduction.h"
+#include "reducer/ir/Reduction.h"
 
 namespace trireduce {
 

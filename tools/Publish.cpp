@@ -1,6 +1,6 @@
 #include "tools/Publish.h"
 
-#include "corpus/Pages.h"
+#include "corpus/store/Pages.h"
 #include "support/Files.h"
 #include "tools/Output.h"
 #include "tools/Paths.h"

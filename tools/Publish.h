@@ -1,7 +1,7 @@
 #ifndef TRI_REDUCE_TOOLS_PUBLISH_H
 #define TRI_REDUCE_TOOLS_PUBLISH_H
 
-#include "corpus/Store.h"
+#include "corpus/store/Store.h"
 #include "tools/Output.h"
 
 namespace trireduce {

@@ -1,6 +1,6 @@
 #include "tools/Session.h"
 
-#include "pipeline/Consent.h"
+#include "pipeline/input/Consent.h"
 #include "support/Files.h"
 #include "support/Interrupt.h"
 #include "tools/Explain.h"

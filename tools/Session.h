@@ -1,10 +1,10 @@
 #ifndef TRI_REDUCE_TOOLS_SESSION_H
 #define TRI_REDUCE_TOOLS_SESSION_H
 
-#include "oracles/CrashOracle.h"
+#include "oracles/crash/CrashOracle.h"
+#include "oracles/devices/Launch.h"
 #include "oracles/diagnosis/Diagnosis.h"
-#include "oracles/runtime/Launch.h"
-#include "reducer/Report.h"
+#include "reducer/report/Report.h"
 #include "support/Json.h"
 #include "tools/Prepare.h"
 

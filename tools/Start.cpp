@@ -1,6 +1,6 @@
 #include "tools/Start.h"
 
-#include "oracles/ScriptOracle.h"
+#include "oracles/script/ScriptOracle.h"
 #include "support/Files.h"
 #include "tools/Explain.h"
 #include "tools/Session.h"

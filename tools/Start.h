@@ -1,8 +1,8 @@
 #ifndef TRI_REDUCE_TOOLS_START_H
 #define TRI_REDUCE_TOOLS_START_H
 
-#include "oracles/CrashOracle.h"
-#include "oracles/RunOracle.h"
+#include "oracles/crash/CrashOracle.h"
+#include "oracles/run/RunOracle.h"
 #include "tools/Devices.h"
 
 namespace trireduce {

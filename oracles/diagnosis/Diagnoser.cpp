@@ -1,8 +1,8 @@
 #include "oracles/diagnosis/Diagnoser.h"
 
 #include "pipeline/Syntax.h"
-#include "pipeline/logs/Bounds.h"
-#include "pipeline/logs/OptCommand.h"
+#include "pipeline/input/logs/Bounds.h"
+#include "pipeline/input/logs/OptCommand.h"
 
 namespace trireduce {
 namespace {

@@ -4,7 +4,7 @@
 #include "oracles/diagnosis/Facts.h"
 #include "oracles/diagnosis/Problems.h"
 #include "oracles/diagnosis/Traceback.h"
-#include "pipeline/logs/Line.h"
+#include "pipeline/input/logs/Line.h"
 
 namespace trireduce {
 

@@ -2,7 +2,7 @@
 
 #include "oracles/diagnosis/Diagnosis.h"
 
-#include "oracles/Masking.h"
+#include "oracles/failure/Masking.h"
 #include "support/Regex.h"
 
 #include "llvm/ADT/StringExtras.h"

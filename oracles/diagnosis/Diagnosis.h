@@ -1,7 +1,7 @@
 #ifndef TRI_REDUCE_ORACLES_DIAGNOSIS_DIAGNOSIS_H
 #define TRI_REDUCE_ORACLES_DIAGNOSIS_DIAGNOSIS_H
 
-#include "oracles/Failure.h"
+#include "oracles/failure/Failure.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "oracles/diagnosis/Rules.h"
 
-#include "oracles/Symptoms.h"
+#include "oracles/failure/Symptoms.h"
 
 namespace trireduce {
 namespace diagnosis {

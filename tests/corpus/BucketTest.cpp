@@ -1,4 +1,4 @@
-#include "corpus/Bucket.h"
+#include "corpus/store/Bucket.h"
 
 #include "tests/Testing.h"
 

@@ -1,7 +1,7 @@
-#include "corpus/Mutator.h"
+#include "corpus/fuzz/Mutator.h"
 
 #include "pipeline/ir/Printer.h"
-#include "reducer/Translator.h"
+#include "reducer/ir/Translator.h"
 #include "support/Files.h"
 #include "tests/Testing.h"
 

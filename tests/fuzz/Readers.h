@@ -2,7 +2,7 @@
 #define TRI_REDUCE_TESTS_FUZZ_READERS_H
 
 #include "oracles/diagnosis/Diagnoser.h"
-#include "pipeline/Input.h"
+#include "pipeline/input/Input.h"
 #include "pipeline/ir/Parser.h"
 #include "pipeline/ir/Printer.h"
 

@@ -1,4 +1,4 @@
-#include "oracles/compiler/Compile.h"
+#include "oracles/devices/cpu/compiler/Compile.h"
 #include "pipeline/ir/Parser.h"
 #include "support/Files.h"
 #include "tests/Testing.h"

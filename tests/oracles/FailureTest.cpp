@@ -1,6 +1,6 @@
-#include "oracles/Failure.h"
+#include "oracles/failure/Failure.h"
 
-#include "oracles/Masking.h"
+#include "oracles/failure/Masking.h"
 #include "tests/Testing.h"
 
 #include <csignal>

@@ -3,8 +3,8 @@
 /// nothing new, are left out. With TRI_REDUCE_UPDATE set, the test writes the
 /// results instead of comparing them.
 
-#include "reducer/Search.h"
-#include "reducer/Translator.h"
+#include "reducer/ir/Translator.h"
+#include "reducer/search/Search.h"
 #include "support/Files.h"
 #include "tests/Testing.h"
 

@@ -1,8 +1,8 @@
 /// Properties of the moves and the search, on generated modules.
 
-#include "reducer/Search.h"
+#include "reducer/search/Search.h"
 
-#include "reducer/Translator.h"
+#include "reducer/ir/Translator.h"
 #include "tests/Testing.h"
 #include "tests/reducer/Generator.h"
 

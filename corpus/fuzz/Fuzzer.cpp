@@ -1,0 +1,156 @@
+#include "corpus/fuzz/Fuzzer.h"
+
+#include "corpus/fuzz/Mutator.h"
+#include "pipeline/Resolve.h"
+#include "pipeline/ir/Parser.h"
+#include "pipeline/ir/Printer.h"
+#include "reducer/ir/Translator.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+namespace trireduce {
+namespace {
+
+constexpr size_t mutationsPerRound = 16;
+
+constexpr std::array defaultTargets = {"cuda:80",    "cuda:90",    "cuda:100",
+                                       "hip:gfx90a", "hip:gfx942", "hip:gfx950",
+                                       "hip:gfx1100"};
+
+Pipeline shuffled(const Pipeline &pipeline, Random &random) {
+  std::vector<Pass> passes = pipeline.passes();
+  for (size_t swaps = 1 + random.below(4); swaps > 0 && passes.size() > 1;
+       --swaps) {
+    size_t first = random.below(passes.size());
+    std::swap(passes[first],
+              passes[std::min(first + 1 + random.below(5), passes.size() - 1)]);
+  }
+  return pipeline.withPasses(passes);
+}
+
+} // namespace
+
+Error Fuzzer::addSeed(const Reproducer &seed) {
+  if (seed.pipeline.empty() && !isTritonIr(seed.ir))
+    return badInput("it has no pipeline. Give --pipeline.");
+  auto module =
+      Translator(compiler, [&] { return settings.limits; }).read(seed.ir);
+  if (!module)
+    return module.takeError();
+  auto resolved = resolve(compiler, seed);
+  if (!resolved)
+    return resolved.takeError();
+  if (!resolved->unknownPasses.empty())
+    return missing(compiler.info().name + " lacks its pass " +
+                   resolved->unknownPasses[0]);
+  seeds.push_back({ir::print(*module), resolved->pipeline});
+  return Error::success();
+}
+
+Expected<Pipeline> Fuzzer::pipelineFor(const Reproducer &seed, Random &random) {
+  if (!seed.pipeline.empty())
+    return seed.pipeline;
+  Target target{targetOf(seed.ir, {})};
+  bool isTtir = target.name.empty();
+  if (isTtir) {
+    target.name = settings.targets.empty() ? random.pick(defaultTargets)
+                                           : random.pick(settings.targets);
+    target.options = {
+        random.pick(
+            {"num_warps=1", "num_warps=4", "num_warps=4", "num_warps=8"}),
+        random.pick({"num_stages=1", "num_stages=2", "num_stages=3"})};
+  }
+  llvm::append_range(target.options, settings.compileOptions);
+  std::string key = target.name + " " + llvm::join(target.options, " ") +
+                    (isTtir ? "" : shortHash(seed.ir, 16));
+  std::scoped_lock lock(mutex);
+  if (!stages.contains(key)) {
+    auto pipeline = compiler.remainingStages(seed, target);
+    auto resolved = pipeline ? resolve(compiler, {seed.ir, *pipeline})
+                             : pipeline.takeError();
+    if (!resolved)
+      return resolved.takeError();
+    stages[key] = resolved->pipeline;
+  }
+  return stages[key];
+}
+
+Expected<Failure> Fuzzer::test(const Reproducer &mutant) {
+  Job job{.ir = mutant.ir, .pipeline = mutant.pipeline};
+  auto outcome = compiler.run(job, settings.limits);
+  // A mutant's verdict decides the next one, so no crash may depend on the
+  // worker's past.
+  if (outcome && outcome->signal != 0) {
+    job.isolation = Isolation::Forked;
+    outcome = compiler.run(job, settings.limits);
+  }
+  if (!outcome)
+    return outcome.takeError();
+  if (!outcome->passed() || !settings.examiner)
+    return classify(*outcome);
+  // Many mutants are not well defined, and that is no failure of the
+  // compiler's.
+  auto finding = llvm::expectedToOptional(settings.examiner->examineInput(
+      mutant, std::nullopt, settings.seed, settings.limits));
+  return finding ? finding->failure : Failure();
+}
+
+Error Fuzzer::mutate(Random &random, Round &round) {
+  // TTGIR has only the last stage before it, so TTIR gets most of the rounds.
+  const Reproducer *seed = &seeds[random.below(seeds.size())];
+  for (int retries = 3;
+       retries > 0 && seed->pipeline.empty() && !targetOf(seed->ir, {}).empty();
+       --retries)
+    seed = &seeds[random.below(seeds.size())];
+  std::vector<const Reproducer *> donors;
+  for (const Reproducer &other : seeds)
+    if (targetOf(other.ir, {}) == targetOf(seed->ir, {}))
+      donors.push_back(&other);
+  ir::Module module, donor;
+  Pipeline pipeline;
+  if (Error error = ir::parse(seed->ir).moveInto(module))
+    return error;
+  if (Error error = ir::parse(random.pick(donors)->ir).moveInto(donor))
+    return error;
+  if (Error error = pipelineFor(*seed, random).moveInto(pipeline))
+    return error;
+  if (settings.examiner && isTritonIr(seed->ir))
+    pipeline = beforeLowering(pipeline);
+  if (settings.shufflesPasses)
+    pipeline = shuffled(pipeline, random);
+
+  std::string last = seed->ir;
+  for (size_t step = 0;
+       step < mutationsPerRound && !settings.limits.cancelled(); ++step) {
+    ir::Module next = mutated(module, donor, random);
+    Reproducer mutant{ir::print(next), pipeline};
+    if (mutant.ir == last)
+      continue;
+    auto failure = test(mutant);
+    if (!failure)
+      return failure.takeError();
+    if (settings.limits.cancelled())
+      break;
+    ++round.made;
+    round.valid += failure->beforePasses ? 0 : 1;
+    if (failure->isInPipeline()) {
+      round.failures.emplace_back(std::move(mutant), std::move(*failure));
+    } else if (!*failure) {
+      module = std::move(next);
+      last = std::move(mutant.ir);
+    }
+  }
+  return Error::success();
+}
+
+Fuzzer::Round Fuzzer::run(uint64_t number) {
+  Random random(llvm::xxh3_64bits(std::to_string(settings.seed) + "/" +
+                                  std::to_string(number)));
+  Round round{number};
+  if (Error error = mutate(random, round))
+    round.error = takeReport(std::move(error));
+  return round;
+}
+
+} // namespace trireduce

@@ -1,0 +1,62 @@
+#ifndef TRI_REDUCE_CORPUS_FUZZ_FUZZER_H
+#define TRI_REDUCE_CORPUS_FUZZ_FUZZER_H
+
+#include "oracles/run/Examiner.h"
+
+#include <mutex>
+
+namespace trireduce {
+
+class Random;
+
+/// Mutates seeds, and runs the mutants through real pipelines. Any thread may
+/// call it.
+class Fuzzer {
+public:
+  struct Settings {
+    /// For TTIR with no pipeline. Empty for a spread of AMD's and NVIDIA's.
+    std::vector<std::string> targets;
+    std::vector<std::string> compileOptions;
+    /// This breaks what passes rely on, so what it finds may be no bug.
+    bool shufflesPasses = false;
+    uint64_t seed = 0;
+    Limits limits;
+    /// If set, it looks for wrong results as well.
+    Examiner *examiner = nullptr;
+  };
+
+  struct Round {
+    uint64_t number = 0;
+    /// Mutants, and those of them that verify.
+    size_t made = 0, valid = 0;
+    std::vector<std::pair<Reproducer, Failure>> failures;
+    /// Why it could not run at all.
+    std::optional<ErrorReport> error;
+  };
+
+  Fuzzer(Compiler &compiler, Settings settings)
+      : compiler(compiler), settings(std::move(settings)) {}
+
+  /// Fails unless the compiler reads it.
+  Error addSeed(const Reproducer &seed);
+
+  /// Takes one seed through a series of mutations, each on top of the last one
+  /// that passed. It depends only on the seeds, the settings and `number`.
+  Round run(uint64_t number);
+
+private:
+  Expected<Pipeline> pipelineFor(const Reproducer &seed, Random &random);
+  Error mutate(Random &random, Round &round);
+  Expected<Failure> test(const Reproducer &mutant);
+
+  Compiler &compiler;
+  const Settings settings;
+  /// In generic form.
+  std::vector<Reproducer> seeds;
+  std::mutex mutex;
+  std::map<std::string, Pipeline> stages;
+};
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_CORPUS_FUZZ_FUZZER_H

@@ -1,0 +1,92 @@
+#include "corpus/store/Pages.h"
+
+#include "support/Markdown.h"
+#include "support/Regex.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace trireduce {
+
+using llvm::formatv;
+using State = Bucket::State;
+
+std::string escaped(StringRef text) {
+  static const Regex notInXml = R"(\xEF\xBF[\xBE\xBF])";
+  std::string result;
+  llvm::raw_string_ostream os(result);
+  llvm::printHTMLEscaped(notInXml.replace(printable(text), "?"), os);
+  return result;
+}
+
+bool isWebUrl(StringRef url) {
+  static const Regex web = R"(^https?://[\w.~:/?#@!$&*+,;=%-]+$)";
+  return web.matches(url);
+}
+
+std::string tally(ArrayRef<Bucket> buckets) {
+  std::vector<std::string> parts;
+  for (State state : {State::Regressed, State::New, State::Known, State::Fixed})
+    if (auto count = std::ranges::count(buckets, state, &Bucket::state);
+        count > 0)
+      parts.push_back(formatv("{0} {1}", count, nameOf(state)));
+  return countOf(buckets.size(), "bucket") +
+         (parts.empty() ? "" : ": " + llvm::join(parts, ", "));
+}
+
+std::string asJunit(const Store &store, ArrayRef<Bucket> buckets) {
+  std::string cases;
+  size_t failures = 0, skipped = 0;
+  for (const Bucket &bucket : buckets) {
+    cases += formatv(R"(    <testcase classname="{0}" name="{1}">)",
+                     escaped(bucket.first.text("stage")), bucket.id);
+    if (bucket.state() == State::Known) {
+      cases += formatv(R"(<skipped message="{0}"/>)", escaped(bucket.url));
+      ++skipped;
+    } else if (bucket.state() != State::Fixed) {
+      cases += formatv(R"(<failure type="{0}" message="{1}">{2}</failure>)",
+                       nameOf(bucket.state()), escaped(bucket.headline()),
+                       escaped(store.reproducerOf(bucket)));
+      ++failures;
+    }
+    cases += "</testcase>\n";
+  }
+  return formatv(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite "
+      "name=\"tri-reduce\" tests=\"{0}\" failures=\"{1}\" "
+      "skipped=\"{2}\">\n{3}  </testsuite>\n</testsuites>\n",
+      buckets.size(), failures, skipped, cases);
+}
+
+std::string asMarkdown(const Store &store, ArrayRef<Bucket> buckets) {
+  // GitHub drops a summary of over 1 MiB.
+  constexpr size_t maxRows = 500, maxReproducers = 25,
+                   maxReproducerBytes = 20000, maxCellBytes = 200;
+  // A table's row ends at a bar even within code.
+  auto cell = [](StringRef text) {
+    return markdown::code(
+        replaceAll(printable(text, maxCellBytes), "|", "\xC2\xA6"));
+  };
+  std::string text = "## tri-reduce: " + tally(buckets) + "\n\n", reproducers;
+  if (!buckets.empty())
+    text += "| State | Bucket | Count | Ops | Cause |\n|---|---|--:|--:|---|\n";
+  size_t shown = 0;
+  for (const Bucket &bucket : buckets.take_front(maxRows)) {
+    std::string state = nameOf(bucket.state()).str(),
+                reproducer = store.reproducerOf(bucket);
+    text += formatv(
+        "| {0} | {1} | {2} | {3} | {4} |\n",
+        isWebUrl(bucket.url) ? "[" + state + "](" + bucket.url + ")" : state,
+        cell(bucket.id), bucket.count, bucket.ops(), cell(bucket.headline()));
+    if (bucket.isNews() && !reproducer.empty() &&
+        reproducer.size() <= maxReproducerBytes && ++shown <= maxReproducers)
+      reproducers += "\n### " + markdown::code(bucket.id) + "\n\n" +
+                     markdown::fenced(printable(reproducer), "mlir");
+  }
+  if (buckets.size() > maxRows)
+    text +=
+        formatv("\nThe other {0} are left out.\n", buckets.size() - maxRows);
+  return text + reproducers;
+}
+
+} // namespace trireduce

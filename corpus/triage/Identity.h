@@ -1,0 +1,24 @@
+/// Which bucket of a store a replayed failure belongs in.
+
+#ifndef TRI_REDUCE_CORPUS_TRIAGE_IDENTITY_H
+#define TRI_REDUCE_CORPUS_TRIAGE_IDENTITY_H
+
+#include "reducer/ir/Reduction.h"
+
+namespace trireduce {
+
+/// Whether many bugs fail in this way, so that only the reduced form can tell
+/// which one it is.
+bool isGeneric(const Failure &failure);
+
+/// For a generic failure: the bucket of its log, split by the passes that
+/// remain and by the function that failed, or failing that by the control flow.
+std::string bucketOf(const Failure &failure, const Reduction &reduction);
+
+/// Equal for reductions with the same passes and the same ops, whatever their
+/// types. Generic buckets of one form are one bug that shows in two ways.
+std::string formOf(const Reduction &reduction);
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_CORPUS_TRIAGE_IDENTITY_H

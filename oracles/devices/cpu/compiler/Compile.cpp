@@ -1,0 +1,134 @@
+/// Walks a kernel, and hands each op to its lowering.
+
+#include "oracles/devices/cpu/compiler/Lowering.h"
+#include "pipeline/Syntax.h"
+#include "pipeline/ir/Dominance.h"
+#include "support/Regex.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace trireduce::compiler {
+namespace {
+
+const Table &lowerings() {
+  static const Table table = [] {
+    Table all;
+    for (auto add : {addArithmetic, addBlockPointers, addControl, addMath,
+                     addMemory, addReductions, addShapes, addSharedMemory})
+      add(all);
+    return all;
+  }();
+  return table;
+}
+
+std::string sourceOf(const Op &op) {
+  static const Regex place = R"re("([^"]+)":(\d+))re";
+  Regex::Match match = place.find(op.location.str());
+  return !match ? ""
+         : match[1].starts_with("/proc/")
+             ? "line " + match[2].str()
+             : match[1].str() + ":" + match[2].str();
+}
+
+} // namespace
+
+int64_t numberOf(const Op &op, StringRef attribute, int64_t otherwise) {
+  return ir::leadingNumber(op.get(attribute)).value_or(otherwise);
+}
+
+void Lowering::refuse(const Twine &what) {
+  if (refusal.empty())
+    refusal = what.str();
+}
+
+Val Lowering::site() { return integer(currentSite); }
+
+void Lowering::setSiteText(StringRef text) {
+  kernel.sites[currentSite].text = syntax::unquote(text);
+}
+
+void Lowering::lower(const Op &op) {
+  // AMD's dialect was renamed in 3.6.
+  std::string name = op.dialect() == "amdgpu"
+                         ? "amdg." + op.name().split('.').second.str()
+                         : op.name().str();
+  auto lowering = lowerings().find(name);
+  if (lowering == lowerings().end())
+    refuse("the op " + op.name());
+  for (ir::ValueId value :
+       llvm::concat<const ir::ValueId>(op.operands, op.results))
+    typeOf(module.typeOf(value).str());
+  if (!refusal.empty())
+    return;
+  uint32_t outer = std::exchange(currentSite, kernel.sites.size());
+  kernel.sites.push_back({op.name().str(), sourceOf(op)});
+  lowering->second(*this, op);
+  currentSite = outer;
+}
+
+const Op &Lowering::lowerBody(ir::BlockId block) {
+  for (ir::OpId op : module.opsIn(block))
+    if (op != module[block].last)
+      lower(module[op]);
+  return module[module[block].last];
+}
+
+std::string Lowering::require(ir::OpId function) {
+  std::string name = function == kernelOf(module)
+                         ? "kernel"
+                         : "f" + std::to_string(function.index);
+  if (unfinished.contains(function) || !module.entryOf(function))
+    refuse("the call of @" + ir::symbolOf(module[function]) +
+           ", which is recursive or has no body");
+  if (!refusal.empty() || !results.try_emplace(function).second)
+    return name;
+  unfinished.insert(function);
+  slotsOf(module[module.entryOf(function)].arguments);
+  for (const std::string &type : ir::signatureOf(module[function]).results)
+    results[function].push_back(allocate(typeOf(type)));
+
+  std::string caller =
+      std::exchange(code, "func.func @" + name + "(%frame: !llvm.ptr) {\n");
+  std::vector<ir::BlockId> blocks =
+      ir::reachableBlocks(module, module[function].regions[0]);
+  for (ir::BlockId block : blocks)
+    labels[block] = newLabel();
+  jump(labels[blocks[0]]);
+  for (ir::BlockId block : blocks) {
+    label(labels[block]);
+    lower(lowerBody(block));
+  }
+  kernel.mlir += std::exchange(code, caller) + "}\n";
+  unfinished.erase(function);
+  return name;
+}
+
+Expected<HostKernel> Lowering::run() {
+  ir::OpId entry = kernelOf(module);
+  if (!entry)
+    return badInput("the IR has no kernel. Give one with a public tt.func.");
+  require(entry);
+  if (!refusal.empty())
+    return missing("the CPU compiler does not support " +
+                   printable(refusal, 200) +
+                   ". Give IR from an earlier stage, or run the kernel with a "
+                   "launch file and --device cuda or hip.");
+  kernel.mlir += abi::declarations + llvm::join(declarations, "\n");
+  return std::move(kernel);
+}
+
+ir::OpId kernelOf(const ir::Module &module) {
+  if (!module.root || !module.entryOf(module.root))
+    return {};
+  for (ir::OpId op : module.opsIn(module.entryOf(module.root)))
+    if (module[op].name() == "tt.func" && module.entryOf(op) &&
+        module[op].get("sym_visibility") != "\"private\"")
+      return op;
+  return {};
+}
+
+Expected<HostKernel> lowerToHost(const ir::Module &module) {
+  return Lowering(module).run();
+}
+
+} // namespace trireduce::compiler

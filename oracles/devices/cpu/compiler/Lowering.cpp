@@ -1,0 +1,230 @@
+/// Values as cells: reading, writing, copying, and what is undefined.
+
+#include "oracles/devices/cpu/compiler/Lowering.h"
+
+namespace trireduce::compiler {
+namespace {
+
+/// The type in which a cell holds an element.
+std::string storageType(StringRef type) {
+  return type == "f32" || type == "f64" ? type.str()
+                                        : "i" + std::to_string(bitsOf(type));
+}
+
+/// Null unless the host lacks the format.
+const FloatFormat *narrowFloat(StringRef type) {
+  return bitsOf(type) < 32 ? floatFormat(type) : nullptr;
+}
+
+} // namespace
+
+std::string computeType(StringRef type) {
+  return narrowFloat(type) ? "f32" : storageType(type);
+}
+
+Type Lowering::typeOf(StringRef text) {
+  std::optional<Type> type = Type::parse(text);
+  if (!type)
+    refuse("the type " + text);
+  return type.value_or(Type());
+}
+
+Slot Lowering::allocate(const Type &type) {
+  Slot slot{kernel.cells, type};
+  kernel.cells += type.cells();
+  return slot;
+}
+
+const Slot &Lowering::operator[](ir::ValueId value) {
+  auto [place, isNew] = slots.try_emplace(value);
+  if (isNew)
+    place->second = allocate(typeOf(module.typeOf(value).str()));
+  return place->second;
+}
+
+std::vector<Slot> Lowering::slotsOf(ArrayRef<ir::ValueId> values) {
+  std::vector<Slot> all;
+  for (ir::ValueId value : values)
+    all.push_back((*this)[value]);
+  return all;
+}
+
+const Slot *Lowering::optional(const Op &op, size_t position) {
+  return position < op.operands.size() ? &(*this)[op.operands[position]]
+                                       : nullptr;
+}
+
+const Slot *Lowering::segment(const Op &op, int index) {
+  auto segments =
+      static_cast<int>(ir::numbersOf(op.get(ir::segmentSizes)).size());
+  ir::Span span = ir::segmentOf(op, index < 0 ? segments + index : index);
+  return span.size > 0 ? optional(op, span.begin) : nullptr;
+}
+
+void Lowering::alias(ir::ValueId value, const Slot &slot) {
+  slots[value] = {slot.first, typeOf(module.typeOf(value).str())};
+}
+
+Val Lowering::cell(const Slot &slot, int64_t index) {
+  return advance({"%frame", "!llvm.ptr"}, slot.first + index);
+}
+
+Val Lowering::cell(const Slot &slot, const Val &index) {
+  return slot.type.cells() == 1 ? cell(slot) : advance(cell(slot), index);
+}
+
+Element Lowering::read(const Val &cell, StringRef type) {
+  Val value = load(cell, storageType(type));
+  if (const FloatFormat *format = narrowFloat(type))
+    value = call(
+        "triDecode",
+        {integer(format - floatFormats.data()), resize(value, "i64", false)},
+        "f32");
+  return {value, load(shadowAddress(cell), "i32")};
+}
+
+void Lowering::write(const Val &cell, StringRef type, const Element &element,
+                     bool towardZero) {
+  Val value = element.value;
+  const FloatFormat *format = floatFormat(type);
+  if (narrowFloat(type) || (format && towardZero))
+    value = resize(call("triEncode",
+                        {integer(format - floatFormats.data()),
+                         resize(value, "f64"), integer(towardZero)},
+                        "i64"),
+                   "i" + std::to_string(format->bits()));
+  else if (format)
+    value = resize(value, type);
+  // The runtime copies whole bytes out of a cell.
+  store(cell, value.type == "i1" ? resize(value, "i8", false) : value);
+  store(shadowAddress(cell), element.shadow);
+}
+
+void Lowering::map(
+    const Op &op,
+    llvm::function_ref<Element(ArrayRef<Element>, StringRef)> compute) {
+  const Slot &result = (*this)[op.results[0]];
+  loop(result.type.count(), [&](const Val &index) {
+    std::vector<Element> operands;
+    operands.reserve(op.operands.size());
+    for (ir::ValueId operand : op.operands)
+      operands.push_back(get((*this)[operand], index));
+    put(result, index, compute(operands, computeType(result.type.element)));
+  });
+}
+
+void Lowering::copy(const Slot &to, const Slot &from) {
+  if (to.first != from.first)
+    loop(to.type.cells(), [&](const Val &index) {
+      copyCell(cell(to, index), cell(from, index));
+    });
+}
+
+void Lowering::copyAll(ArrayRef<Slot> to, ArrayRef<Slot> from) {
+  std::vector<Slot> sources = from.vec();
+  for (auto [index, source] : llvm::enumerate(sources))
+    if (llvm::is_contained(
+            llvm::map_range(to.take_front(index),
+                            [](const Slot &slot) { return slot.first; }),
+            source.first)) {
+      Slot saved = allocate(source.type);
+      copy(saved, source);
+      source = saved;
+    }
+  for (auto [target, source] : llvm::zip(to, sources))
+    copy(target, source);
+}
+
+void Lowering::fill(const Slot &slot, Doubt doubt) {
+  loop(slot.type.cells(), [&](const Val &index) {
+    write(cell(slot, index), "i64", {integer(0), shadow(doubt)});
+  });
+}
+
+View Lowering::viewOf(const Val &base, ArrayRef<int64_t> strides) {
+  View view{base};
+  for (int64_t stride : strides)
+    view.strides.push_back(integer(stride));
+  return view;
+}
+
+View Lowering::viewOf(const Slot &slot) {
+  if (slot.type.kind != Type::Kind::Shared)
+    return viewOf(cell(slot), stridesOf(slot.type.shape));
+  // A view that is undefined must not be followed, so that always ends the run.
+  Element base = read(cell(slot), "i64");
+  use(base);
+  trapIf(compare("ne", base.shadow, defined()), abi::Trap::Unsupported);
+  View view{op("llvm.inttoptr", base.value, "!llvm.ptr")};
+  for (int64_t axis = 1; axis < slot.type.cells(); ++axis)
+    view.strides.push_back(load(cell(slot, axis), "i64"));
+  return view;
+}
+
+Val Lowering::cell(const View &view, ArrayRef<Val> point) {
+  Val place = view.base;
+  for (auto [index, stride] : llvm::zip(point, view.strides))
+    place = advance(place, arith("muli", index, stride));
+  return place;
+}
+
+void Lowering::copy(const View &to, const View &from, ArrayRef<int64_t> shape) {
+  nest(shape, [&](ArrayRef<Val> point, const Val & /*position*/) {
+    copyCell(cell(to, point), cell(from, point));
+  });
+}
+
+Slot Lowering::contentsOf(const Slot &slot) {
+  if (slot.type.kind != Type::Kind::Shared)
+    return slot;
+  Slot contents = allocate(slot.type.withElement(slot.type.element));
+  View view = viewOf(slot);
+  nest(slot.type.shape, [&](ArrayRef<Val> point, const Val &position) {
+    // Pipelined loops read ahead, so this is a fault only if the value is used.
+    Element element = read(cell(view, point), "i64");
+    Val doubt = arith("shrui", element.shadow, integer(abi::siteBits, "i32"));
+    Val unwritten = compare(
+        "eq", doubt, integer(static_cast<int64_t>(Doubt::Unwritten), "i32"));
+    write(cell(contents, position), "i64",
+          {element.value,
+           select(unwritten, shadow(Doubt::Uninitialized), element.shadow)});
+  });
+  return contents;
+}
+
+Val Lowering::shadow(Doubt doubt) {
+  return integer(doubt == Doubt::None ? 0 : abi::shadowOf(doubt, currentSite),
+                 "i32");
+}
+
+Val Lowering::worst(ArrayRef<Element> elements) {
+  if (elements.empty())
+    return defined();
+  Val shadow = elements[0].shadow;
+  // LLVM's fast instruction selector gives up on its `umax`.
+  for (const Element &element : elements.drop_front())
+    shadow =
+        select(compare("ugt", element.shadow, shadow), element.shadow, shadow);
+  return shadow;
+}
+
+Val Lowering::doubtIf(const Val &condition, Doubt doubt, const Val &shadow) {
+  return worst(
+      {{{}, shadow}, {{}, select(condition, this->shadow(doubt), defined())}});
+}
+
+Val Lowering::use(const Element &element) {
+  call("triUse", {site(), element.shadow});
+  return element.value;
+}
+
+Val Lowering::isOn(const Slot *mask, const Val &index) {
+  return mask ? use(get(*mask, index)) : integer(1, "i1");
+}
+
+void Lowering::trapIf(const Val &condition, abi::Trap trap) {
+  when(condition,
+       [&] { call("triTrap", {site(), integer(static_cast<int64_t>(trap))}); });
+}
+
+} // namespace trireduce::compiler

@@ -1,0 +1,162 @@
+/// What the lowerings of single ops have to work with.
+
+#ifndef TRI_REDUCE_ORACLES_DEVICES_CPU_COMPILER_LOWERING_H
+#define TRI_REDUCE_ORACLES_DEVICES_CPU_COMPILER_LOWERING_H
+
+#include "oracles/devices/cpu/compiler/Abi.h"
+#include "oracles/devices/cpu/compiler/Builder.h"
+#include "oracles/devices/cpu/compiler/Compile.h"
+#include "pipeline/Numbers.h"
+#include "pipeline/ir/Structure.h"
+
+#include <map>
+#include <set>
+
+namespace trireduce::compiler {
+
+using abi::Doubt;
+using ir::Op;
+
+/// The cells of one value. They are fixed, since kernels do not recurse.
+struct Slot {
+  int64_t first = 0;
+  Type type;
+};
+
+/// An element while it is computed on. Floats of under 32 bits are f32 then,
+/// and pointers are i64.
+struct Element {
+  Val value, shadow;
+};
+
+/// Cells, as a multi-dimensional array.
+struct View {
+  Val base;
+  std::vector<Val> strides;
+};
+
+class Lowering;
+
+/// Lowerings by the name of their op.
+using Table = llvm::StringMap<std::function<void(Lowering &, const Op &)>>;
+
+/// Each has a file in this folder.
+void addArithmetic(Table &table);
+void addBlockPointers(Table &table);
+void addControl(Table &table);
+void addMath(Table &table);
+void addMemory(Table &table);
+void addReductions(Table &table);
+void addShapes(Table &table);
+void addSharedMemory(Table &table);
+
+class Lowering : public Builder {
+public:
+  explicit Lowering(const ir::Module &module) : module(module) {}
+
+  Expected<HostKernel> run();
+
+  // Values and their cells.
+
+  const Slot &operator[](ir::ValueId value);
+  std::vector<Slot> slotsOf(ArrayRef<ir::ValueId> values);
+  /// An optional operand: the one in this segment, which counts from the end if
+  /// it is negative, or the one at this position.
+  const Slot *segment(const Op &op, int index);
+  const Slot *optional(const Op &op, size_t position);
+  Slot allocate(const Type &type);
+  /// Gives `value` the cells of `slot`. They cannot change while it is in use,
+  /// since the definition of `slot` dominates its own.
+  void alias(ir::ValueId value, const Slot &slot);
+
+  Val cell(const Slot &slot, int64_t index = 0);
+  /// A slot of one element has it at every index.
+  Val cell(const Slot &slot, const Val &index);
+  Element read(const Val &cell, StringRef type);
+  void write(const Val &cell, StringRef type, const Element &element,
+             bool towardZero = false);
+  Element get(const Slot &slot, const Val &index) {
+    return read(cell(slot, index), slot.type.element);
+  }
+  Element get(const Slot &scalar) {
+    return read(cell(scalar), scalar.type.element);
+  }
+  void put(const Slot &slot, const Val &index, const Element &element) {
+    write(cell(slot, index), slot.type.element, element);
+  }
+  /// Computes each element of the one result of `op` from those of its
+  /// operands.
+  void
+  map(const Op &op,
+      llvm::function_ref<Element(ArrayRef<Element>, StringRef type)> compute);
+
+  void copyCell(const Val &to, const Val &from) {
+    store(to, load(from, "vector<2xi64>"));
+  }
+  void copy(const Slot &to, const Slot &from);
+  /// As if all were read before any is written.
+  void copyAll(ArrayRef<Slot> to, ArrayRef<Slot> from);
+  /// Zeros that have this doubt.
+  void fill(const Slot &slot, Doubt doubt);
+
+  /// Of a tensor, or of the memory that a descriptor of shared memory shows.
+  View viewOf(const Slot &slot);
+  View viewOf(const Val &base, ArrayRef<int64_t> strides);
+  Val cell(const View &view, ArrayRef<Val> point);
+  void copy(const View &to, const View &from, ArrayRef<int64_t> shape);
+  /// `slot` if it is a tensor, and otherwise a tensor of what it shows.
+  Slot contentsOf(const Slot &slot);
+
+  // Undefined values.
+
+  Val defined() { return integer(0, "i32"); }
+  Val shadow(Doubt doubt);
+  Val worst(ArrayRef<Element> elements);
+  /// `shadow`, or `doubt` if that is worse and `condition` holds.
+  Val doubtIf(const Val &condition, Doubt doubt, const Val &shadow);
+  /// The value of an element that an address, a mask or a branch depends on.
+  Val use(const Element &element);
+  /// Whether a lane is on. With no mask, all are.
+  Val isOn(const Slot *mask, const Val &index);
+  void trapIf(const Val &condition, abi::Trap trap);
+
+  // Ops.
+
+  /// The number by which the runtime names the op that is being lowered.
+  Val site();
+  void setSiteText(StringRef text);
+  /// Lowers all but the terminator, and returns that.
+  const Op &lowerBody(ir::BlockId block);
+  void lower(const Op &op);
+  /// The name of `function`, which is lowered if it has not been.
+  std::string require(ir::OpId function);
+  void declare(const std::string &declaration) {
+    declarations.insert(declaration);
+  }
+  void refuse(const Twine &what);
+
+  const ir::Module &module;
+  /// Of the functions that have been required.
+  std::map<ir::OpId, std::vector<Slot>> results;
+  std::map<ir::BlockId, std::string> labels;
+
+private:
+  Type typeOf(StringRef text);
+
+  HostKernel kernel;
+  std::map<ir::ValueId, Slot> slots;
+  std::set<ir::OpId> unfinished;
+  std::set<std::string> declarations;
+  uint32_t currentSite = 0;
+  std::string refusal;
+};
+
+/// The type in which elements of `type` are computed.
+std::string computeType(StringRef type);
+
+/// The number in an attribute, or `otherwise` if the op lacks it.
+int64_t numberOf(const Op &op, StringRef attribute, int64_t otherwise = 0);
+
+} // namespace trireduce::compiler
+
+#endif // TRI_REDUCE_ORACLES_DEVICES_CPU_COMPILER_LOWERING_H

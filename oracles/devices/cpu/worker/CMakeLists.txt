@@ -1,0 +1,8 @@
+add_executable(tri-reduce-cpu CpuWorker.cpp Instrument.cpp KernelRuntime.cpp ProgramRuntime.cpp Run.cpp)
+# Compiled kernels call libm, which nothing here would otherwise link.
+target_link_libraries(tri-reduce-cpu PRIVATE
+  tri-reduce-runtime MLIR LLVM -Wl,--no-as-needed m gcc_s -Wl,--as-needed)
+# The varied run changes the rounding mode.
+target_compile_options(tri-reduce-cpu PRIVATE -frounding-math)
+
+set_target_properties(tri-reduce-cpu PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${TRI_REDUCE_WORKER_DIR})

@@ -1,0 +1,72 @@
+/// What the runtimes of kernels and of `main` programs share, in the CPU
+/// worker.
+
+#ifndef TRI_REDUCE_ORACLES_DEVICES_CPU_WORKER_RUN_H
+#define TRI_REDUCE_ORACLES_DEVICES_CPU_WORKER_RUN_H
+
+#include "oracles/devices/Packet.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <csetjmp>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace trireduce::worker {
+
+using llvm::StringRef;
+
+/// Functions that compiled code may call, by name.
+using Symbols = llvm::StringMap<void *>;
+
+/// One run of compiled code. The runtime's functions find it through `current`.
+class Run {
+public:
+  /// Runs `body` plainly, and for a reference varied as well. It adds its
+  /// buffers to the reply, and this adds what was printed.
+  static void each(const Packet &request, Packet &reply,
+                   llvm::function_ref<void()> prepare,
+                   llvm::function_ref<void()> body,
+                   llvm::function_ref<void()> collect);
+
+  /// Ends the run. The frames that it leaves must own nothing.
+  [[noreturn]] void stop();
+  /// Notes a fault. The caller then calls `stop`.
+  void fault(StringRef kind, int64_t site, const std::string &detail);
+  /// Notes undefined behaviour that the run can outlive.
+  void doubt(StringRef kind, StringRef what, int64_t site,
+             llvm::function_ref<std::string()> detail);
+  void print(StringRef text);
+  /// Counts a step of a loop, and ends a run that has taken too many.
+  static void tick();
+
+  static Run *current;
+  bool isVaried = false;
+
+private:
+  void start(llvm::function_ref<void()> body);
+
+  std::jmp_buf escape = {};
+  int64_t steps = 0, maxSteps = 0;
+  json::Object doubts, firstFault;
+  std::string printed;
+};
+
+/// KernelRuntime.cpp
+Symbols kernelSymbols();
+void runKernel(void *entry, const Packet &request, Packet &reply);
+
+/// ProgramRuntime.cpp. `setUp` tells the runtime of the program's globals.
+Symbols programSymbols();
+void runProgram(void *setUp, void *entry, const Packet &request, Packet &reply);
+
+/// Instrument.cpp. Makes every access, division and loop of a program checked,
+/// and adds the functions `triSetUp` and `triMain`. Returns what the program
+/// needs and cannot have, if anything.
+std::string instrument(llvm::Module &module, const Symbols &available);
+
+} // namespace trireduce::worker
+
+#endif // TRI_REDUCE_ORACLES_DEVICES_CPU_WORKER_RUN_H

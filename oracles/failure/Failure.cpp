@@ -1,0 +1,147 @@
+#include "oracles/failure/Failure.h"
+
+#include "oracles/failure/Masking.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace trireduce {
+namespace {
+
+using Kind = Failure::Kind;
+
+/// The top frame alone is often an accessor that many bugs pass through.
+constexpr size_t framesInSignature = 3, framesShown = 5;
+
+struct KindNames {
+  StringRef key, prose;
+};
+
+KindNames namesOf(Kind kind) {
+  switch (kind) {
+  case Kind::None:
+    return {"none", "no failure"};
+  case Kind::Assertion:
+    return {"assertion", "assertion"};
+  case Kind::Unreachable:
+    return {"unreachable", "UNREACHABLE"};
+  case Kind::FatalError:
+    return {"fatal-error", "fatal error"};
+  case Kind::Signal:
+    return {"signal", "signal"};
+  case Kind::PassFailure:
+    return {"pass-failure", "pass failure"};
+  case Kind::Verifier:
+    return {"verifier", "verifier failure"};
+  case Kind::Codegen:
+    return {"codegen", "codegen failure"};
+  case Kind::Fault:
+    return {"fault", "fault"};
+  case Kind::WrongResult:
+    return {"wrong-result", "wrong result"};
+  case Kind::Hang:
+    return {"hang", "hang"};
+  case Kind::OutOfMemory:
+    return {"out-of-memory", "out of memory"};
+  case Kind::InvalidInput:
+    return {"invalid-input", "invalid input"};
+  case Kind::InvalidPipeline:
+    return {"invalid-pipeline", "invalid pipeline"};
+  }
+  return {};
+}
+
+bool isUtility(StringRef frame) {
+  return frame.starts_with("llvm::") || frame.starts_with("std::");
+}
+
+/// An assertion in a header such as Casting.h fires for many bugs. Its caller
+/// tells them apart.
+std::string callerOfAssertion(const Failure &failure) {
+  StringRef file = failure.file;
+  if (!file.contains("include/llvm/") && !file.contains("include/c++/"))
+    return "";
+  auto caller = llvm::find_if_not(failure.frames, isUtility);
+  return caller == failure.frames.end() ? "" : withoutTemplates(*caller);
+}
+
+} // namespace
+
+StringRef nameOf(Kind kind) { return namesOf(kind).key; }
+
+std::string Failure::signature() const {
+  std::vector<std::string> parts = {nameOf(kind).str()};
+  switch (kind) {
+  case Kind::Assertion:
+    parts.insert(parts.end(), {message, function, callerOfAssertion(*this)});
+    break;
+  case Kind::Unreachable:
+    parts.insert(parts.end(), {maskDiagnostic(message, /*keepScalars=*/true),
+                               file, std::to_string(line)});
+    break;
+  case Kind::FatalError:
+    parts.push_back(maskDiagnostic(message, /*keepScalars=*/true));
+    break;
+  case Kind::Signal:
+    parts.push_back(maskDiagnostic(message));
+    for (const std::string &frame :
+         ArrayRef(frames).take_front(framesInSignature))
+      parts.push_back(withoutTemplates(frame));
+    break;
+  case Kind::Fault:
+  case Kind::WrongResult:
+    parts.push_back(message);
+    break;
+  case Kind::Codegen:
+    parts.push_back(maskDiagnostic(message, /*keepScalars=*/true));
+    break;
+  case Kind::PassFailure:
+  case Kind::Verifier:
+    parts.push_back(maskDiagnostic(message));
+    break;
+  default:
+    break;
+  }
+  return llvm::join(parts, "|");
+}
+
+bool Failure::isSameAs(const Failure &other) const {
+  return beforePasses == other.beforePasses &&
+         (pass == other.pass || pass.empty() || other.pass.empty()) &&
+         signature() == other.signature();
+}
+
+std::string Failure::headline() const {
+  std::string text = namesOf(kind).prose.str();
+  if (!pass.empty())
+    text += (kind == Kind::Verifier || kind == Kind::WrongResult ? " after "
+                                                                 : " in ") +
+            pass;
+  if (outerPass != pass)
+    text += " (run by " + outerPass + ")";
+  if (beforePasses && kind != Kind::InvalidInput &&
+      kind != Kind::InvalidPipeline)
+    text += " while reading the input";
+  if (!message.empty())
+    text += ": " + replaceAll(message, "\n", " / ");
+  else if (kind == Kind::PassFailure)
+    text += ", with no diagnostic";
+  if (!detail.empty())
+    text += " (" + detail + ")";
+  return printable(text, 600);
+}
+
+std::string Failure::describe() const {
+  std::string text = headline();
+  if (!file.empty())
+    text += "\n  at " + file + ":" + std::to_string(line);
+  if (!function.empty())
+    text += "\n  in " + printable(function, 300);
+  if (kind == Kind::Signal || kind == Kind::Assertion)
+    for (auto [index, frame] :
+         llvm::enumerate(ArrayRef(frames).take_front(framesShown)))
+      if (kind == Kind::Signal || !callerOfAssertion(*this).empty())
+        text += "\n  #" + std::to_string(index) + " " + withoutTemplates(frame);
+  return printable(text);
+}
+
+} // namespace trireduce

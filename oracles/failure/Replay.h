@@ -1,0 +1,26 @@
+#ifndef TRI_REDUCE_ORACLES_FAILURE_REPLAY_H
+#define TRI_REDUCE_ORACLES_FAILURE_REPLAY_H
+
+#include "oracles/failure/Failure.h"
+#include "pipeline/Compiler.h"
+
+namespace trireduce {
+
+/// A run of a reproducer, and the way of running it that showed its failure.
+struct Replay {
+  Failure failure;
+  Outcome outcome;
+  /// The reproducer's, with threads off unless the failure needs them.
+  Pipeline pipeline;
+  /// As in `Job`.
+  bool together = false;
+};
+
+/// Runs `reproducer` in the way that tells most. If that passes, runs it again
+/// in each way that is closer to how it is written.
+Expected<Replay> replay(Compiler &compiler, const Reproducer &reproducer,
+                        const Limits &limits);
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_ORACLES_FAILURE_REPLAY_H

@@ -1,0 +1,198 @@
+#include "pipeline/input/Input.h"
+
+#include "pipeline/backends/Backends.h"
+#include "pipeline/input/IrFile.h"
+#include "pipeline/input/logs/Bounds.h"
+#include "pipeline/input/logs/Extractor.h"
+#include "pipeline/input/logs/Reader.h"
+#include "support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace fs = llvm::sys::fs;
+
+namespace trireduce {
+namespace {
+
+using logs::Source;
+
+/// Reads on into `head` until it has `size` bytes. Returns whether that was
+/// all.
+Expected<bool> fill(const Source &source, std::string &head, size_t size) {
+  while (head.size() < size) {
+    Expected<StringRef> chunk = source();
+    if (!chunk)
+      return chunk.takeError();
+    if (chunk->empty())
+      return true;
+    // Untouched pages cost nothing, whereas growing would copy.
+    if (head.size() > (8 << 20))
+      head.reserve(size + (4 << 20));
+    head += *chunk;
+  }
+  return false;
+}
+
+/// `head`, and then what `rest` has left.
+Source chained(std::string head, Source rest) {
+  return [head = std::move(head), rest = std::move(rest),
+          served = false]() mutable -> Expected<StringRef> {
+    if (!std::exchange(served, true) && !head.empty())
+      return head;
+    std::string().swap(head);
+    return rest();
+  };
+}
+
+Expected<Input> readBytecode(std::string bytes, const Source &rest) {
+  Expected<bool> whole = fill(rest, bytes, logs::maxFileBytes);
+  if (!whole)
+    return whole.takeError();
+  if (!*whole)
+    return badInput(
+        "it is larger than " + Twine(logs::maxFileBytes >> 20) +
+        " MB, which is the limit. Elide its large constants first.");
+  auto pipeline = readBytecodePipeline(bytes);
+  if (!pipeline)
+    return pipeline.takeError();
+  if (isTritonIr(bytes))
+    *pipeline = pipeline->withoutOuterAny();
+  Input input;
+  input.found.push_back({{std::move(bytes), std::move(*pipeline)}});
+  return input;
+}
+
+/// A log on a network file system can have runs of zeros, but few other control
+/// characters.
+bool isBinary(StringRef head) {
+  head = head.take_front(4096);
+  auto controls = static_cast<size_t>(llvm::count_if(head, [](unsigned char c) {
+    return c > 0 && c < ' ' &&
+           !StringRef("\t\n\r\b\x1b").contains(static_cast<char>(c));
+  }));
+  return head.contains('\0') &&
+         (controls > head.size() / 50 || head.ltrim('\0').empty());
+}
+
+Expected<Input> readLog(const Source &text, StringRef folder,
+                        const LineObserver &observer) {
+  logs::Extractor extractor;
+  if (Error error = logs::readLog(text, [&](const logs::Line &line) {
+        if (observer)
+          observer(line);
+        return extractor.add(line);
+      }))
+    return error;
+  return extractor.finish(folder);
+}
+
+Expected<Input> readOne(StringRef path, const LineObserver &observer) {
+  auto file = FileReader::open(path);
+  if (!file)
+    return file.takeError();
+  StringRef folder = llvm::sys::path::parent_path(path);
+  auto input = readInput([&] { return file->next(); },
+                         folder.empty() ? "." : folder, observer);
+  if (!input)
+    return withContext(path, input.takeError());
+  return input;
+}
+
+/// The lower, the likelier that the stage which wrote this file failed. Triton
+/// writes each stage's whole pipeline within `any(...)`, and on a failure
+/// writes it again without. Of a cache, the last stage present is the input of
+/// the one that failed.
+std::optional<int> rankOf(StringRef path) {
+  constexpr std::array<StringRef, 3> stages = {".ttgir", ".ttir", ".source"};
+  if (const auto *stage = llvm::find(stages, llvm::sys::path::extension(path));
+      stage != stages.end())
+    return 2 + (stage - stages.begin());
+  uint64_t size = 0;
+  if (fs::file_size(path, size) || size > logs::maxFileBytes)
+    return std::nullopt;
+  std::string text = llvm::expectedToOptional(readFile(path)).value_or("");
+  if (!StringRef(text).contains("mlir_reproducer"))
+    return std::nullopt;
+  return StringRef(text).contains("\"builtin.module(any(") ? 1 : 0;
+}
+
+/// The files of `folder` whose names start with `prefix`.
+Expected<Input> readFolder(StringRef folder, StringRef prefix) {
+  std::vector<std::tuple<int, std::chrono::nanoseconds, std::string>> files;
+  for (const FolderEntry &entry : listFolder(folder)) {
+    StringRef name = llvm::sys::path::filename(entry.path);
+    if (entry.isFile && name.starts_with(prefix) &&
+        !name.ends_with(".reduced.mlir"))
+      if (std::optional<int> rank = rankOf(entry.path))
+        files.emplace_back(*rank, -entry.modified.time_since_epoch(),
+                           entry.path);
+  }
+  std::ranges::sort(files);
+  Input all{.unlisted =
+                files.size() - std::min(files.size(), logs::maxReproducers)};
+  for (const auto &[rank, age, path] :
+       ArrayRef(files).drop_back(all.unlisted)) {
+    auto input = readOne(path, {});
+    if (!input)
+      all.found.push_back(
+          {.origin = path, .losses = {takeReport(input.takeError()).message}});
+    else if (!input->found.empty())
+      all.found.emplace_back(std::move(input->found[0])).origin = path;
+  }
+  std::ranges::stable_partition(all.found, &Found::isWhole);
+  return all;
+}
+
+} // namespace
+
+Error tooDeep(size_t line) {
+  return badInput("the IR at line " + Twine(line) + " is nested more than " +
+                  Twine(logs::maxNesting) +
+                  " deep, which is the limit. Check that it was copied whole.");
+}
+
+Expected<Input> readInput(Source bytes, StringRef folder,
+                          const LineObserver &observer) {
+  constexpr size_t headBytes = 64 << 10;
+  std::string head;
+  if (Error error = fill(bytes, head, headBytes).takeError())
+    return error;
+  if (isBytecode(head))
+    return readBytecode(std::move(head), bytes);
+  Source text =
+      logs::decoded(chained(std::exchange(head, {}), std::move(bytes)));
+  if (Error error = fill(text, head, 1).takeError())
+    return error;
+  if (head.size() < headBytes / 2 && StringRef(head).trim().empty())
+    return badInput("it is empty. Give the reproducer that the compiler "
+                    "printed, or the log that holds it.");
+  if (isBinary(head))
+    return badInput("it is binary, and not MLIR bytecode. Give a reproducer or "
+                    "a log; unpack it first if it is compressed.");
+  if (mayBeIrFile(head)) {
+    Expected<bool> whole = fill(text, head, logs::maxFileBytes);
+    if (!whole)
+      return whole.takeError();
+    if (*whole && isIrFile(head))
+      return readIrFile(head);
+  }
+  return readLog(chained(std::move(head), std::move(text)), folder, observer);
+}
+
+Expected<Input> readInput(StringRef path, const LineObserver &observer) {
+  if (path != "-" && fs::is_directory(path))
+    return readFolder(path, "");
+  // Triton adds each stage's name to TRITON_REPRODUCER_PATH.
+  if (path != "-" && !fs::exists(path)) {
+    StringRef folder = llvm::sys::path::parent_path(path);
+    auto stages =
+        readFolder(folder.empty() ? "." : folder,
+                   (llvm::sys::path::filename(path) + ".make_").str());
+    if (!stages || !stages->found.empty())
+      return stages;
+  }
+  return readOne(path, observer);
+}
+
+} // namespace trireduce

@@ -1,0 +1,20 @@
+/// Files that hold nothing but IR, comments and a pipeline. Unlike a log, one
+/// is taken exactly as it is written.
+
+#ifndef TRI_REDUCE_PIPELINE_INPUT_IRFILE_H
+#define TRI_REDUCE_PIPELINE_INPUT_IRFILE_H
+
+#include "pipeline/input/Input.h"
+
+namespace trireduce {
+
+/// Whether a file that starts with `head` can be one.
+bool mayBeIrFile(StringRef head);
+bool isIrFile(StringRef text);
+
+/// One reproducer, or for a lit test one for each `RUN` line and each part.
+Expected<Input> readIrFile(StringRef text);
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_PIPELINE_INPUT_IRFILE_H

@@ -1,0 +1,194 @@
+#include "pipeline/input/logs/Collector.h"
+
+#include "pipeline/Syntax.h"
+#include "support/Regex.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace trireduce::logs {
+namespace {
+
+/// After this many lines of other output, the IR is not going to go on.
+constexpr size_t patienceWithin = 500, patienceAfter = 20;
+
+const Regex alias = R"(^([#!][\w.$]+) = \S)";
+const Regex module =
+    R"(^(?:(?:builtin\.)?module(?: attributes| @\S+)* ?\{|"builtin\.module"\(\)))";
+const Regex symbol =
+    R"(^(?:[a-z_]+\.(?:func|module|global|mlir\.global) [^=]*@|"[a-z_]+\.func"\(\)))";
+const Regex op =
+    R"(^(?:%[\w.$-]+(?::\d+)?[, ]|\^\w+[(:]|[})\]](?:$|[^\w])|"\w+\.[\w.]+"\(|[a-z_]\w*\.[a-z_][\w.]*(?: [^a-zA-Z]| \w+[ (]?[%@{]|\(|$)|//|(?:return|call|yield|default|case|partition\d+|else|do|init|combiner)(?:$| ?[%@{(:\d]| loc\()|-?\d+: \^))";
+const Regex ellipsis =
+    R"(^(?:\.\.\.+|\xE2\x80\xA6|[<\[(]? ?\.\.\. ?[<\[(]?\d* ?\w*.*\.\.\. ?[>\])]?|(?i:[<\[(] ?(?:\.\.\. ?)?(?:truncated|snip|omitted|\.\.\.).*))$)";
+const Regex repeated = R"(\s*\[repeated \d+x across cluster\].*$)";
+/// Two writers at once double the words of the IR.
+const Regex doubled =
+    R"(modulemodule|mmoodduullee|\{-#\{-#|\{\{--##|##blocked|#blocked#blocked|%%\d|attributes +attributes|tt\.functt\.func|external_resourcesexternal)";
+
+/// A line in the middle of IR stays unless it is surely something else. One too
+/// many is a parse error, but one too few could be another program.
+bool mayBeIr(StringRef text) {
+  static const Regex hasNames =
+      R"((?:^|[ (\[])(?:%[\w$]|@\w|\^bb)|^(?:[:=]|->) |[{(,]$|^[\w.]+ = .*[\]>}"]$|^[a-z_]\w*\.[a-z_][\w.]* )";
+  static const Regex isMessage =
+      R"(\b(?:error|warning|note|remark): |^File "|Assertion )";
+  return Collector::isIr(text) ||
+         (hasNames.matches(text) && !isMessage.matches(text));
+}
+
+} // namespace
+
+bool Collector::isIr(StringRef text) {
+  return op.matches(text) || alias.matches(text) || module.matches(text) ||
+         symbol.matches(text);
+}
+
+void Collector::lose(std::string what) {
+  if (excerpt.losses.size() < 5 && !llvm::is_contained(excerpt.losses, what))
+    excerpt.losses.push_back(std::move(what));
+}
+
+void Collector::append(StringRef text) {
+  excerpt.ir += text;
+  excerpt.ir += '\n';
+  ++lines;
+  foreignRun = 0;
+}
+
+bool Collector::startsAnother(StringRef whole) const {
+  StringRef text = whole.ltrim();
+  if (text.starts_with("// -----// IR Dump "))
+    return true;
+  Regex::Match defined = text.starts_with("#") || text.starts_with("!")
+                             ? alias.find(text)
+                             : Regex::Match();
+  switch (state) {
+  case State::Idle:
+    return false;
+  case State::Aliases:
+    return defined && aliases.contains(defined[1]);
+  case State::Body:
+    return defined || (inModule && indents && module.matches(whole));
+  case State::Closed:
+    // Locations are defined after the module, and a file may be several
+    // functions with no module.
+    if (defined)
+      return aliases.contains(defined[1]) || !text.contains(" = loc(");
+    return module.matches(text) ||
+           (symbol.matches(text) && (inModule || foreignRun > 0));
+  case State::Block:
+    return defined || module.matches(text) || text.starts_with("{-#");
+  }
+  return false;
+}
+
+void Collector::addToIr(StringRef whole, size_t number) {
+  StringRef text = whole.ltrim();
+  bool isAlias = state != State::Body && alias.matches(text);
+  bool opens = state != State::Body && !isAlias &&
+               (module.matches(text) || symbol.matches(text));
+  if (state == State::Idle && (isAlias || opens))
+    excerpt.line = number;
+  if (isAlias) {
+    aliases.insert(text.split(' ').first);
+    state = state == State::Idle ? State::Aliases : state;
+    append(text);
+  } else if (opens || (state == State::Body && mayBeIr(text))) {
+    inModule |= opens && module.matches(text);
+    indents |= whole.starts_with("  ") && !opens;
+    append(opens ? text : whole);
+    depth += syntax::bracesOpened(text);
+    // A signature may go on in the next line.
+    state = depth > 0 || text.ends_with("(") || text.ends_with(",")
+                ? State::Body
+                : State::Closed;
+  } else if (state != State::Idle) {
+    if (state != State::Closed && ellipsis.matches(text))
+      lose("lines were left out at line " + std::to_string(number));
+    excerpt.foreignLines += state == State::Body ? 1 : 0;
+    ++foreignRun;
+  }
+}
+
+void Collector::addToBlock(StringRef text) {
+  static const Regex entry =
+      R"(^(?:\{-#|[}"]|"?[\w.$-]+"?: +(?:[{"]|true|false)))";
+  if (!inString && !entry.matches(text.ltrim()) && !text.contains("#-}")) {
+    ++foreignRun;
+    return;
+  }
+  foreignRun = 0;
+  if (size_t end = text.find("#-}");
+      end != StringRef::npos && !text.contains('"'))
+    text = text.take_front(end + 3);
+  excerpt.rejoined |= inString;
+  // An editor that wraps a line at a space drops that space.
+  excerpt.block += inString ? " " + text.ltrim().str() : "\n" + text.str();
+  inString ^= (text.count('"') - text.count("\\\"")) % 2 == 1;
+}
+
+std::optional<Excerpt> Collector::add(const Line &line) {
+  StringRef whole = line.text().rtrim();
+  bool deduplicated = whole.contains("[repeated ") && repeated.matches(whole);
+  if (deduplicated)
+    whole = textBefore(whole, repeated.find(whole)[0]);
+  StringRef text = whole.ltrim();
+  if (text.empty()) {
+    if (state == State::Body)
+      excerpt.ir += '\n';
+    return std::nullopt;
+  }
+  // A diagnostic echoes a line of its input, with a caret under it.
+  if (text == "^" && state != State::Idle && lines == 1 && foreignRun == 0) {
+    *this = {};
+    return std::nullopt;
+  }
+  std::optional<Excerpt> ended = startsAnother(whole) ? finish() : std::nullopt;
+  if (text.starts_with("// -----// IR Dump ")) {
+    excerpt.dumpHeader = text;
+    return ended;
+  }
+  if (state != State::Block && doubled.matches(text)) {
+    if (state == State::Idle)
+      excerpt.line = line.number;
+    state = state == State::Idle ? State::Aliases : state;
+    lose("two processes wrote into the same lines; run one rank alone, or set "
+         "TRITON_REPRODUCER_PATH");
+  }
+  if (text.starts_with("{-#")) {
+    if (state == State::Idle)
+      excerpt.line = line.number;
+    if (state == State::Body)
+      lose("the module does not end");
+    else if (state != State::Closed)
+      lose("the start of the module is missing");
+    state = State::Block;
+  }
+  if (state == State::Block)
+    addToBlock(whole);
+  else
+    addToIr(whole, line.number);
+  if (state != State::Idle && foreignRun == 0) {
+    excerpt.rejoined |= line.rejoined;
+    excerpt.deduplicated |= deduplicated;
+  }
+  bool isOver = state == State::Block && text.contains("#-}");
+  if (!ended && (isOver || foreignRun > (state == State::Body ? patienceWithin
+                                                              : patienceAfter)))
+    return finish();
+  return ended;
+}
+
+std::optional<Excerpt> Collector::finish() {
+  if (state == State::Body)
+    lose("it is cut off: the module does not end");
+  if (state == State::Block && inString)
+    lose("it is cut off within the pipeline");
+  bool holdsIr = state != State::Idle &&
+                 (state != State::Aliases || !excerpt.losses.empty());
+  Excerpt ended = std::move(excerpt);
+  *this = {};
+  return holdsIr ? std::optional(std::move(ended)) : std::nullopt;
+}
+
+} // namespace trireduce::logs

@@ -1,0 +1,17 @@
+#ifndef TRI_REDUCE_PIPELINE_INPUT_LOGS_DAMAGE_H
+#define TRI_REDUCE_PIPELINE_INPUT_LOGS_DAMAGE_H
+
+#include "pipeline/input/Input.h"
+
+namespace trireduce::logs {
+
+/// What `ir` lacks, as far as its text tells: a phrase for each loss.
+std::vector<std::string> findDamage(StringRef ir);
+
+/// Drops all locations if their definitions, which come after the module, are
+/// missing. The IR is whole without them.
+void dropLostLocations(Found &found);
+
+} // namespace trireduce::logs
+
+#endif // TRI_REDUCE_PIPELINE_INPUT_LOGS_DAMAGE_H

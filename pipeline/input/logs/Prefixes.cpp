@@ -1,0 +1,174 @@
+#include "pipeline/input/logs/Prefixes.h"
+
+#include "support/Regex.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace trireduce::logs {
+namespace {
+
+constexpr size_t maxPrefixBytes = 400, maxShapes = 32, maxNumbers = 64;
+constexpr char number = '\1', padding = '\2';
+
+using Numbers = llvm::SmallVector<StringRef, 16>;
+
+/// Texts that a program prints at the start of a line, after its indentation.
+const Regex anchor =
+    R"([#!]\w+ = (?:#|!|loc\(|affine_)|\bmodule (?:attributes |@\w+ )?\{|"builtin\.module"\(|)"
+    R"(%\w+(?::\d+)? = "?[a-z]\w*\.\w|\b(?:tt|func|llvm)\.func |\{-#|#-\}|\bmlir_reproducer: \{|)"
+    R"(// -----// IR Dump |// (?:RUN|configuration): |Traceback \(most recent call last\):|)"
+    R"(File "[^"]+", line \d+|Stack dump(?::| without)|The above exception was the direct|)"
+    R"(During handling of the above|Fatal Python error: |ptxas \S+, line \d|)"
+    R"(LLVM ERROR: |UNREACHABLE executed|[\w./~\\-]+:\d+:\d+: (?:error|note): )";
+
+/// What stands before an anchor is no prefix if it is IR or code itself.
+const Regex isContent =
+    R"(%\w|[{=,]\s*$|\b(?:module|func)\b.*[{(]|see current operation|^\s*//|["'`(]$|\d%\||[a-zA-Z] [a-z]+ $|^\w:$)";
+
+/// The word at the start of `text`, if it is a number, or a name or hash with a
+/// digit in it.
+StringRef leadingNumber(StringRef text) {
+  StringRef word = text.take_while(llvm::isAlnum);
+  return llvm::any_of(word, llvm::isDigit) ? word : "";
+}
+
+/// How much of `line` has the shape, or 0. The last space may have been trimmed
+/// from a line that holds nothing else.
+size_t matchShape(StringRef pattern, StringRef line, Numbers &numbers) {
+  StringRef rest = line;
+  numbers.clear();
+  for (auto [index, expected] : llvm::enumerate(pattern)) {
+    if (expected == padding) {
+      rest = rest.ltrim(" \t");
+    } else if (expected == number) {
+      numbers.push_back(leadingNumber(rest));
+      if (numbers.back().empty())
+        return 0;
+      rest = rest.drop_front(numbers.back().size());
+    } else if (!rest.empty() && rest[0] == expected) {
+      rest = rest.drop_front();
+    } else if (!rest.empty() || index + 1 < pattern.size() || expected != ' ') {
+      return 0;
+    }
+  }
+  return line.size() - rest.size();
+}
+
+/// How one number of a shape changes from line to line.
+struct History {
+  void add(StringRef value) {
+    ++lines;
+    if (value != last && !values.insert(value).second)
+      ++returns;
+    last = value;
+  }
+  bool tellsWriters() const {
+    return returns > 0 && values.size() <= std::max<size_t>(2, lines / 4);
+  }
+
+  llvm::DenseSet<StringRef> values;
+  StringRef last;
+  size_t lines = 0, returns = 0;
+};
+
+} // namespace
+
+void Prefixes::learn(StringRef prefix) {
+  // The indentation belongs to the text, but for one space.
+  prefix = prefix.take_front(prefix.rtrim().size() + 1);
+  if (prefix.trim().empty() || isContent.matches(prefix))
+    return;
+  Shape shape;
+  for (StringRef rest = prefix; !rest.empty();) {
+    StringRef word = rest.take_while(llvm::isAlnum),
+              before = textBefore(prefix, rest);
+    if (!leadingNumber(rest).empty()) {
+      StringRef after = rest.drop_front(word.size());
+      auto joins = [](char mark, char next) {
+        return StringRef(":-./,+").contains(mark) && llvm::isDigit(next);
+      };
+      // A comma joins seconds and their fraction, but also a job and its rank.
+      shape.isClock.push_back(
+          (after.size() > 1 && after[0] != ',' && joins(after[0], after[1])) ||
+          (before.size() > 1 && joins(before.back(), before.end()[-2]) &&
+           shape.isClock.back()));
+      shape.pattern += {padding, number};
+    } else if (llvm::isSpace(rest[0]) && !rest.ltrim().empty()) {
+      word = rest.take_while(llvm::isSpace);
+      shape.pattern += padding;
+    } else if (rest[0] == number || rest[0] == padding) {
+      return;
+    } else {
+      word = rest.take_front(std::max<size_t>(word.size(), 1));
+      shape.pattern += word;
+    }
+    rest = rest.drop_front(word.size());
+  }
+  if (shape.isClock.size() > maxNumbers ||
+      llvm::any_of(shapes, [&](const Shape &known) {
+        return known.pattern == shape.pattern;
+      }))
+    return;
+  shape.lastUsed = batches;
+  if (shapes.size() < maxShapes)
+    shapes.push_back(std::move(shape));
+  else
+    *std::ranges::min_element(shapes, {}, &Shape::lastUsed) = std::move(shape);
+}
+
+void Prefixes::mark(std::vector<Line> &lines) {
+  ++batches;
+  Numbers numbers;
+  // The shape that covers most of the line, and how much that is.
+  auto bestShape = [&](StringRef line) {
+    std::pair<size_t, size_t> best;
+    for (auto [index, shape] : llvm::enumerate(shapes))
+      if (size_t size = matchShape(shape.pattern, line, numbers);
+          size > best.second)
+        best = {index, size};
+    return best;
+  };
+  for (const Line &line : lines) {
+    StringRef start = StringRef(line.whole).take_front(maxPrefixBytes);
+    if (Regex::Match found = anchor.find(start))
+      if (StringRef prefix = textBefore(start, found[0]);
+          bestShape(start).second < prefix.rtrim().size())
+        learn(prefix);
+  }
+
+  std::vector<std::vector<History>> histories(shapes.size());
+  std::vector<size_t> shapeOf;
+  for (Line &line : lines) {
+    auto [index, size] = bestShape(line.whole);
+    shapeOf.push_back(index);
+    line.prefixSize = size;
+    if (size == 0)
+      continue;
+    shapes[index].lastUsed = batches;
+    matchShape(shapes[index].pattern, line.whole, numbers);
+    histories[index].resize(numbers.size());
+    for (auto [place, value] : llvm::enumerate(numbers))
+      if (!shapes[index].isClock[place])
+        histories[index][place].add(value);
+  }
+  for (auto [shape, history] : llvm::zip(shapes, histories))
+    for (auto [place, one] : llvm::enumerate(history))
+      shape.identity |= static_cast<uint64_t>(one.tellsWriters()) << place;
+
+  for (auto [line, index] : llvm::zip(lines, shapeOf)) {
+    if (line.prefixSize == 0)
+      continue;
+    const Shape &shape = shapes[index];
+    llvm::hash_code stream = llvm::hash_value(shape.pattern);
+    matchShape(shape.pattern, line.whole, numbers);
+    for (auto [place, value] : llvm::enumerate(numbers))
+      if (shape.identity >> place & 1)
+        stream = llvm::hash_combine(stream, value);
+    line.stream = stream | 1;
+  }
+}
+
+} // namespace trireduce::logs

@@ -1,0 +1,57 @@
+#include "reducer/ir/Lengthen.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace trireduce {
+namespace {
+
+using namespace ir;
+
+/// A link of a chain can take its own result.
+bool isLink(const Module &module, const Op &op) {
+  return op.results.size() == 1 && op.regions.empty() && op.next &&
+         llvm::any_of(op.operands, [&](ValueId operand) {
+           return module.typeOf(operand) == module.typeOf(op.results[0]);
+         });
+}
+
+/// Puts a copy of `link` between it and its users.
+void repeat(Module &module, OpId link) {
+  const Op &op = module[link];
+  ValueId result = op.results[0];
+  OpId copy = module.createOp(op.fullName);
+  module[copy].attributes = op.attributes;
+  module[copy].location = op.location;
+  module.replaceUses(result, module.addResult(copy, module.typeOf(result)));
+  for (auto [index, operand] : llvm::enumerate(op.operands))
+    module.insertOperand(
+        copy, index,
+        module.typeOf(operand) == module.typeOf(result) ? result : operand);
+  module.place(copy, op.parent, op.next);
+}
+
+} // namespace
+
+std::vector<Module> lengthened(const Module &module) {
+  constexpr size_t fewestLinks = 4;
+  llvm::MapVector<StringRef, std::vector<OpId>> byName;
+  for (OpId op : module.walk())
+    if (isLink(module, module[op]))
+      byName[module[op].name()].push_back(op);
+  ArrayRef<OpId> chain;
+  for (const auto &[name, links] : byName)
+    if (links.size() >= std::max(fewestLinks, chain.size() + 1))
+      chain = links;
+  std::vector<Module> variants;
+  // A few doublings outlast the margin; a polynomial cost takes more links.
+  for (size_t added = 3; !chain.empty() && added <= 8 * chain.size();
+       added += (added + 1) / 2) {
+    Module &variant = variants.emplace_back(module);
+    for (size_t i = 0; i < added; ++i)
+      repeat(variant, chain[chain.size() / 2]);
+  }
+  return variants;
+}
+
+} // namespace trireduce

@@ -1,0 +1,157 @@
+/// Moves on the signatures of functions, and on calls.
+
+#include "reducer/ir/moves/Moves.h"
+
+namespace trireduce::moves {
+namespace {
+
+std::vector<OpId> functionsIn(const Module &module) {
+  std::vector<OpId> functions = module.walk();
+  std::erase_if(functions, [&](OpId op) { return !isFunction(module[op]); });
+  return functions;
+}
+
+Edit mergeInput(OpId function, ValueId from, ValueId into) {
+  return [=](Draft &draft) {
+    ArrayRef<ValueId> inputs = inputsOf(draft.module, function);
+    draft.module.replaceUses(from, into);
+    draft.eraseInput(function, llvm::find(inputs, from) - inputs.begin());
+  };
+}
+
+/// A gpu.func lists its workgroup buffers after its inputs, then its private
+/// ones.
+Edit eraseBuffer(OpId function, ValueId buffer) {
+  return [=](Draft &draft) {
+    Module &module = draft.module;
+    const auto &arguments = module[module.entryOf(function)].arguments;
+    int64_t index = llvm::find(arguments, buffer) - arguments.begin() -
+                    std::ssize(inputsOf(module, function));
+    int64_t shared =
+        leadingNumber(module[function].get("workgroup_attributions"))
+            .value_or(0);
+    if (index < shared)
+      module[function].set("workgroup_attributions",
+                           std::to_string(shared - 1) + " : i64");
+    draft.eraseBlockArgument(buffer);
+  };
+}
+
+} // namespace
+
+Edits dropArguments(const Subject &subject) {
+  const Module &module = subject.module;
+  Symbols symbols(module);
+  Edits edits;
+  for (OpId function : functionsIn(module)) {
+    ArrayRef<ValueId> inputs = inputsOf(module, function);
+    // What a recursion only hands on to itself is unused as well.
+    auto isUnused = [&](size_t index) {
+      return llvm::all_of(module.users(inputs[index]), [&](OpId user) {
+        const Op &call = module[user];
+        return llvm::is_contained(symbols.namedBy(call), function) &&
+               llvm::count(call.operands, inputs[index]) == 1 &&
+               llvm::find(call.operands, inputs[index]) ==
+                   call.operands.begin() + callArguments(call).begin + index;
+      });
+    };
+    if (BlockId entry = module.entryOf(function))
+      for (ValueId buffer : llvm::reverse(
+               ArrayRef(module[entry].arguments).drop_front(inputs.size())))
+        if (!module.isUsed(buffer))
+          edits.batched.push_back(eraseBuffer(function, buffer));
+    // From the last, so that an edit does not shift the next one's index.
+    for (size_t index = signatureOf(module[function]).inputs.size();
+         index-- > 0;)
+      if (!module.entryOf(function) ||
+          (index < inputs.size() && isUnused(index)))
+        edits.batched.emplace_back([function, index](Draft &draft) {
+          draft.eraseInput(function, index);
+        });
+  }
+  return edits;
+}
+
+Edits mergeArguments(const Subject &subject) {
+  const Module &module = subject.module;
+  Edits edits;
+  for (OpId function : functionsIn(module)) {
+    ArrayRef<ValueId> inputs = inputsOf(module, function);
+    for (auto [index, later] : llvm::enumerate(inputs)) {
+      size_t offered = 0;
+      for (ValueId earlier : inputs.take_front(index)) {
+        if (module.typeOf(earlier) != module.typeOf(later) || offered == 3)
+          continue;
+        (offered++ == 0 ? edits.batched : edits.alone)
+            .push_back(mergeInput(function, later, earlier));
+        // The later one may be the one whose attributes matter.
+        if (module[function].has("arg_attrs"))
+          edits.alone.push_back(mergeInput(function, earlier, later));
+      }
+    }
+  }
+  return edits;
+}
+
+Edits dropResults(const Subject &subject) {
+  Edits edits;
+  for (OpId function : functionsIn(subject.module))
+    for (size_t index = signatureOf(subject.module[function]).results.size();
+         index-- > 0;)
+      edits.batched.emplace_back([function, index](Draft &draft) {
+        draft.eraseFunctionResult(function, index);
+      });
+  return edits;
+}
+
+Edits returnValues(const Subject &subject) {
+  const Module &module = subject.module;
+  Edits edits;
+  for (OpId function : functionsIn(module))
+    for (OpId exit : returnsOf(module, function))
+      for (OpId op = module[exit].previous; op; op = module[op].previous) {
+        SmallVector<ValueId> orphans;
+        for (ValueId operand : module[op].operands)
+          if (module[operand].op && module.users(operand).size() == 1 &&
+              !llvm::is_contained(orphans, operand))
+            orphans.push_back(operand);
+        if (!orphans.empty())
+          edits.alone.emplace_back([=](Draft &draft) {
+            draft.module.erase(op);
+            for (ValueId orphan : orphans)
+              draft.addFunctionResult(function, exit, orphan);
+          });
+      }
+  return edits;
+}
+
+Edits inlineCalls(const Subject &subject) {
+  const Module &module = subject.module;
+  Symbols symbols(module);
+  Edits edits;
+  for (OpId callee : functionsIn(module)) {
+    std::vector<OpId> calls = symbols.callsOf(module, callee);
+    if (module[callee].regions[0].size() != 1 || calls.size() != 1 ||
+        symbols.usersOf(module, callee).size() != 1)
+      continue;
+    OpId call = calls[0];
+    edits.batched.push_back(whileAlive(call, [call, callee](Draft &draft) {
+      Module &module = draft.module;
+      if (module.contains(callee, call))
+        return;
+      BlockId body = module.entryOf(callee);
+      size_t first = callArguments(module[call]).begin;
+      for (auto [index, input] : llvm::enumerate(inputsOf(module, callee)))
+        module.replaceUses(input, module[call].operands[first + index]);
+      for (auto [result, returned] :
+           llvm::zip(module[call].results, module[module[body].last].operands))
+        module.replaceUses(result, returned);
+      draft.inlineBlock(body, call);
+      module.erase(call);
+      module.erase(callee);
+    }));
+  }
+  return edits;
+}
+
+} // namespace trireduce::moves

@@ -1,0 +1,47 @@
+/// Moves on the pipeline alone.
+
+#include "reducer/ir/moves/Moves.h"
+
+namespace trireduce::moves {
+
+Edits isolatePass(const Subject &subject) {
+  Edits edits;
+  // A pass can run more than once, and only a trial shows which run fails.
+  for (bool keepsEarlier : {false, true})
+    for (auto [index, pass] : llvm::enumerate(subject.passes))
+      if (pass.name == subject.failure.outerPass ||
+          pass.name == subject.failure.pass)
+        edits.alone.emplace_back([index, keepsEarlier](Draft &draft) {
+          draft.passes.resize(index + 1);
+          if (!keepsEarlier)
+            draft.passes = {draft.passes.back()};
+        });
+  return edits;
+}
+
+Edits dropPasses(const Subject &subject) {
+  Edits edits;
+  size_t count = subject.passes.size();
+  // The last pass is the one that fails, once `isolatePass` has run.
+  bool lastFails =
+      count > 0 && subject.passes.back().name == subject.failure.pass;
+  for (size_t index = count; index-- > 0;)
+    (lastFails && index + 1 == count ? edits.alone : edits.batched)
+        .emplace_back(
+            [index](Draft &draft) { draft.passes[index].name.clear(); });
+  return edits;
+}
+
+Edits dropOptions(const Subject &subject) {
+  Edits edits;
+  if (!subject.knowsDefaults)
+    return edits;
+  for (auto [index, pass] : llvm::enumerate(subject.passes))
+    for (const PassOption &option : pass.options)
+      edits.batched.emplace_back([index, option](Draft &draft) {
+        std::erase(draft.passes[index].options, option);
+      });
+  return edits;
+}
+
+} // namespace trireduce::moves
