@@ -49,7 +49,7 @@ struct Job {
 };
 
 /// A compiler's answer to a pipeline that it is only asked to build.
-struct Built {
+struct BuiltPipeline {
   bool accepted = false;
   /// The pipeline as the compiler prints it, or why it was refused.
   std::string text;
@@ -70,7 +70,7 @@ public:
     std::vector<std::string> optCommand;
     bool mayHaveAssertions = true;
     /// Whether a pass can be given with only some of its options.
-    bool knowsDefaults = true;
+    bool knowsOptionDefaults = true;
     /// Whether `Job::together` makes a difference to the passes.
     bool runsPassesApart = false;
     /// Set if a job that prints nothing goes on from its passes to a binary.
@@ -82,7 +82,8 @@ public:
   virtual const Info &info() const = 0;
   /// `ir` is where a back end looks up the target, if a pass needs one that the
   /// pipeline does not name.
-  virtual Expected<Built> build(const Pipeline &pipeline, StringRef ir) = 0;
+  virtual Expected<BuiltPipeline> build(const Pipeline &pipeline,
+                                        StringRef ir) = 0;
   /// Fails only when the compiler cannot be started.
   virtual Expected<Outcome> run(const Job &job, const Limits &limits) = 0;
   /// The passes that take Triton IR from where `start` leaves it to the LLVM

@@ -13,7 +13,7 @@ public:
   Resolver(Compiler &compiler, const Reproducer &reproducer)
       : compiler(compiler), name(compiler.info().name), asked(reproducer) {}
 
-  Expected<Resolved> run() {
+  Expected<ResolvedPipeline> run() {
     result.pipeline = asked.pipeline;
     auto built = compiler.build(result.pipeline, asked.ir);
     if (built && !built->accepted) {
@@ -76,7 +76,7 @@ private:
       result.expanded = result.pipeline.withPasses(built);
       return;
     }
-    if (compiler.info().knowsDefaults)
+    if (compiler.info().knowsOptionDefaults)
       return;
     // Triton's bindings choose the nesting and some options themselves, and
     // always verify.
@@ -125,12 +125,13 @@ private:
   Compiler &compiler;
   const std::string name;
   const Reproducer &asked;
-  Resolved result;
+  ResolvedPipeline result;
 };
 
 } // namespace
 
-Expected<Resolved> resolve(Compiler &compiler, const Reproducer &reproducer) {
+Expected<ResolvedPipeline> resolve(Compiler &compiler,
+                                   const Reproducer &reproducer) {
   return Resolver(compiler, reproducer).run();
 }
 

@@ -6,7 +6,7 @@
 namespace trireduce {
 
 /// A pipeline as one compiler can run it.
-struct Resolved {
+struct ResolvedPipeline {
   /// Nested as each pass requires, without what the compiler lacks.
   Pipeline pipeline;
   /// The same with each named pipeline replaced by its passes, if it has any.
@@ -17,7 +17,8 @@ struct Resolved {
 };
 
 /// Fails if an option has a value that the compiler refuses.
-Expected<Resolved> resolve(Compiler &compiler, const Reproducer &reproducer);
+Expected<ResolvedPipeline> resolve(Compiler &compiler,
+                                   const Reproducer &reproducer);
 
 } // namespace trireduce
 

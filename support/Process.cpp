@@ -131,8 +131,8 @@ std::string readErrors(const Streams &streams, Stop stop) {
   return streams.errors.read(isNoise ? mostOfNoise : most);
 }
 
-Expected<Finished> runToEnd(const Command &command, StringRef input,
-                            const Limits &limits) {
+Expected<ProcessResult> runToEnd(const Command &command, StringRef input,
+                                 const Limits &limits) {
   auto streams = Streams::create();
   if (!streams)
     return streams.takeError();
@@ -142,7 +142,7 @@ Expected<Finished> runToEnd(const Command &command, StringRef input,
                                 streams->output.fd(), streams->errors.fd());
   if (!process)
     return process.takeError();
-  Finished finished;
+  ProcessResult finished;
   finished.stop = process->wait(limits, &*streams);
   finished.status = process->end();
   if (finished.stop == Stop::Done)

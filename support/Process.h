@@ -50,7 +50,7 @@ private:
   int id;
 };
 
-struct Finished {
+struct ProcessResult {
   Stop stop = Stop::Done;
   ExitStatus status;
   std::string output, errors;
@@ -60,8 +60,8 @@ struct Finished {
 std::string readErrors(const Streams &streams, Stop stop);
 
 /// Runs `command` on `input` until it exits or passes a limit.
-Expected<Finished> runToEnd(const Command &command, StringRef input,
-                            const Limits &limits);
+Expected<ProcessResult> runToEnd(const Command &command, StringRef input,
+                                 const Limits &limits);
 
 } // namespace trireduce
 

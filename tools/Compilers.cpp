@@ -9,7 +9,8 @@ namespace trireduce {
 namespace {
 
 Expected<std::unique_ptr<Compiler>> open(const Options &options,
-                                         StringRef python, const Found &found,
+                                         StringRef python,
+                                         const ExtractedReproducer &found,
                                          bool willConfirm) {
   TritonSettings settings{.prepareFresh = willConfirm,
                           .environment = options.environment};
@@ -38,7 +39,7 @@ Expected<std::unique_ptr<Compiler>> open(const Options &options,
 
 } // namespace
 
-Target targetFor(const Options &options, const Found &found) {
+Target targetFor(const Options &options, const ExtractedReproducer &found) {
   Target target = options.target;
   if (target.name.empty())
     target.name = targetOf(found.reproducer.ir, found.reproducer.pipeline);
@@ -62,7 +63,7 @@ BuiltinSettings builtinSettings(const Options &options) {
 }
 
 Expected<Compiler &> Compilers::get(const Options &options, StringRef python,
-                                    const Found &found) {
+                                    const ExtractedReproducer &found) {
   std::string key =
       python.str() + (found.reproducer.needsTriton() ? "|triton" : "") +
       (found.allowsUnregistered || options.allowUnregistered ? "|any" : "") +

@@ -21,7 +21,7 @@ public:
   /// The one that the options name, or else the one that `found` needs.
   /// `python` is one of `options.pythons`, or empty.
   Expected<Compiler &> get(const Options &options, StringRef python,
-                           const Found &found);
+                           const ExtractedReproducer &found);
   /// The one that `get` gave last, or null.
   const Compiler *latest() const { return last; }
 
@@ -41,7 +41,7 @@ private:
 BuiltinSettings builtinSettings(const Options &options);
 
 /// `--target`, or else the one that `found` names. Its name may be empty.
-Target targetFor(const Options &options, const Found &found);
+Target targetFor(const Options &options, const ExtractedReproducer &found);
 Error noTarget(const Options &options);
 
 } // namespace trireduce

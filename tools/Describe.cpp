@@ -25,7 +25,7 @@ json::Value toJson(const Compiler::Info &compiler) {
 
 json::Value toJson(const Input &input) {
   json::Array array;
-  for (const Found &found : input.found)
+  for (const ExtractedReproducer &found : input.found)
     array.push_back(json::Object{
         {"origin", jsonTextOrNull(found.origin)},
         {"passes", jsonTexts(found.reproducer.pipeline.passNames())},

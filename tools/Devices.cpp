@@ -43,8 +43,8 @@ Expected<Devices> Devices::open(const Options &options, Compiler &compiler,
   return devices;
 }
 
-Expected<Finding> Devices::examine(const Options &options,
-                                   const Reproducer &input) const {
+Expected<RunResult> Devices::examine(const Options &options,
+                                     const Reproducer &input) const {
   auto finding =
       examiner->examineInput(input, launch, options.seed, firstLimits(options));
   if (finding && finding->failedToCompile)

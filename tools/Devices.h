@@ -13,8 +13,8 @@ struct Devices {
 
   /// The first run of an input under a run-time oracle. A failure to compile is
   /// an error.
-  Expected<Finding> examine(const Options &options,
-                            const Reproducer &input) const;
+  Expected<RunResult> examine(const Options &options,
+                              const Reproducer &input) const;
 
   std::unique_ptr<Device> cpu, gpu;
   std::unique_ptr<Examiner> examiner;

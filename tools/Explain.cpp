@@ -12,7 +12,7 @@ std::string explainPassing(const Options &options, const Prepared &prepared) {
                                         ? ""
                                         : " " + prepared.lacking() + ".");
   const Compiler::Info &compiler = prepared.compiler->info();
-  const Resolved &resolved = prepared.resolved;
+  const ResolvedPipeline &resolved = prepared.resolved;
   std::string text = "the input does not fail on " + compiler.name;
   if (!resolved.unknownPasses.empty())
     text += " without the passes that it lacks (" +

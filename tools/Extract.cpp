@@ -16,7 +16,7 @@ Expected<ExitCode> extractCommand(const Options &given) {
   if (!loaded)
     return loaded.takeError();
   const Options &options = loaded->options;
-  const Found &found = *loaded->choices()[0];
+  const ExtractedReproducer &found = *loaded->choices()[0];
   if (isBytecode(found.reproducer.ir))
     return badInput(
         options.input +

@@ -41,7 +41,7 @@ public:
                                options.megabytes, [this] { return isOver(); }},
                               devices->examiner.get()});
     size_t refused = 0;
-    for (const Found &seed : seeds)
+    for (const ExtractedReproducer &seed : seeds)
       if (Error error = addSeed(fuzzer, seed.reproducer)) {
         printWarning(seed.origin +
                      " is no seed: " + takeReport(std::move(error)).message);
@@ -122,10 +122,10 @@ private:
     if (seeds.empty())
       return badInput("there are no seeds. Give .ttir, .ttgir or .mlir files "
                       "that compile, or folders of them.");
-    std::ranges::stable_partition(seeds, [](const Found &seed) {
+    std::ranges::stable_partition(seeds, [](const ExtractedReproducer &seed) {
       return isTritonIr(seed.reproducer.ir);
     });
-    for (Found &seed : seeds)
+    for (ExtractedReproducer &seed : seeds)
       if (options.pipeline)
         if (Error error = Pipeline::parse(*options.pipeline)
                               .moveInto(seed.reproducer.pipeline))
@@ -188,7 +188,7 @@ private:
   const Options &options;
   const Stopwatch stopwatch;
   Compilers compilers;
-  std::vector<Found> seeds;
+  std::vector<ExtractedReproducer> seeds;
   /// The buckets that this run has added to.
   std::set<std::string> found;
   /// Why rounds were skipped.

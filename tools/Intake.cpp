@@ -48,7 +48,7 @@ Expected<Intake> Intake::open(const Options &options, Compilers &compilers) {
 }
 
 Error Intake::noteForm(const std::string &bucket, const Reduction &reduction) {
-  std::string form = formOf(reduction);
+  std::string form = reducedFormHash(reduction);
   return form.empty() || !forms.insert(bucket + form).second
              ? Error::success()
              : store.addNote(

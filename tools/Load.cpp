@@ -122,18 +122,19 @@ Expected<Loaded> Loaded::from(const Options &options, ExitCode ifNone) {
                                         : runProgram(options);
   if (!loaded)
     return loaded;
-  const std::vector<Found> &found = loaded->input.found;
+  const std::vector<ExtractedReproducer> &found = loaded->input.found;
   const std::string &path = loaded->options.input;
   if (found.empty())
     return makeError(ifNone, explainNothing(*loaded));
   // Those of a folder, and the one that a log names.
-  for (const Found &one : found)
+  for (const ExtractedReproducer &one : found)
     if (Error error = checkNotOverwritten(options, one.origin))
       return error;
   if (options.pick > found.size())
     return badInput(path + " holds " + countOf(found.size(), "reproducer") +
                     ". Give --pick a number up to that.");
-  if (const Found &first = found[std::max<size_t>(options.pick, 1) - 1];
+  if (const ExtractedReproducer &first =
+          found[std::max<size_t>(options.pick, 1) - 1];
       !first.isWhole())
     return badInput(
         path + (first.origin.empty() ? "" : ", " + first.origin) +
@@ -150,8 +151,8 @@ Expected<Loaded> Loaded::from(const Options &options, ExitCode ifNone) {
   return loaded;
 }
 
-std::vector<const Found *> Loaded::choices() const {
-  std::vector<const Found *> chosen;
+std::vector<const ExtractedReproducer *> Loaded::choices() const {
+  std::vector<const ExtractedReproducer *> chosen;
   for (auto [index, found] : llvm::enumerate(input.found))
     if (found.isWhole() && (options.pick == 0 || options.pick == index + 1))
       chosen.push_back(&found);
@@ -162,14 +163,14 @@ void Loaded::listAll() const {
   if (input.found.size() < 2 || options.pick > 0)
     return;
   std::string text = "There are " +
-                     std::to_string(input.found.size() + input.unlisted) +
+                     std::to_string(input.found.size() + input.omitted) +
                      " reproducers; --pick N takes one.";
   for (auto [index, found] : llvm::enumerate(input.found))
     text += "\n  " + std::to_string(index + 1) + ". " + describe(found);
   printProgress(options, text);
 }
 
-std::string describe(const Found &found) {
+std::string describe(const ExtractedReproducer &found) {
   std::string text = found.origin.empty() ? "" : found.origin + ": ";
   if (!found.isWhole())
     return text + "damaged: " + llvm::join(found.losses, "; ");

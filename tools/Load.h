@@ -18,7 +18,7 @@ struct Loaded {
                                ExitCode ifNone = ExitCode::BadInput);
 
   /// The reproducers to try, in order. Never empty after `from`.
-  std::vector<const Found *> choices() const;
+  std::vector<const ExtractedReproducer *> choices() const;
   /// Lists them on stderr, if there is more than one.
   void listAll() const;
 
@@ -29,7 +29,7 @@ struct Loaded {
 };
 
 /// "line 12: 3 passes, 2 times".
-std::string describe(const Found &found);
+std::string describe(const ExtractedReproducer &found);
 
 } // namespace trireduce
 

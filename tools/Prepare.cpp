@@ -13,7 +13,8 @@ namespace {
 /// Real pipelines take up to a quarter of this on very large kernels.
 constexpr double firstReplaySeconds = 60;
 
-Expected<Prepared> prepare(const Options &options, const Found &found,
+Expected<Prepared> prepare(const Options &options,
+                           const ExtractedReproducer &found,
                            Compilers &compilers, StringRef python) {
   if (Error error = checkConsent(options, found.reproducer))
     return error;
@@ -53,7 +54,7 @@ Error checkConsent(const Options &options, const Reproducer &input) {
 }
 
 Expected<Reproducer>
-withPipeline(const Options &options, const Found &found,
+withPipeline(const Options &options, const ExtractedReproducer &found,
              llvm::function_ref<Expected<Compiler &>()> compiler) {
   Reproducer reproducer = found.reproducer;
   bool isTriton = isTritonIr(reproducer.ir);
@@ -96,9 +97,9 @@ withPipeline(const Options &options, const Found &found,
 Expected<Prepared> Prepared::choose(const Loaded &loaded, Compilers &compilers,
                                     StringRef python) {
   const Options &options = loaded.options;
-  std::vector<const Found *> choices = loaded.choices();
+  std::vector<const ExtractedReproducer *> choices = loaded.choices();
   if (choices.size() > 1 && options.test.empty())
-    for (const Found *found : choices) {
+    for (const ExtractedReproducer *found : choices) {
       auto prepared =
           llvm::expectedToOptional(prepare(options, *found, compilers, python));
       auto failure =

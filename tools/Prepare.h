@@ -25,15 +25,15 @@ struct Prepared {
   std::string lacking() const;
 
   Compiler *compiler = nullptr;
-  const Found *found = nullptr;
+  const ExtractedReproducer *found = nullptr;
   Reproducer reproducer;
-  Resolved resolved;
+  ResolvedPipeline resolved;
 };
 
 /// `found` with `--pipeline` in place of its own. Where passes are still
 /// lacking, it gets the stages of `compiler`, which is only asked for then.
 Expected<Reproducer>
-withPipeline(const Options &options, const Found &found,
+withPipeline(const Options &options, const ExtractedReproducer &found,
              llvm::function_ref<Expected<Compiler &>()> compiler);
 
 /// The limits of the first replay, of which nothing is known yet.

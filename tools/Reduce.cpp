@@ -57,18 +57,18 @@ ExitCode listMoves(const Options &options) {
 }
 
 struct SavedFind {
-  const Find *find;
+  const SideFailure *find;
   std::string path;
 };
 
 /// A find that cannot be saved costs a warning, not the result.
-std::vector<SavedFind> saveFinds(ArrayRef<Find> finds, StringRef output,
+std::vector<SavedFind> saveFinds(ArrayRef<SideFailure> finds, StringRef output,
                                  StringRef input) {
   std::vector<SavedFind> saved;
   if (isStream(output))
     return saved;
   std::string folder = stemOf(output) + ".finds";
-  for (const Find &find : finds) {
+  for (const SideFailure &find : finds) {
     std::string path = folder + "/" + find.name() + ".mlir";
     std::ignore = llvm::sys::fs::create_directory(folder);
     Error error = checkOutput(path, input);

@@ -11,7 +11,7 @@ namespace {
 /// The replay on one compiler.
 struct Row {
   Compiler::Info compiler;
-  Resolved resolved;
+  ResolvedPipeline resolved;
   Failure failure;
   double seconds = 0;
   std::string ifPassing;

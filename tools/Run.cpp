@@ -32,19 +32,19 @@ Error save(const Options &options, const Launch &launch, bool isSeeded,
 
 void print(const Options &options, const Execution &execution) {
   StringRef printed = execution.results.printed;
-  std::vector<std::string> doubts;
-  for (const auto &[kind, instance] : execution.doubts)
-    if (!isCommonDoubt(kind))
-      doubts.push_back(instance);
+  std::vector<std::string> undefined;
+  for (const auto &[kind, instance] : execution.undefined)
+    if (!isBenignUndefinedBehavior(kind))
+      undefined.push_back(instance);
   if (options.json)
     return printJson(
         json::Object{{"status", execution.failure ? "fails" : "passes"},
                      {"failure", toJson(execution.failure)},
-                     {"undefined", jsonTexts(doubts)},
+                     {"undefined", jsonTexts(undefined)},
                      {"printed", jsonText(printed)},
                      {"seconds", execution.seconds}});
   llvm::outs() << printable(printed);
-  for (const std::string &doubt : doubts)
+  for (const std::string &doubt : undefined)
     printWarning("the result is undefined: " + doubt);
   if (execution.failure)
     llvm::outs() << "fails: "
@@ -61,7 +61,7 @@ Expected<ExitCode> runCommand(const Options &given) {
   if (!loaded)
     return loaded.takeError();
   const Options &options = loaded->options;
-  const Found &found = *loaded->choices()[0];
+  const ExtractedReproducer &found = *loaded->choices()[0];
   Compilers compilers;
   Expected<Compiler &> compiler =
       compilers.get(options, options.python(), found);

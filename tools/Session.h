@@ -43,7 +43,7 @@ struct Session {
   Limits limits;
   std::vector<std::string> skippedPasses;
   /// Measured only if the input is flaky.
-  std::optional<Rate> inputRate, resultRate;
+  std::optional<FailureRate> inputRate, resultRate;
   Reduction reduction;
   /// Of the result, under a run-time oracle.
   std::optional<Launch> launch;

@@ -9,7 +9,7 @@
 namespace trireduce {
 namespace {
 
-json::Value rateToJson(const std::optional<Rate> &rate) {
+json::Value rateToJson(const std::optional<FailureRate> &rate) {
   if (!rate)
     return nullptr;
   return json::Object{{"runs", rate->runs},

@@ -128,7 +128,7 @@ std::string Triaged::describe() const {
   llvm::append_range(rows, describeProblem(diagnosis.lead()));
   for (const auto &[name, value] : diagnosis.facts)
     rows.push_back({name == "inductor_metadata" ? "inductor" : name, value});
-  for (const Found &found : loaded.input.found)
+  for (const ExtractedReproducer &found : loaded.input.found)
     rows.push_back({"reproducer", trireduce::describe(found)});
   for (const Check &check : checks)
     rows.push_back({"replay", describeCheck(check)});

@@ -123,8 +123,8 @@ void changeOp(Mutator &m) {
 /// The reducer's edits keep IR valid, and reach shapes that no front end
 /// writes.
 void applyMove(Mutator &m) {
-  Subject::Compile never = [](const Module & /*module*/,
-                              ArrayRef<Pass> /*passes*/) {
+  MoveInput::Compile never = [](const Module & /*module*/,
+                                ArrayRef<Pass> /*passes*/) {
     return std::nullopt;
   };
   Edits edits = m.random.pick(allMoves()).find({m.module, {}, {}, never});

@@ -56,14 +56,14 @@ std::string bucketOf(const Failure &failure, const Reduction &reduction) {
         return frame.contains("verifyInvariants");
       }))
     told.frames.clear();
-  std::string frame = tellingFrame(told);
+  std::string frame = distinguishingFrame(told);
   return Problem::of(told).bucket() + "-" +
          shortHash(llvm::join(reduction.result.pipeline.passNames(), ",") +
                        "|" + (frame.empty() ? controlFlowOf(reduction) : frame),
                    4);
 }
 
-std::string formOf(const Reduction &reduction) {
+std::string reducedFormHash(const Reduction &reduction) {
   std::string text = llvm::join(reduction.result.pipeline.passNames(), ",");
   for (ir::OpId op : reduction.module.walk())
     text += "|" + reduction.module[op].name().str();

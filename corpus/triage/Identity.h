@@ -17,7 +17,7 @@ std::string bucketOf(const Failure &failure, const Reduction &reduction);
 
 /// Equal for reductions with the same passes and the same ops, whatever their
 /// types. Generic buckets of one form are one bug that shows in two ways.
-std::string formOf(const Reduction &reduction);
+std::string reducedFormHash(const Reduction &reduction);
 
 } // namespace trireduce
 

@@ -30,7 +30,7 @@ constexpr double surveySeconds = 10, agreeingSeconds = 1;
 /// How often a flaky candidate has to fail.
 constexpr unsigned carefulRuns = 3;
 
-void count(Rate &rate, const Verdict &verdict) {
+void count(FailureRate &rate, const Verdict &verdict) {
   ++rate.runs;
   if (!verdict.interesting)
     return;
@@ -47,7 +47,7 @@ bool hitsLimit(const Failure &failure) {
 
 } // namespace
 
-std::string Rate::describe() const {
+std::string FailureRate::describe() const {
   return "fails in " + std::to_string(failures) + " of " +
          countOf(runs, "run") + ", with " + countOf(symptoms.size(), "symptom");
 }
@@ -86,7 +86,7 @@ CrashOracle::create(Compiler &compiler, const Reproducer &input,
 }
 
 Error CrashOracle::survey(const Reproducer &input, const Verdict &first) {
-  Rate found;
+  FailureRate found;
   count(found, first);
   bool slow = first.seconds > surveySeconds / fewestSurveyRuns;
   if (hitsLimit(first.failure) || (slow && !first.failure.corruptsMemory)) {
@@ -106,7 +106,7 @@ Error CrashOracle::survey(const Reproducer &input, const Verdict &first) {
     }
   }
   // `rate` is still empty here, so that any failure counts as a symptom.
-  Rate fresh{.symptoms = found.symptoms};
+  FailureRate fresh{.symptoms = found.symptoms};
   for (Stopwatch stopwatch; fresh.runs < surveyRuns;) {
     auto more = runMany(input, fewestSurveyRuns, Isolation::Fresh);
     if (!more)
@@ -320,12 +320,12 @@ void CrashOracle::adopt(const Verdict &verdict) {
     seconds = std::max(floorSeconds, slack * verdict.seconds);
 }
 
-Expected<Rate> CrashOracle::measure(const Reproducer &reproducer,
-                                    unsigned runs) {
+Expected<FailureRate> CrashOracle::measure(const Reproducer &reproducer,
+                                           unsigned runs) {
   auto verdicts = runMany(reproducer, runs, Isolation::Fresh);
   if (!verdicts)
     return verdicts.takeError();
-  Rate measured;
+  FailureRate measured;
   for (const Verdict &verdict : *verdicts)
     count(measured, verdict);
   return measured;

@@ -15,7 +15,7 @@ class RE2;
 namespace trireduce {
 
 /// How often a reproducer failed, each time in a new process.
-struct Rate {
+struct FailureRate {
   /// "fails in 3 of 20 runs, with 2 symptoms".
   std::string describe() const;
   unsigned runs = 0, failures = 0;
@@ -56,9 +56,9 @@ public:
 
   /// The failure that is being held.
   const Failure &failure() const { return rate.symptoms[0]; }
-  const Rate &inputRate() const { return rate; }
+  const FailureRate &inputRate() const { return rate; }
   /// Runs `reproducer` in new processes, and counts the interesting runs.
-  Expected<Rate> measure(const Reproducer &reproducer, unsigned runs);
+  Expected<FailureRate> measure(const Reproducer &reproducer, unsigned runs);
 
 private:
   Expected<Verdict> runOnce(const Reproducer &reproducer, Isolation isolation,
@@ -78,7 +78,7 @@ private:
   const Settings settings;
   const bool together;
   std::unique_ptr<re2::RE2> pattern;
-  Rate rate;
+  FailureRate rate;
   std::atomic<double> seconds = 0;
   /// Those that the input did not show.
   std::vector<Failure> laterSymptoms;

@@ -13,7 +13,7 @@ Expected<Program> Program::parse(std::string text) {
   return Program{std::move(text), std::move(*module)};
 }
 
-bool isCommonDoubt(StringRef kind) {
+bool isBenignUndefinedBehavior(StringRef kind) {
   return kind == abi::maskedLane || kind == abi::inPlace;
 }
 
@@ -59,8 +59,8 @@ Expected<Launch> generateLaunch(Device &cpu, const Program &program,
     auto execution = cpu.run(program, launch, {limits, maxSteps});
     if (!execution)
       return execution.takeError();
-    size_t flaws = llvm::count_if(llvm::make_first_range(execution->doubts),
-                                  std::not_fn(isCommonDoubt)) +
+    size_t flaws = llvm::count_if(llvm::make_first_range(execution->undefined),
+                                  std::not_fn(isBenignUndefinedBehavior)) +
                    (execution->failure ? 100 : 0);
     if (flaws < std::exchange(fewestFlaws, std::min(flaws, fewestFlaws)))
       best = sized(std::move(launch), *parameters, *execution);

@@ -44,7 +44,7 @@ struct Execution {
   Failure failure;
   /// Each kind of undefined behaviour that did not stop the run, with its first
   /// instance.
-  std::map<std::string, std::string> doubts;
+  std::map<std::string, std::string> undefined;
   Results results;
   /// Of a second run that takes every liberty a compiler has: another rounding,
   /// tf32, and the reverse order of reductions and of program instances.
@@ -56,7 +56,7 @@ struct Execution {
 };
 
 /// Whether correct programs have this kind of doubt too.
-bool isCommonDoubt(StringRef kind);
+bool isBenignUndefinedBehavior(StringRef kind);
 
 /// Runs programs in another process. Any thread may call it.
 class Device {

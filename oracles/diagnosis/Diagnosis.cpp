@@ -50,7 +50,7 @@ std::string placeOf(const Failure &failure) {
   for (const std::string &frame : failure.frames)
     if (Regex::Match pass = runs.find(frame))
       return plainName(pass[1]);
-  if (std::string frame = tellingFrame(failure); !frame.empty())
+  if (std::string frame = distinguishingFrame(failure); !frame.empty())
     return frame;
   return failure.kind == Kind::Assertion ? plainName(failure.file) : "";
 }
@@ -60,7 +60,7 @@ std::string messageOf(const Failure &failure) {
   case Kind::Assertion:
     return plainExpression(failure.message);
   case Kind::Signal:
-    return tellingFrame(failure);
+    return distinguishingFrame(failure);
   case Kind::Unreachable:
   case Kind::FatalError:
     return maskDiagnostic(failure.message, /*keepScalars=*/true);
@@ -78,7 +78,7 @@ StringRef kindOf(const Failure &failure) {
 
 } // namespace
 
-std::string tellingFrame(const Failure &failure) {
+std::string distinguishingFrame(const Failure &failure) {
   static const Regex generic =
       R"(^(?:llvm::|std::|_|mlir::(?:detail::|OpTrait::|Op<|(?:Op|OpState|Operation|Value|Type|Attribute|Block|Region|OpOperand|OpResult)::))|\+0x)";
   static const Regex anonymous =

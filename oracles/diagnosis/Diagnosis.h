@@ -59,7 +59,7 @@ struct Diagnosis {
 };
 
 /// The innermost function that is not an accessor which many bugs pass through.
-std::string tellingFrame(const Failure &failure);
+std::string distinguishingFrame(const Failure &failure);
 
 /// How a replay's failure relates to the one in the log.
 enum class Agreement { Same, ProbablySame, Different, Passes };

@@ -94,7 +94,7 @@ std::optional<Evidence> compilerEvidence(StringRef before, StringRef line) {
   static const Regex surelyFatal =
       R"(^'[\w.]+' op |does not dominate|failed to legalize|could not find LLVM intrinsic|LLVM Translation failed)";
   if (Regex::Match marker = lastWords.find(line))
-    if (std::optional<Failure> failure = readLastWords(before, line, "")) {
+    if (std::optional<Failure> failure = readFatalMessage(before, line, "")) {
       // The line of an uncaught exception that follows says more.
       bool isBare = line.contains("terminate called");
       size_t start =

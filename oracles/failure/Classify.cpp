@@ -43,10 +43,11 @@ std::vector<std::string> namedFrames(const Outcome &outcome) {
   return cycle;
 }
 
-std::optional<Failure> findLastWords(ArrayRef<StringRef> lines) {
+std::optional<Failure> findFatalMessage(ArrayRef<StringRef> lines) {
   for (size_t i = 0; i < lines.size(); ++i)
-    if (auto failure = readLastWords(i > 0 ? lines[i - 1] : "", lines[i],
-                                     i + 1 < lines.size() ? lines[i + 1] : ""))
+    if (auto failure =
+            readFatalMessage(i > 0 ? lines[i - 1] : "", lines[i],
+                             i + 1 < lines.size() ? lines[i + 1] : ""))
       return failure;
   return std::nullopt;
 }
@@ -60,7 +61,7 @@ Failure classifyDeath(const Outcome &outcome, ArrayRef<StringRef> lines) {
            line.starts_with("munmap_chunk");
   });
   Failure failure{.kind = Kind::Signal, .message = signalName(outcome.signal)};
-  if (std::optional<Failure> said = findLastWords(lines)) {
+  if (std::optional<Failure> said = findFatalMessage(lines)) {
     failure = std::move(*said);
   } else if (outcome.signal == 0) {
     failure = {.kind = Kind::FatalError,
@@ -81,7 +82,7 @@ Failure classifyDeath(const Outcome &outcome, ArrayRef<StringRef> lines) {
 
 Failure classifyError(const Outcome &outcome, ArrayRef<StringRef> lines) {
   // A fatal error may also end in a plain exit.
-  if (std::optional<Failure> said = findLastWords(lines);
+  if (std::optional<Failure> said = findFatalMessage(lines);
       said && said->kind != Kind::Assertion)
     return *said;
   Failure failure{.kind = Kind::PassFailure};

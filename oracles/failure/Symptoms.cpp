@@ -79,8 +79,8 @@ bool explainsFatalError(StringRef line) {
 
 } // namespace
 
-std::optional<Failure> readLastWords(StringRef before, StringRef line,
-                                     StringRef after) {
+std::optional<Failure> readFatalMessage(StringRef before, StringRef line,
+                                        StringRef after) {
   for (const Symptom &symptom : symptoms) {
     std::optional<Failure> failure = match(symptom, line);
     if (!failure)

@@ -27,19 +27,19 @@ std::string typeOfMain(const ir::Module &module) {
 
 /// A result that is wrong only through undefined behaviour is worthless.
 void noteFlaws(const Program &program, const Execution &execution,
-               Finding &finding) {
+               RunResult &finding) {
   if (execution.failure)
     finding.flaw = execution.failure.headline();
-  for (const auto &[kind, instance] : execution.doubts)
-    if (isCommonDoubt(kind))
-      finding.doubts.insert(kind);
+  for (const auto &[kind, instance] : execution.undefined)
+    if (isBenignUndefinedBehavior(kind))
+      finding.undefined.insert(kind);
     else if (finding.flaw.empty())
       finding.flaw = instance;
   // Only in kernels is poison followed to where it is used.
   for (StringRef op :
        {"\"ub.poison\"", "\"llvm.mlir.poison\"", "\"llvm.mlir.undef\""})
     if (!program.isKernel() && StringRef(program.text).contains(op))
-      finding.doubts.insert("a poison op");
+      finding.undefined.insert("a poison op");
 }
 
 } // namespace
@@ -62,7 +62,7 @@ Pipeline beforeLowering(const Pipeline &pipeline) {
 }
 
 Expected<std::optional<Program>>
-Examiner::compile(const Job &job, const Limits &limits, Finding &finding) {
+Examiner::compile(const Job &job, const Limits &limits, RunResult &finding) {
   auto outcome = compiler.run(job, limits);
   if (!outcome)
     return outcome.takeError();
@@ -78,7 +78,7 @@ Examiner::compile(const Job &job, const Limits &limits, Finding &finding) {
 Expected<Program> Examiner::read(StringRef ir, const Limits &limits) {
   Job job = printing(ir);
   job.printLocations = true;
-  Finding finding;
+  RunResult finding;
   auto program = compile(job, limits, finding);
   if (!program)
     return program.takeError();
@@ -93,7 +93,7 @@ Expected<Program> Examiner::read(StringRef ir, const Limits &limits) {
 Expected<Examiner::Reference> Examiner::runOnCpu(Program program,
                                                  const Launch &launch,
                                                  const RunSettings &settings,
-                                                 Finding &finding) {
+                                                 RunResult &finding) {
   Reference reference{std::move(program)};
   const ir::Module &module = reference.program.module;
   if (!reference.program.isKernel())
@@ -115,7 +115,7 @@ Expected<Examiner::Reference> Examiner::runOnCpu(Program program,
 }
 
 Error Examiner::findFault(const Program &program, const Launch &launch,
-                          const RunSettings &settings, Finding &finding) {
+                          const RunSettings &settings, RunResult &finding) {
   auto run = runOnCpu(program, launch, settings, finding);
   if (!gpu) {
     finding.failure = run ? run->execution.failure : Failure();
@@ -176,16 +176,16 @@ Expected<Failure> Examiner::compare(const Reference &reference,
                                       .detail = difference};
 }
 
-Expected<Finding> Examiner::examine(const Reproducer &reproducer,
-                                    const Launch &launch,
-                                    const RunSettings &settings,
-                                    Isolation isolation) {
+Expected<RunResult> Examiner::examine(const Reproducer &reproducer,
+                                      const Launch &launch,
+                                      const RunSettings &settings,
+                                      Isolation isolation) {
   Stopwatch stopwatch;
-  Finding finding;
+  RunResult finding;
   auto after = compile(printing(reproducer.ir, reproducer.pipeline, isolation),
                        settings.limits, finding);
   if (!after || !*after)
-    return after ? Expected<Finding>(finding) : after.takeError();
+    return after ? Expected<RunResult>(finding) : after.takeError();
   if (goal == Goal::Fault) {
     if (Error error = findFault(**after, launch, settings, finding))
       return error;
@@ -219,11 +219,11 @@ Expected<Finding> Examiner::examine(const Reproducer &reproducer,
 /// Some passes leave IR that only the next one completes, and that cannot be
 /// run. A change is then blamed on the one that completes it.
 Error Examiner::blame(const Reproducer &input, const RunSettings &settings,
-                      Finding &finding) {
+                      RunResult &finding) {
   auto program = read(input.ir, settings.limits);
   if (!program)
     return program.takeError();
-  Finding scratch;
+  RunResult scratch;
   auto reference = runOnCpu(
       std::move(*program), finding.launch,
       {settings.limits, settings.maxSteps, /*isReference=*/true}, scratch);
@@ -253,9 +253,10 @@ Error Examiner::blame(const Reproducer &input, const RunSettings &settings,
   return Error::success();
 }
 
-Expected<Finding> Examiner::examineInput(const Reproducer &input,
-                                         std::optional<Launch> launch,
-                                         uint64_t seed, const Limits &limits) {
+Expected<RunResult> Examiner::examineInput(const Reproducer &input,
+                                           std::optional<Launch> launch,
+                                           uint64_t seed,
+                                           const Limits &limits) {
   auto program = read(input.ir, limits);
   if (!program)
     return program.takeError();

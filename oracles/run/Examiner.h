@@ -8,7 +8,7 @@
 namespace trireduce {
 
 /// What running a reproducer showed.
-struct Finding {
+struct RunResult {
   Failure failure;
   /// The failure is the compiler's, so nothing ran.
   bool failedToCompile = false;
@@ -18,7 +18,7 @@ struct Finding {
   /// then.
   std::string flaw;
   /// The reference's doubts that correct programs have too.
-  std::set<std::string> doubts;
+  std::set<std::string> undefined;
   /// The launch with every buffer sized, and with each cut to what was
   /// accessed.
   Launch launch, trimmed;
@@ -42,15 +42,15 @@ public:
   Expected<Program> read(StringRef ir, const Limits &limits);
 
   /// If the IR has tags, `launch` is the original that they refer to.
-  Expected<Finding> examine(const Reproducer &reproducer, const Launch &launch,
-                            const RunSettings &settings,
-                            Isolation isolation = Isolation::Warm);
+  Expected<RunResult> examine(const Reproducer &reproducer,
+                              const Launch &launch, const RunSettings &settings,
+                              Isolation isolation = Isolation::Warm);
 
   /// The same for an input: with a seeded launch if none is given, and with a
   /// wrong result blamed on the first pass that makes it.
-  Expected<Finding> examineInput(const Reproducer &input,
-                                 std::optional<Launch> launch, uint64_t seed,
-                                 const Limits &limits);
+  Expected<RunResult> examineInput(const Reproducer &input,
+                                   std::optional<Launch> launch, uint64_t seed,
+                                   const Limits &limits);
 
 private:
   /// A program with its launch, and its run on the CPU.
@@ -62,16 +62,16 @@ private:
 
   /// Nothing if the compiler fails, which then goes into `finding`.
   Expected<std::optional<Program>> compile(const Job &job, const Limits &limits,
-                                           Finding &finding);
+                                           RunResult &finding);
   Expected<Reference> runOnCpu(Program program, const Launch &launch,
-                               const RunSettings &settings, Finding &finding);
+                               const RunSettings &settings, RunResult &finding);
   Error findFault(const Program &program, const Launch &launch,
-                  const RunSettings &settings, Finding &finding);
+                  const RunSettings &settings, RunResult &finding);
   Expected<Failure> compare(const Reference &reference, const Program &compiled,
                             Device &device, const Launch &launch,
                             RunSettings settings);
   Error blame(const Reproducer &input, const RunSettings &settings,
-              Finding &finding);
+              RunResult &finding);
 
   const Goal goal;
   Compiler &compiler;

@@ -14,7 +14,7 @@ constexpr double floorSeconds = 5;
 
 } // namespace
 
-RunOracle::RunOracle(Examiner &examiner, Finding found,
+RunOracle::RunOracle(Examiner &examiner, RunResult found,
                      std::optional<double> seconds, size_t megabytes)
     : examiner(examiner), first(std::move(found)) {
   bool hangs = first.failure.kind == Failure::Kind::Hang;
@@ -25,22 +25,22 @@ RunOracle::RunOracle(Examiner &examiner, Finding found,
       hangs ? stepsOfHang : slack * first.steps + floorSteps};
 }
 
-Finding RunOracle::examine(const Reproducer &reproducer, const Launch &launch,
-                           const Cancelled &cancelled,
-                           Isolation isolation) const {
+RunResult RunOracle::examine(const Reproducer &reproducer, const Launch &launch,
+                             const Cancelled &cancelled,
+                             Isolation isolation) const {
   RunSettings within = settings;
   within.limits.cancelled = cancelled;
   // An edit can make a program that cannot be launched or lowered.
   return llvm::expectedToOptional(
              examiner.examine(reproducer, launch, within, isolation))
-      .value_or(Finding());
+      .value_or(RunResult());
 }
 
-bool RunOracle::holds(const Finding &finding) const {
+bool RunOracle::holds(const RunResult &finding) const {
   return finding.failure.isSameAs(first.failure) &&
          finding.onCpu.isSameAs(first.onCpu) &&
          finding.mainType == first.mainType &&
-         std::ranges::includes(first.doubts, finding.doubts);
+         std::ranges::includes(first.undefined, finding.undefined);
 }
 
 Expected<Verdict> RunOracle::judge(const Reproducer &candidate,
@@ -52,11 +52,11 @@ Expected<Verdict> RunOracle::judge(const Reproducer &candidate,
           0 &&
       !culprit.empty())
     return Verdict();
-  Finding finding = examine(candidate, first.launch, cancelled);
+  RunResult finding = examine(candidate, first.launch, cancelled);
   Verdict verdict{holds(finding), finding.failure, finding.seconds};
   // Another pass may have a bug of its own.
   if (verdict.interesting && !culprit.empty() && !others.empty()) {
-    Finding without =
+    RunResult without =
         examine({candidate.ir, candidate.pipeline.withPasses(others)},
                 first.launch, cancelled);
     verdict.interesting = !holds(without);
@@ -69,7 +69,7 @@ Expected<Verdict> RunOracle::judge(const Reproducer &candidate,
 
 Expected<Verdict> RunOracle::confirm(const Reproducer &result,
                                      const Cancelled &cancelled) {
-  Finding finding =
+  RunResult finding =
       examine(result, settled.value_or(Launch()), cancelled, Isolation::Fresh);
   bool interesting = holds(finding);
   if (interesting)
@@ -88,11 +88,11 @@ Expected<Reproducer> RunOracle::settle(const Reproducer &best) {
   auto module = llvm::expectedToOptional(ir::parse(best.ir));
   if (!module || !tags::areIn(*module))
     return best;
-  Finding finding = examine(best, first.launch, nullptr);
+  RunResult finding = examine(best, first.launch, nullptr);
   tags::remove(*module);
   Reproducer plain{ir::print(*module, {.locations = hasLocations(best.ir)}),
                    best.pipeline};
-  Finding trimmed = examine(plain, finding.trimmed, isInterruptOverdue);
+  RunResult trimmed = examine(plain, finding.trimmed, isInterruptOverdue);
   settled = holds(trimmed) ? finding.trimmed : finding.launch;
   return plain;
 }

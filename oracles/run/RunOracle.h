@@ -12,7 +12,7 @@ class RunOracle : public Oracle {
 public:
   /// `found` is the examination of the input, which failed. With `seconds`,
   /// that is the limit of a run.
-  RunOracle(Examiner &examiner, Finding found, std::optional<double> seconds,
+  RunOracle(Examiner &examiner, RunResult found, std::optional<double> seconds,
             size_t megabytes);
 
   Expected<Verdict> judge(const Reproducer &candidate,
@@ -28,13 +28,13 @@ public:
   const std::optional<Launch> &launch() const { return settled; }
 
 private:
-  Finding examine(const Reproducer &reproducer, const Launch &launch,
-                  const Cancelled &cancelled,
-                  Isolation isolation = Isolation::Warm) const;
-  bool holds(const Finding &finding) const;
+  RunResult examine(const Reproducer &reproducer, const Launch &launch,
+                    const Cancelled &cancelled,
+                    Isolation isolation = Isolation::Warm) const;
+  bool holds(const RunResult &finding) const;
 
   Examiner &examiner;
-  const Finding first;
+  const RunResult first;
   RunSettings settings;
   std::optional<Launch> settled;
 };

@@ -60,7 +60,8 @@ public:
 
   const Info &info() const override { return about; }
 
-  Expected<Built> build(const Pipeline &pipeline, StringRef /*ir*/) override {
+  Expected<BuiltPipeline> build(const Pipeline &pipeline,
+                                StringRef /*ir*/) override {
     return pool.build(json::Object{{"pipeline", jsonText(pipeline.str())}});
   }
 

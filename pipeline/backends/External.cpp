@@ -73,7 +73,8 @@ public:
 
   const Info &info() const override { return about; }
 
-  Expected<Built> build(const Pipeline &pipeline, StringRef /*ir*/) override {
+  Expected<BuiltPipeline> build(const Pipeline &pipeline,
+                                StringRef /*ir*/) override {
     auto finished = runTool(
         {"--pass-pipeline=" + pipeline.str(), "--dump-pass-pipeline"},
         "module {}", {.seconds = 60, .cancelled = wasInterrupted}, false);
@@ -85,14 +86,14 @@ public:
     StringRef said = finished->errors;
     auto [before, dump] = said.split("Pass Manager with ");
     if (dump.empty())
-      return Built{finished->status.code == 0, said.str()};
+      return BuiltPipeline{finished->status.code == 0, said.str()};
     std::string text;
     for (StringRef line : linesOf(dump.split('\n').second)) {
       text += line;
       if (StringRef(text).count('(') == StringRef(text).count(')'))
         break;
     }
-    return Built{true, text};
+    return BuiltPipeline{true, text};
   }
 
   Expected<Outcome> run(const Job &job, const Limits &limits) override {
@@ -127,8 +128,9 @@ public:
   }
 
 private:
-  Expected<Finished> runTool(ArrayRef<std::string> arguments, StringRef input,
-                             const Limits &limits, bool fixedAddresses) const {
+  Expected<ProcessResult> runTool(ArrayRef<std::string> arguments,
+                                  StringRef input, const Limits &limits,
+                                  bool fixedAddresses) const {
     Command whole = command;
     llvm::append_range(whole.arguments, arguments);
     whole.fixedAddresses = fixedAddresses;
@@ -139,7 +141,7 @@ private:
     return finished;
   }
 
-  static Outcome read(const Finished &finished) {
+  static Outcome read(const ProcessResult &finished) {
     Outcome::End end = endAt(finished.stop);
     const ExitStatus &status = finished.status;
     if (finished.stop == Stop::Done && status.signal == 0 && status.code <= 1)

@@ -53,7 +53,7 @@ public:
         about.flags.insert(about.flags.end(), {"--compile-option", option});
     }
     about.optCommand = {"triton-opt", "--run-reproducer"};
-    about.knowsDefaults = false;
+    about.knowsOptionDefaults = false;
     about.runsPassesApart = true;
   }
 
@@ -69,7 +69,8 @@ public:
 
   const Info &info() const override { return about; }
 
-  Expected<Built> build(const Pipeline &pipeline, StringRef ir) override {
+  Expected<BuiltPipeline> build(const Pipeline &pipeline,
+                                StringRef ir) override {
     return pool.build(describe(pipeline, ir));
   }
 

@@ -77,15 +77,15 @@ Expected<Outcome> WorkerPool::run(const Job &job, json::Object fields,
   return outcome;
 }
 
-Expected<Built> WorkerPool::build(json::Object fields) {
+Expected<BuiltPipeline> WorkerPool::build(json::Object fields) {
   fields["op"] = "build";
   auto reply = query(std::move(fields));
   if (!reply)
     return reply.takeError();
-  return Built{reply->getBoolean("ok").value_or(false),
-               (reply->getString("messages").value_or("") +
-                reply->getString("text").value_or(""))
-                   .str()};
+  return BuiltPipeline{reply->getBoolean("ok").value_or(false),
+                       (reply->getString("messages").value_or("") +
+                        reply->getString("text").value_or(""))
+                           .str()};
 }
 
 Expected<json::Object> WorkerPool::query(json::Object request,

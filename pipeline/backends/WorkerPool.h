@@ -17,7 +17,7 @@ public:
 
   Expected<Outcome> run(const Job &job, json::Object fields,
                         const Limits &limits);
-  Expected<Built> build(json::Object fields);
+  Expected<BuiltPipeline> build(json::Object fields);
   /// A request that runs no pass.
   Expected<json::Object> query(json::Object request, StringRef input = "");
   /// A fresh run will follow, so its compiler can load beside other work.

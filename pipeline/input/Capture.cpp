@@ -30,10 +30,10 @@ void addRecord(const json::Object &record, Capture &capture) {
   if (!pipeline)
     return;
   pipeline->disableThreading = false;
-  Found found{
+  ExtractedReproducer found{
       {record.getString("ir").value_or("").str(), pipeline->withoutOuterAny()},
       "the program"};
-  for (Found &known : capture.input.found)
+  for (ExtractedReproducer &known : capture.input.found)
     if (known.reproducer.str() == found.reproducer.str()) {
       ++known.copies;
       return;

@@ -129,10 +129,9 @@ Expected<Input> readFolder(StringRef folder, StringRef prefix) {
                            entry.path);
   }
   std::ranges::sort(files);
-  Input all{.unlisted =
+  Input all{.omitted =
                 files.size() - std::min(files.size(), logs::maxReproducers)};
-  for (const auto &[rank, age, path] :
-       ArrayRef(files).drop_back(all.unlisted)) {
+  for (const auto &[rank, age, path] : ArrayRef(files).drop_back(all.omitted)) {
     auto input = readOne(path, {});
     if (!input)
       all.found.push_back(
@@ -140,7 +139,7 @@ Expected<Input> readFolder(StringRef folder, StringRef prefix) {
     else if (!input->found.empty())
       all.found.emplace_back(std::move(input->found[0])).origin = path;
   }
-  std::ranges::stable_partition(all.found, &Found::isWhole);
+  std::ranges::stable_partition(all.found, &ExtractedReproducer::isWhole);
   return all;
 }
 

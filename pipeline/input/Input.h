@@ -8,7 +8,7 @@
 namespace trireduce {
 
 /// IR that was found in an input. Its pipeline is empty if it came with none.
-struct Found {
+struct ExtractedReproducer {
   bool isWhole() const { return losses.empty(); }
 
   Reproducer reproducer;
@@ -25,12 +25,12 @@ struct Found {
 /// What a file or a folder holds.
 struct Input {
   /// The distinct ones, whole before damaged, and then the likeliest to fail.
-  std::vector<Found> found;
+  std::vector<ExtractedReproducer> found;
   /// How many more there were than are kept.
-  size_t unlisted = 0;
+  size_t omitted = 0;
   /// Of a log of dumps: the last that a failure after the passes can start
   /// from.
-  std::optional<Found> beforeLowering;
+  std::optional<ExtractedReproducer> beforeLowering;
 };
 
 using LineObserver = std::function<void(const logs::Line &)>;

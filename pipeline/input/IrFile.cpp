@@ -46,11 +46,12 @@ std::vector<OptCommand> commandsIn(StringRef text) {
 }
 
 /// Each part is padded, so that a diagnostic's line is the file's.
-void addParts(const Found &whole, const OptCommand &command, Input &input) {
+void addParts(const ExtractedReproducer &whole, const OptCommand &command,
+              Input &input) {
   static const Regex marker = R"((?m)^// -----\s*?$)";
   StringRef rest = whole.reproducer.ir;
   size_t line = 1, bytes = 0;
-  for (const Found &found : input.found)
+  for (const ExtractedReproducer &found : input.found)
     bytes += found.reproducer.ir.size();
   while (!rest.empty()) {
     Regex::Match split =
@@ -66,7 +67,7 @@ void addParts(const Found &whole, const OptCommand &command, Input &input) {
            .allowsUnregistered = command.allowsUnregistered});
       bytes += line + part.size();
     } else {
-      ++input.unlisted;
+      ++input.omitted;
     }
     line += part.count('\n');
     rest = rest.drop_front(part.size() + (split ? split[0].size() : 0));
@@ -98,7 +99,7 @@ Expected<Input> readIrFile(StringRef text) {
   auto reproducer = Reproducer::parse(text);
   if (!reproducer)
     return reproducer.takeError();
-  Found found{std::move(*reproducer)};
+  ExtractedReproducer found{std::move(*reproducer)};
   Expected<bool> closed = bracesClose(found.reproducer.ir);
   if (!closed)
     return closed.takeError();

@@ -45,7 +45,7 @@ enum class ShapeRule {
 };
 
 struct OpInfo {
-  /// Its regions cannot use values from outside. Functions are, unlisted.
+  /// Its regions cannot use values from outside. Functions are, omitted.
   bool isolated = false;
   /// Its blocks end in no terminator.
   bool noTerminator = false;

@@ -10,7 +10,7 @@
 namespace trireduce {
 
 /// What a move looks at.
-struct Subject {
+struct MoveInput {
   /// The module after `passes`, or nothing if they fail.
   using Compile = std::function<std::optional<ir::Module>(
       const ir::Module &, ArrayRef<Pass> passes)>;
@@ -19,7 +19,7 @@ struct Subject {
   std::vector<Pass> passes;
   const Failure &failure;
   const Compile &compile;
-  bool knowsDefaults = true;
+  bool knowsOptionDefaults = true;
 };
 
 /// A copy of the subject, for edits to change.
@@ -50,10 +50,10 @@ struct Move {
 
   StringRef name;
   Stage stage;
-  Edits (*find)(const Subject &);
+  Edits (*find)(const MoveInput &);
   StringRef summary;
   /// It changes only the pipeline.
-  bool leavesIr = false;
+  bool editsOnlyPipeline = false;
 };
 
 /// Every move, in the order in which the search tries them.

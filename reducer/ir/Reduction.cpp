@@ -77,14 +77,15 @@ private:
   Candidate search(Candidate start) {
     std::vector<Move> moves = settings.moves;
     if (!start.module.root)
-      std::erase_if(moves, [](const Move &move) { return !move.leavesIr; });
+      std::erase_if(moves,
+                    [](const Move &move) { return !move.editsOnlyPipeline; });
     status.size = start.size;
     llvm::SaveAndRestore searching(windingUp, false);
     Search search{trials,
                   moves,
                   failure,
                   std::bind_front(&Translator::compile, &translator),
-                  compiler.info().knowsDefaults,
+                  compiler.info().knowsOptionDefaults,
                   inner.runsCandidates()};
     search.onMove = [&](const Move &move) { status.move = move.name; };
     search.onSmaller = [&](const Candidate &best) {
@@ -297,7 +298,7 @@ private:
   const Failure &failure;
   const ReductionSettings &settings;
   Translator translator;
-  Finds finds;
+  SideFailures finds;
   Status status;
   /// Every candidate that was accepted, in order.
   std::vector<Reproducer> history;

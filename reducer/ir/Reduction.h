@@ -2,8 +2,8 @@
 #define TRI_REDUCE_REDUCER_IR_REDUCTION_H
 
 #include "oracles/Oracle.h"
-#include "reducer/ir/Finds.h"
 #include "reducer/ir/Move.h"
+#include "reducer/ir/SideFailures.h"
 
 namespace trireduce {
 
@@ -39,7 +39,7 @@ struct Reduction {
   /// The fewest passes under which the input's own IR fails.
   Pipeline neededPasses;
   Size before, after;
-  std::vector<Find> finds;
+  std::vector<SideFailure> finds;
   size_t trials = 0;
   double compilerSeconds = 0;
   bool stoppedEarly = false;

@@ -53,7 +53,7 @@ bool applyMove(const Search &search, const Move &move, Candidate &best,
   while (true) {
     Edits edits =
         move.find({best.module, best.reproducer.pipeline.passes(),
-                   search.failure, search.compile, search.knowsDefaults});
+                   search.failure, search.compile, search.knowsOptionDefaults});
     Cursor cursor = resume.value_or(Cursor{edits.batched.size()});
     std::vector<Cursor> places;
     double othersMisses = search.trials.nearMisses() - nearMisses;

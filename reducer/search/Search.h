@@ -14,10 +14,10 @@ struct Search {
 
   Trials &trials;
   ArrayRef<Move> moves;
-  /// These three make up each move's `Subject`.
+  /// These three make up each move's `MoveInput`.
   Failure failure;
-  Subject::Compile compile;
-  bool knowsDefaults = true;
+  MoveInput::Compile compile;
+  bool knowsOptionDefaults = true;
   /// As in `ir::Editor`.
   bool keepsRunnable = false;
 

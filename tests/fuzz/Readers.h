@@ -30,7 +30,7 @@ inline StringRef tryReaders(StringRef bytes) {
         problem.cause.size() >= 1000 || problem.advice().empty())
       return "a problem has a stage, a short cause and advice";
   if (input)
-    for (const Found &found : input->found)
+    for (const ExtractedReproducer &found : input->found)
       if (found.isWhole() && found.reproducer.ir.size() > 3 * bytes.size() + 8)
         return "no IR is made up";
   return "";

@@ -19,7 +19,8 @@ std::string resultsOf(const Move &move, const Reproducer &input) {
   Translator translator(compilerFor(input.ir), [] { return Limits(); });
   Candidate start =
       Candidate::of(must(translator.read(input.ir)), input.pipeline);
-  Subject::Compile compile = std::bind_front(&Translator::compile, &translator);
+  MoveInput::Compile compile =
+      std::bind_front(&Translator::compile, &translator);
   Failure failure{.pass = "sccp", .outerPass = "sccp"};
   Edits edits =
       move.find({start.module, input.pipeline.passes(), failure, compile});
@@ -36,7 +37,7 @@ std::string resultsOf(const Move &move, const Reproducer &input) {
         separator.str() + title + (text ? "\n" : ": the compiler refuses it\n");
     if (!input.pipeline.empty())
       results += "// " + candidate->reproducer.pipeline.str() + "\n";
-    if (text && !move.leavesIr)
+    if (text && !move.editsOnlyPipeline)
       results += StringRef(*text).trim().str() + "\n";
   };
   for (size_t i = 0; i < edits.batched.size(); ++i)

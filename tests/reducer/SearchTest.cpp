@@ -62,7 +62,7 @@ class Seeded : public testing::TestWithParam<unsigned> {};
 TEST_P(Seeded, MovesKeepUsesDefinedAndDominated) {
   Candidate start = generate(GetParam());
   std::mt19937 random(GetParam());
-  Subject::Compile compile = neverCompiles;
+  MoveInput::Compile compile = neverCompiles;
   unsigned tried = 0, valid = 0;
   for (const Move &move : allMoves()) {
     Edits edits = move.find({start.module, {}, {}, compile});

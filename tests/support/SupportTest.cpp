@@ -9,7 +9,7 @@
 namespace trireduce {
 namespace {
 
-Finished shell(const std::string &script, const Limits &limits = {}) {
+ProcessResult shell(const std::string &script, const Limits &limits = {}) {
   return must(runToEnd({{"/bin/sh", "-c", script}}, "fed", limits));
 }
 
@@ -27,7 +27,7 @@ TEST(Strings, PrintableHasNoControlsAndNoBrokenCharacters) {
 }
 
 TEST(Process, CarriesStreamsAndStatus) {
-  Finished finished = shell("cat; echo said >&2; exit 7");
+  ProcessResult finished = shell("cat; echo said >&2; exit 7");
   EXPECT_EQ(finished.output, "fed");
   EXPECT_EQ(finished.errors, "said\n");
   EXPECT_EQ(finished.status.code, 7);

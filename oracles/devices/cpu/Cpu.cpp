@@ -93,10 +93,10 @@ Expected<Execution> readReply(Packet reply, ArrayRef<Site> sites) {
     return missing(
         "the CPU compiler does not support a view of shared memory: " +
         execution.failure.headline());
-  if (const json::Object *doubts = reply.fields.getObject("doubts"))
-    for (const auto &[kind, event] : *doubts) {
+  if (const json::Object *undefined = reply.fields.getObject("undefined"))
+    for (const auto &[kind, event] : *undefined) {
       Failure instance = failureOf(*event.getAsObject(), sites);
-      execution.doubts[kind.str()] =
+      execution.undefined[kind.str()] =
           instance.message + " (" + instance.detail + ")";
     }
   // Each run gives its buffers, and then what it printed.

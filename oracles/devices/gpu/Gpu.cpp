@@ -10,8 +10,8 @@
 namespace trireduce {
 namespace {
 
-Expected<Finished> ask(StringRef kind, const Packet &request,
-                       const Limits &limits) {
+Expected<ProcessResult> ask(StringRef kind, const Packet &request,
+                            const Limits &limits) {
   auto launcher = workerFile("tri-reduce-launch");
   if (!launcher)
     return launcher.takeError();
@@ -22,7 +22,7 @@ Expected<Finished> ask(StringRef kind, const Packet &request,
 }
 
 /// HSA ends the process from a thread of its own, after a line on stderr.
-Failure failureOfDeath(const Finished &finished) {
+Failure failureOfDeath(const ProcessResult &finished) {
   for (StringRef line : linesOf(finished.errors))
     if (auto evidence = diagnosis::evidenceIn("", line);
         evidence && evidence->problem.stage == Stage::Device &&
@@ -102,7 +102,7 @@ private:
     return Error::success();
   }
 
-  static Expected<Execution> read(const Finished &finished) {
+  static Expected<Execution> read(const ProcessResult &finished) {
     if (finished.stop != Stop::Done)
       return Execution{{.kind = finished.stop == Stop::Time
                                     ? Failure::Kind::Hang

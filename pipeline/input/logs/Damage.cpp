@@ -71,7 +71,7 @@ std::vector<std::string> findDamage(StringRef ir) {
   return losses;
 }
 
-void dropLostLocations(Found &found) {
+void dropLostLocations(ExtractedReproducer &found) {
   StringRef ir = found.reproducer.ir;
   if (!ir.contains("#loc") || llvm::none_of(undefinedIn(ir), isLocation))
     return;

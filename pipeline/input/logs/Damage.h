@@ -10,7 +10,7 @@ std::vector<std::string> findDamage(StringRef ir);
 
 /// Drops all locations if their definitions, which come after the module, are
 /// missing. The IR is whole without them.
-void dropLostLocations(Found &found);
+void dropLostLocations(ExtractedReproducer &found);
 
 } // namespace trireduce::logs
 

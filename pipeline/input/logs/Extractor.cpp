@@ -34,9 +34,9 @@ std::string withoutLostFlags(StringRef block) {
               : "";
 }
 
-Found foundIn(Excerpt excerpt) {
-  Found found{.origin = "line " + std::to_string(excerpt.line),
-              .losses = std::move(excerpt.losses)};
+ExtractedReproducer foundIn(Excerpt excerpt) {
+  ExtractedReproducer found{.origin = "line " + std::to_string(excerpt.line),
+                            .losses = std::move(excerpt.losses)};
   if (!excerpt.block.empty() && !StringRef(excerpt.block).contains("#-}")) {
     excerpt.block = withoutLostFlags(excerpt.block);
     if (!excerpt.block.empty())
@@ -61,7 +61,7 @@ Found foundIn(Excerpt excerpt) {
 }
 
 /// This is slower than collecting, so only what is kept gets it.
-void inspect(Found &found) {
+void inspect(ExtractedReproducer &found) {
   llvm::append_range(found.losses, findDamage(found.reproducer.ir));
   dropLostLocations(found);
 }
@@ -139,7 +139,7 @@ void Extractor::take(Excerpt excerpt) {
   }
 }
 
-void Extractor::keep(Found found) {
+void Extractor::keep(ExtractedReproducer found) {
   uint64_t hash = hashOf(found.reproducer);
   if (auto place = places.find(hash); place != places.end()) {
     ++input.found[place->second].copies;
@@ -148,7 +148,7 @@ void Extractor::keep(Found found) {
   size_t size = found.reproducer.ir.size();
   if (input.found.size() == maxReproducers ||
       (keptBytes > 0 && keptBytes + size > maxIrBytes)) {
-    ++input.unlisted;
+    ++input.omitted;
     return;
   }
   keptBytes += size;
@@ -170,7 +170,7 @@ void Extractor::addFromDump() {
     lastDump->losses.emplace_back(
         "the dump holds one function, without the symbols that it names; dump "
         "with --mlir-print-ir-module-scope");
-  Found found = foundIn(std::move(*lastDump));
+  ExtractedReproducer found = foundIn(std::move(*lastDump));
   if (pipeline && !pipeline->empty()) {
     Pass pass = pipeline->passes()[0];
     if (command)
@@ -186,7 +186,7 @@ void Extractor::addFromDump() {
 }
 
 void Extractor::addFromCommand(StringRef folder) {
-  std::optional<Found> found;
+  std::optional<ExtractedReproducer> found;
   if (bare)
     found = foundIn(std::move(*bare));
   if (!command && found)
@@ -202,13 +202,14 @@ void Extractor::addFromCommand(StringRef folder) {
         llvm::sys::fs::file_size(path, size) || size > maxIrBytes)
       continue;
     if (auto text = llvm::expectedToOptional(readFile(path)))
-      found = Found{.reproducer = {std::move(*text)},
-                    .origin = path,
-                    .notes = {"the IR is from " + path +
-                              ", which the logged command names"}};
+      found =
+          ExtractedReproducer{.reproducer = {std::move(*text)},
+                              .origin = path,
+                              .notes = {"the IR is from " + path +
+                                        ", which the logged command names"}};
   }
   if (!found)
-    found = Found{
+    found = ExtractedReproducer{
         .origin = "the logged command",
         .losses = {"it gives the passes, but not the IR" +
                    (command->input.empty() ? "" : " of " + command->input)}};
@@ -221,7 +222,7 @@ Input Extractor::finish(StringRef folder) {
   for (auto &[stream, collector] : collectors)
     if (std::optional<Excerpt> excerpt = collector.finish())
       take(std::move(*excerpt));
-  if (std::ranges::none_of(input.found, &Found::isWhole)) {
+  if (std::ranges::none_of(input.found, &ExtractedReproducer::isWhole)) {
     if (lastDump)
       addFromDump();
     else
@@ -231,7 +232,7 @@ Input Extractor::finish(StringRef folder) {
     input.beforeLowering = foundIn(std::move(*beforeLowering));
     inspect(*input.beforeLowering);
   }
-  std::ranges::stable_partition(input.found, &Found::isWhole);
+  std::ranges::stable_partition(input.found, &ExtractedReproducer::isWhole);
   return std::move(input);
 }
 

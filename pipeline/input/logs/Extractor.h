@@ -20,7 +20,7 @@ public:
 
 private:
   void take(Excerpt excerpt);
-  void keep(Found found);
+  void keep(ExtractedReproducer found);
   void addFromDump();
   void addFromCommand(StringRef folder);
 

@@ -46,7 +46,7 @@ bool isFreeText(const Attribute &attribute) {
 
 } // namespace
 
-Edits dropAttributes(const Subject &subject) {
+Edits dropAttributes(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits = listAttributes(module, /*properties=*/false);
   for (OpId op : module.walk())
@@ -61,11 +61,11 @@ Edits dropAttributes(const Subject &subject) {
   return edits;
 }
 
-Edits dropProperties(const Subject &subject) {
+Edits dropProperties(const MoveInput &subject) {
   return listAttributes(subject.module, /*properties=*/true);
 }
 
-Edits dropLocations(const Subject &subject) {
+Edits dropLocations(const MoveInput &subject) {
   Edits edits;
   if (subject.module.showsLocations)
     edits.alone.emplace_back(
@@ -73,7 +73,7 @@ Edits dropLocations(const Subject &subject) {
   return edits;
 }
 
-Edits dropResources(const Subject &subject) {
+Edits dropResources(const MoveInput &subject) {
   Edits edits;
   for (size_t index = subject.module.resources.size(); index-- > 0;)
     edits.batched.emplace_back([index](Draft &draft) {
@@ -83,7 +83,7 @@ Edits dropResources(const Subject &subject) {
   return edits;
 }
 
-Edits simplifyConstants(const Subject &subject) {
+Edits simplifyConstants(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (OpId op : module.walk())

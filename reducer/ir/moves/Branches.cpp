@@ -79,7 +79,7 @@ void eraseArgument(Draft &draft, ValueId argument, ArrayRef<Edge> edges,
 
 } // namespace
 
-Edits foldBranches(const Subject &subject) {
+Edits foldBranches(const MoveInput &subject) {
   Edits edits;
   for (OpId branch : branchesIn(subject.module)) {
     size_t count = subject.module[branch].successors.size();
@@ -95,7 +95,7 @@ Edits foldBranches(const Subject &subject) {
   return edits;
 }
 
-Edits returnEarly(const Subject &subject) {
+Edits returnEarly(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (OpId branch : branchesIn(module)) {
@@ -112,7 +112,7 @@ Edits returnEarly(const Subject &subject) {
   return edits;
 }
 
-Edits mergeBlocks(const Subject &subject) {
+Edits mergeBlocks(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (OpId op : module.walk())
@@ -129,7 +129,7 @@ Edits mergeBlocks(const Subject &subject) {
   return edits;
 }
 
-Edits bypassBlocks(const Subject &subject) {
+Edits bypassBlocks(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (const auto &[block, edges] : allEdges(module)) {
@@ -153,7 +153,7 @@ Edits bypassBlocks(const Subject &subject) {
   return edits;
 }
 
-Edits dropBlockArguments(const Subject &subject) {
+Edits dropBlockArguments(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (const auto &[block, edges] : allEdges(module))

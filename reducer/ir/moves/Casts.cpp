@@ -57,7 +57,7 @@ Edit setScalars(std::vector<ValueId> values, StringRef scalar) {
 
 } // namespace
 
-Edits bypassCasts(const Subject &subject) {
+Edits bypassCasts(const MoveInput &subject) {
   const Module &module = subject.module;
   auto ties = std::make_shared<Ties>(module);
   Edits edits;
@@ -79,7 +79,7 @@ Edits bypassCasts(const Subject &subject) {
   return edits;
 }
 
-Edits simplifyElements(const Subject &subject) {
+Edits simplifyElements(const MoveInput &subject) {
   Ties ties(subject.module);
   llvm::MapVector<StringRef, std::vector<ValueId>> byScalar;
   for (ValueId value : ties.values())

@@ -19,7 +19,7 @@ std::vector<OpId> strayCasts(const Module &module) {
 /// its victim. A reproducer that started from that cast would still crash after
 /// the fix. So new casts are erased: if the failure needs them the trial fails,
 /// and the pass that left them stays in the pipeline.
-bool compileInPlace(Draft &draft, const Subject::Compile &compile,
+bool compileInPlace(Draft &draft, const MoveInput::Compile &compile,
                     ArrayRef<Pass> passes) {
   std::optional<Module> compiled = compile(draft.module, passes);
   if (!compiled)
@@ -35,7 +35,7 @@ bool compileInPlace(Draft &draft, const Subject::Compile &compile,
 
 } // namespace
 
-Edits advanceIr(const Subject &subject) {
+Edits advanceIr(const MoveInput &subject) {
   Edits edits;
   for (size_t count = subject.passes.size(); count-- > 1;)
     edits.alone.emplace_back([count, &compile = subject.compile](Draft &draft) {
@@ -48,7 +48,7 @@ Edits advanceIr(const Subject &subject) {
   return edits;
 }
 
-Edits runCleanups(const Subject &subject) {
+Edits runCleanups(const MoveInput &subject) {
   std::vector<OpId> ops = subject.module.walk();
   bool hasCalls = llvm::any_of(
       ops, [&](OpId op) { return subject.module[op].has("callee"); });

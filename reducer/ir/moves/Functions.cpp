@@ -39,7 +39,7 @@ Edit eraseBuffer(OpId function, ValueId buffer) {
 
 } // namespace
 
-Edits dropArguments(const Subject &subject) {
+Edits dropArguments(const MoveInput &subject) {
   const Module &module = subject.module;
   Symbols symbols(module);
   Edits edits;
@@ -72,7 +72,7 @@ Edits dropArguments(const Subject &subject) {
   return edits;
 }
 
-Edits mergeArguments(const Subject &subject) {
+Edits mergeArguments(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (OpId function : functionsIn(module)) {
@@ -93,7 +93,7 @@ Edits mergeArguments(const Subject &subject) {
   return edits;
 }
 
-Edits dropResults(const Subject &subject) {
+Edits dropResults(const MoveInput &subject) {
   Edits edits;
   for (OpId function : functionsIn(subject.module))
     for (size_t index = signatureOf(subject.module[function]).results.size();
@@ -104,7 +104,7 @@ Edits dropResults(const Subject &subject) {
   return edits;
 }
 
-Edits returnValues(const Subject &subject) {
+Edits returnValues(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (OpId function : functionsIn(module))
@@ -125,7 +125,7 @@ Edits returnValues(const Subject &subject) {
   return edits;
 }
 
-Edits inlineCalls(const Subject &subject) {
+Edits inlineCalls(const MoveInput &subject) {
   const Module &module = subject.module;
   Symbols symbols(module);
   Edits edits;

@@ -6,7 +6,7 @@
 
 namespace trireduce::moves {
 
-Edits shrinkLaunch(const Subject &subject) {
+Edits shrinkLaunch(const MoveInput &subject) {
   const Module &module = subject.module;
   OpId kernel = compiler::kernelOf(module);
   Edits edits;

@@ -117,7 +117,7 @@ void setCount(Draft &draft, StringRef attribute, int64_t count) {
 
 } // namespace
 
-Edits mergeLayouts(const Subject &subject) {
+Edits mergeLayouts(const MoveInput &subject) {
   std::vector<Layout> layouts = layoutsOf(subject.module);
   Edits edits;
   for (const Layout &from : llvm::reverse(layouts))
@@ -128,7 +128,7 @@ Edits mergeLayouts(const Subject &subject) {
   return edits;
 }
 
-Edits simplifyLayouts(const Subject &subject) {
+Edits simplifyLayouts(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (const Layout &layout : layoutsOf(module)) {
@@ -147,7 +147,7 @@ Edits simplifyLayouts(const Subject &subject) {
   return edits;
 }
 
-Edits fewerWarps(const Subject &subject) {
+Edits fewerWarps(const MoveInput &subject) {
   Edits edits;
   int64_t warps = moduleCount(subject.module, warpsAttribute);
   for (int64_t target = 1; target < warps; target *= 2)

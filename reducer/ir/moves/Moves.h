@@ -10,7 +10,7 @@
 namespace trireduce::moves {
 
 using namespace ir;
-using Finder = Edits(const Subject &);
+using Finder = Edits(const MoveInput &);
 
 // Passes.cpp
 Finder isolatePass, dropPasses, dropOptions;

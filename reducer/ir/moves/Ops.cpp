@@ -27,13 +27,13 @@ Edit eraseOperands(OpId op, Span span) {
 
 } // namespace
 
-Edits eraseOps(const Subject &subject) {
+Edits eraseOps(const MoveInput &subject) {
   Edits edits;
   listErasable(subject.module, subject.module.root, edits);
   return edits;
 }
 
-Edits dropOperands(const Subject &subject) {
+Edits dropOperands(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (OpId id : module.walk()) {

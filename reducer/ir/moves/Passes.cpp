@@ -4,7 +4,7 @@
 
 namespace trireduce::moves {
 
-Edits isolatePass(const Subject &subject) {
+Edits isolatePass(const MoveInput &subject) {
   Edits edits;
   // A pass can run more than once, and only a trial shows which run fails.
   for (bool keepsEarlier : {false, true})
@@ -19,7 +19,7 @@ Edits isolatePass(const Subject &subject) {
   return edits;
 }
 
-Edits dropPasses(const Subject &subject) {
+Edits dropPasses(const MoveInput &subject) {
   Edits edits;
   size_t count = subject.passes.size();
   // The last pass is the one that fails, once `isolatePass` has run.
@@ -32,9 +32,9 @@ Edits dropPasses(const Subject &subject) {
   return edits;
 }
 
-Edits dropOptions(const Subject &subject) {
+Edits dropOptions(const MoveInput &subject) {
   Edits edits;
-  if (!subject.knowsDefaults)
+  if (!subject.knowsOptionDefaults)
     return edits;
   for (auto [index, pass] : llvm::enumerate(subject.passes))
     for (const PassOption &option : pass.options)

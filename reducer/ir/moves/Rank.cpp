@@ -103,7 +103,7 @@ bool holdsValues(const TypeParts &parts) {
 
 } // namespace
 
-Edits lowerRank(const Subject &subject) {
+Edits lowerRank(const MoveInput &subject) {
   Ties ties(subject.module);
   Edits edits;
   std::set<ValueId> covered;

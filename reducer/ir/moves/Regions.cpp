@@ -63,7 +63,7 @@ void inlineRegion(Draft &draft, OpId op, unsigned region) {
 
 } // namespace
 
-Edits dropCarried(const Subject &subject) {
+Edits dropCarried(const MoveInput &subject) {
   Edits edits;
   for (OpId op : subject.module.walk())
     for (const Lane &found : lanesOf(subject.module, op))
@@ -76,7 +76,7 @@ Edits dropCarried(const Subject &subject) {
   return edits;
 }
 
-Edits inlineRegions(const Subject &subject) {
+Edits inlineRegions(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (OpId op : module.walk()) {
@@ -93,7 +93,7 @@ Edits inlineRegions(const Subject &subject) {
   return edits;
 }
 
-Edits emptyRegions(const Subject &subject) {
+Edits emptyRegions(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (OpId op : module.walk()) {

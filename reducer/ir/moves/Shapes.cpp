@@ -49,7 +49,7 @@ Edit shrink(std::vector<Dimension> dimensions, int64_t target) {
 
 } // namespace
 
-Edits shrinkDimensions(const Subject &subject) {
+Edits shrinkDimensions(const MoveInput &subject) {
   std::vector<Dimension> all =
       dimensionsOf(subject.module, Ties(subject.module));
   std::erase_if(all, [](const Dimension &dimension) {

@@ -34,7 +34,7 @@ void redirect(Draft &draft, OpId symbol, const std::string &to) {
 
 } // namespace
 
-Edits dropSymbols(const Subject &subject) {
+Edits dropSymbols(const MoveInput &subject) {
   Edits edits;
   for (OpId symbol : symbolsIn(subject.module)) {
     if (symbol == subject.module.root)
@@ -53,7 +53,7 @@ Edits dropSymbols(const Subject &subject) {
   return edits;
 }
 
-Edits unwrapModules(const Subject &subject) {
+Edits unwrapModules(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (OpId op : module.walk())
@@ -69,7 +69,7 @@ Edits unwrapModules(const Subject &subject) {
   return edits;
 }
 
-Edits renameSymbols(const Subject &subject) {
+Edits renameSymbols(const MoveInput &subject) {
   const Module &module = subject.module;
   std::vector<OpId> symbols = symbolsIn(module);
   llvm::StringSet<> taken;

@@ -59,7 +59,7 @@ std::optional<Edit> forwardFirst(const Module &module, OpId op) {
 
 /// Unrolled code interleaves what matters with what does not, so that no chunk
 /// of neighbours holds only the latter.
-Edits forwardKinds(const Subject &subject) {
+Edits forwardKinds(const MoveInput &subject) {
   constexpr size_t frequent = 16;
   std::map<StringRef, std::vector<Edit>> byName;
   for (OpId op : producers(subject.module))
@@ -75,7 +75,7 @@ Edits forwardKinds(const Subject &subject) {
   return edits;
 }
 
-Edits forwardOperands(const Subject &subject) {
+Edits forwardOperands(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (OpId op : producers(module)) {
@@ -93,7 +93,7 @@ Edits forwardOperands(const Subject &subject) {
   return edits;
 }
 
-Edits reuseValues(const Subject &subject) {
+Edits reuseValues(const MoveInput &subject) {
   const Module &module = subject.module;
   Dominance dominance(module);
   Edits edits;
@@ -104,7 +104,7 @@ Edits reuseValues(const Subject &subject) {
   return edits;
 }
 
-Edits useArguments(const Subject &subject) {
+Edits useArguments(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (OpId op : module.walk())
@@ -123,7 +123,7 @@ Edits useArguments(const Subject &subject) {
   return edits;
 }
 
-Edits useConstants(const Subject &subject) {
+Edits useConstants(const MoveInput &subject) {
   const Module &module = subject.module;
   Edits edits;
   for (OpId op : producers(module)) {

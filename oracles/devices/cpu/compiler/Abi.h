@@ -12,13 +12,13 @@ namespace trireduce::abi {
 struct alignas(16) Cell {
   /// In its low bytes. The others mean nothing.
   uint64_t bits;
-  /// 0 if the value is defined. Otherwise a `Doubt`, and the site that caused
+  /// 0 if the value is defined. Otherwise a `Taint`, and the site that caused
   /// it.
   uint32_t shadow;
 };
 
 /// Why a value is undefined, the gravest last.
-enum class Doubt : uint32_t {
+enum class Taint : uint32_t {
   None,
   /// A masked load with no `other`. GPUs give 0, and real kernels rely on it.
   MaskedLane,
@@ -34,8 +34,8 @@ enum class Doubt : uint32_t {
 
 constexpr unsigned siteBits = 24;
 
-constexpr uint32_t shadowOf(Doubt doubt, uint32_t site) {
-  return static_cast<uint32_t>(doubt) << siteBits | site;
+constexpr uint32_t shadowOf(Taint taint, uint32_t site) {
+  return static_cast<uint32_t>(taint) << siteBits | site;
 }
 
 /// Buffer N lies at (N + 1) << this, so an address tells which argument it came

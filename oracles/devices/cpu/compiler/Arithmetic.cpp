@@ -55,7 +55,7 @@ void lowerDivision(Lowering &l, const Op &op) {
                             l.compare("eq", x[1].value, l.integer(-1, type))));
     }
     Element divisor{l.select(bad, l.integer(1, type), x[1].value),
-                    l.doubtIf(bad, Doubt::Poison, x[1].shadow)};
+                    l.taintIf(bad, Taint::Poison, x[1].shadow)};
     return same(l, op, {x[0], divisor}, type);
   });
 }
@@ -67,7 +67,7 @@ void lowerShift(Lowering &l, const Op &op) {
     Element result = same(l, op,
                           {x[0],
                            {l.select(tooFar, limit, x[1].value),
-                            l.doubtIf(tooFar, Doubt::Poison, x[1].shadow)}},
+                            l.taintIf(tooFar, Taint::Poison, x[1].shadow)}},
                           type);
     // GPUs shift everything out.
     if (op.name() != "arith.shrsi")
@@ -93,7 +93,7 @@ void lowerFloatToInteger(Lowering &l, const Op &op) {
     return Element{
         l.select(high, l.integer(isSigned ? llvm::maxIntN(bits) : -1, type),
                  result),
-        l.doubtIf(outside, Doubt::Poison, x[0].shadow)};
+        l.taintIf(outside, Taint::Poison, x[0].shadow)};
   });
 }
 
@@ -219,7 +219,7 @@ void addArithmetic(Table &table) {
   table["tt.fp_to_fp"] = lowerFloatCast;
   table["tt.mulhiui"] = lowerMultiplyHigh;
   table["ub.poison"] = [](Lowering &l, const Op &op) {
-    l.fill(l[op.results[0]], Doubt::Poison);
+    l.fill(l[op.results[0]], Taint::Poison);
   };
 }
 

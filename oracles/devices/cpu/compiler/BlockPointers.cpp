@@ -28,7 +28,7 @@ void lowerMake(Lowering &l, const Op &op) {
   size_t rank = block.type.shape.size();
   if (op.operands.size() != 1 + 2 * rank && op.operands.size() != 1 + 3 * rank)
     return l.refuse("this form of " + op.name());
-  l.fill(block, Doubt::None);
+  l.fill(block, Taint::None);
   l.copyCell(l.cell(block), l.cell(l[op.operands[0]]));
   l.store(l.cell(block, paddingCell),
           l.integer(numberOf(op, "padding") == nanPadding));
@@ -94,7 +94,7 @@ Lanes lanesAt(Lowering &l, const Slot &descriptor,
 
 Slot paddingOf(Lowering &l, StringRef type, const Val &isNan) {
   Slot padding = l.allocate({.element = type.str()});
-  l.fill(padding, Doubt::None);
+  l.fill(padding, Taint::None);
   if (floatFormat(type))
     l.when(isNan,
            [&] { l.put(padding, {}, {l.real(NAN, "f64"), l.defined()}); });
@@ -171,7 +171,7 @@ void lowerTensorMap(Lowering &l, const Op &op) {
     return;
   Slot block{l[op.operands[0]].first,
              {Type::Kind::Block, std::vector<int64_t>(extents.size, 1)}};
-  l.fill(block, Doubt::None);
+  l.fill(block, Taint::None);
   l.copyCell(l.cell(block), l.cell(l[op.operands[1]]));
   l.store(l.cell(block, paddingCell), l.integer(numberOf(op, "fill_mode")));
   Val size = l.integer(bytesOf(l[op.operands[1]].type.pointee));

@@ -202,7 +202,7 @@ void addControl(Table &table) {
   // Passes compute from it which warps wait at a barrier. No value may use it.
   table["rocdl.workitem.id.x"] =
       table["ttg.warp_id"] = [](Lowering &l, const Op &op) {
-        l.fill(l[op.results[0]], Doubt::Poison);
+        l.fill(l[op.results[0]], Taint::Poison);
       };
 }
 

@@ -135,9 +135,9 @@ void Lowering::copyAll(ArrayRef<Slot> to, ArrayRef<Slot> from) {
     copy(target, source);
 }
 
-void Lowering::fill(const Slot &slot, Doubt doubt) {
+void Lowering::fill(const Slot &slot, Taint taint) {
   loop(slot.type.cells(), [&](const Val &index) {
-    write(cell(slot, index), "i64", {integer(0), shadow(doubt)});
+    write(cell(slot, index), "i64", {integer(0), shadow(taint)});
   });
 }
 
@@ -182,18 +182,18 @@ Slot Lowering::contentsOf(const Slot &slot) {
   nest(slot.type.shape, [&](ArrayRef<Val> point, const Val &position) {
     // Pipelined loops read ahead, so this is a fault only if the value is used.
     Element element = read(cell(view, point), "i64");
-    Val doubt = arith("shrui", element.shadow, integer(abi::siteBits, "i32"));
+    Val taint = arith("shrui", element.shadow, integer(abi::siteBits, "i32"));
     Val unwritten = compare(
-        "eq", doubt, integer(static_cast<int64_t>(Doubt::Unwritten), "i32"));
+        "eq", taint, integer(static_cast<int64_t>(Taint::Unwritten), "i32"));
     write(cell(contents, position), "i64",
           {element.value,
-           select(unwritten, shadow(Doubt::Uninitialized), element.shadow)});
+           select(unwritten, shadow(Taint::Uninitialized), element.shadow)});
   });
   return contents;
 }
 
-Val Lowering::shadow(Doubt doubt) {
-  return integer(doubt == Doubt::None ? 0 : abi::shadowOf(doubt, currentSite),
+Val Lowering::shadow(Taint taint) {
+  return integer(taint == Taint::None ? 0 : abi::shadowOf(taint, currentSite),
                  "i32");
 }
 
@@ -208,9 +208,9 @@ Val Lowering::worst(ArrayRef<Element> elements) {
   return shadow;
 }
 
-Val Lowering::doubtIf(const Val &condition, Doubt doubt, const Val &shadow) {
+Val Lowering::taintIf(const Val &condition, Taint taint, const Val &shadow) {
   return worst(
-      {{{}, shadow}, {{}, select(condition, this->shadow(doubt), defined())}});
+      {{{}, shadow}, {{}, select(condition, this->shadow(taint), defined())}});
 }
 
 Val Lowering::use(const Element &element) {

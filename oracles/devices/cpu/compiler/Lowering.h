@@ -14,7 +14,7 @@
 
 namespace trireduce::compiler {
 
-using abi::Doubt;
+using abi::Taint;
 using ir::Op;
 
 /// The cells of one value. They are fixed, since kernels do not recurse.
@@ -96,8 +96,8 @@ public:
   void copy(const Slot &to, const Slot &from);
   /// As if all were read before any is written.
   void copyAll(ArrayRef<Slot> to, ArrayRef<Slot> from);
-  /// Zeros that have this doubt.
-  void fill(const Slot &slot, Doubt doubt);
+  /// Zeros that have this taint.
+  void fill(const Slot &slot, Taint taint);
 
   /// Of a tensor, or of the memory that a descriptor of shared memory shows.
   View viewOf(const Slot &slot);
@@ -110,10 +110,10 @@ public:
   // Undefined values.
 
   Val defined() { return integer(0, "i32"); }
-  Val shadow(Doubt doubt);
+  Val shadow(Taint taint);
   Val worst(ArrayRef<Element> elements);
-  /// `shadow`, or `doubt` if that is worse and `condition` holds.
-  Val doubtIf(const Val &condition, Doubt doubt, const Val &shadow);
+  /// `shadow`, or `taint` if that is worse and `condition` holds.
+  Val taintIf(const Val &condition, Taint taint, const Val &shadow);
   /// The value of an element that an address, a mask or a branch depends on.
   Val use(const Element &element);
   /// Whether a lane is on. With no mask, all are.

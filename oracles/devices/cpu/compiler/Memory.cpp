@@ -101,7 +101,7 @@ void compareAndSwap(Lowering &l, const Op &op, const Slot &expected,
   const Slot &result = l[op.results[0]];
   std::string bits = "i" + std::to_string(bitsOf(result.type.element));
   beginStore(l, /*atomic=*/true);
-  l.fill(result, Doubt::MaskedLane);
+  l.fill(result, Taint::MaskedLane);
   l.nest(result.type.shape, [&](ArrayRef<Val> point, const Val &position) {
     Lane lane = lanes(point, position);
     l.when(lane.isOn, [&] {
@@ -140,7 +140,7 @@ void loadLanes(Lowering &l, const Slot &result, const Lanes &lanes,
             l.copyCell(l.cell(result, position), l.cell(*other, position));
           else
             l.write(l.cell(result, position), "i64",
-                    {l.integer(0), l.shadow(Doubt::MaskedLane)});
+                    {l.integer(0), l.shadow(Taint::MaskedLane)});
         });
   });
 }
@@ -158,7 +158,7 @@ void updateLanes(Lowering &l, const Slot *result, const Slot &value,
   Slot old = result ? *result : l.allocate(value.type),
        updated = l.allocate({.element = value.type.element});
   beginStore(l, /*atomic=*/true);
-  l.fill(old, Doubt::MaskedLane);
+  l.fill(old, Taint::MaskedLane);
   l.nest(value.type.shape, [&](ArrayRef<Val> point, const Val &position) {
     Lane lane = lanes(point, position);
     l.when(lane.isOn, [&] {

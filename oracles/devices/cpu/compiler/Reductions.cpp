@@ -51,7 +51,7 @@ void lowerCombining(Lowering &l, const Op &op) {
 /// A value that has no bin is not counted.
 void lowerHistogram(Lowering &l, const Op &op) {
   const Slot &input = l[op.operands[0]], &result = l[op.results[0]];
-  l.fill(result, Doubt::None);
+  l.fill(result, Taint::None);
   l.loop(input.type.count(), [&](const Val &index) {
     l.when(l.isOn(l.optional(op, 1), index), [&] {
       Val bin = l.resize(l.use(l.get(input, index)), "i64");
@@ -92,7 +92,7 @@ void multiply(Lowering &l, const Op &op, const Slot &result, const Slot &c,
   size_t rank = result.type.shape.size();
   std::string suffix = type.substr(0, 1);
   l.nest(result.type.shape, [&](ArrayRef<Val> point, const Val &position) {
-    l.fill(sum, Doubt::None);
+    l.fill(sum, Taint::None);
     l.when(l.isOn(usesC, {}), [&] { l.put(sum, {}, l.get(c, position)); });
     Val row = l.cell(left, point.drop_back()),
         column = l.advance(l.cell(right, point.drop_back(2)), point.back());

@@ -81,7 +81,7 @@ void lowerGather(Lowering &l, const Op &op) {
     from[axis] = l.select(outside, l.integer(0), wanted);
     Element element = l.read(l.cell(view, from), "i64");
     l.write(l.cell(result, position), "i64",
-            {element.value, l.doubtIf(outside, Doubt::OutOfBounds,
+            {element.value, l.taintIf(outside, Taint::OutOfBounds,
                                       l.worst({index, element}))});
   });
 }

@@ -25,7 +25,7 @@ void lowerAllocation(Lowering &l, const Op &op) {
   const Slot &result = l[op.results[0]];
   Slot memory = l.allocate(result.type.withElement(result.type.element));
   if (op.operands.empty())
-    l.fill(memory, Doubt::Unwritten);
+    l.fill(memory, Taint::Unwritten);
   else
     l.copy(memory, l[op.operands[0]]);
   View view = l.viewOf(memory);
@@ -48,7 +48,7 @@ void lowerPart(Lowering &l, const Op &op, ArrayRef<Element> offsets) {
     Val bytes = l.arith("muli", l.arith("muli", start, strides[axis]),
                         l.integer(sizeof(abi::Cell)));
     base = {l.arith("addi", base.value, bytes),
-            l.doubtIf(outside, Doubt::OutOfBounds, l.worst({base, offset}))};
+            l.taintIf(outside, Taint::OutOfBounds, l.worst({base, offset}))};
   }
   setView(l, result, base,
           ArrayRef(strides).take_back(result.type.shape.size()));

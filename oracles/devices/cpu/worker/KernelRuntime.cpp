@@ -11,7 +11,7 @@ namespace trireduce::worker {
 namespace {
 
 using abi::Cell;
-using abi::Doubt;
+using abi::Taint;
 using llvm::formatv;
 
 struct Buffer {
@@ -83,15 +83,15 @@ std::pair<Buffer *, size_t> locate(StringRef outside, int64_t site,
 void use(int64_t /*site*/, uint32_t shadow) {
   if (shadow == 0)
     return;
-  auto doubt = static_cast<Doubt>(shadow >> abi::siteBits);
+  auto taint = static_cast<Taint>(shadow >> abi::siteBits);
   uint32_t origin = shadow & ((1U << abi::siteBits) - 1);
-  if (doubt == Doubt::MaskedLane)
-    return Run::current->doubt(
+  if (taint == Taint::MaskedLane)
+    return Run::current->noteUndefined(
         abi::maskedLane, "a lane that is off has no value", origin, programId);
-  if (doubt == Doubt::Poison)
-    return Run::current->doubt("poison", "a poison value arises", origin,
-                               programId);
-  Run::current->fault(doubt == Doubt::OutOfBounds
+  if (taint == Taint::Poison)
+    return Run::current->noteUndefined("poison", "a poison value arises",
+                                       origin, programId);
+  Run::current->fault(taint == Taint::OutOfBounds
                           ? "out-of-bounds index"
                           : "read of uninitialized shared memory",
                       origin, programId());
@@ -103,7 +103,7 @@ void load(int64_t site, uint64_t address, int64_t size, Cell *cell) {
   buffer->readers.resize(buffer->bytes.size());
   buffer->readers[offset] = site + 1;
   if (offset < buffer->writers.size() && buffer->writers[offset] != 0)
-    Run::current->doubt(abi::inPlace, abi::inPlace, site, programId);
+    Run::current->noteUndefined(abi::inPlace, abi::inPlace, site, programId);
   *cell = {};
   std::memcpy(&cell->bits, &buffer->bytes[offset], size);
 }
@@ -115,13 +115,13 @@ void store(int64_t site, uint64_t address, int64_t size, const Cell *cell) {
   // An atomic op's own load has its site.
   if (offset < buffer->readers.size() && buffer->readers[offset] != 0 &&
       buffer->readers[offset] != site + 1)
-    Run::current->doubt(abi::inPlace, abi::inPlace, site, programId);
+    Run::current->noteUndefined(abi::inPlace, abi::inPlace, site, programId);
   uint32_t writer = buffer->writers[offset];
   bool isUnordered = writer != 0 && (writer == state.store ||
                                      writer < state.firstStoreOfProgram);
   if (isUnordered &&
       std::memcmp(&buffer->bytes[offset], &cell->bits, size) != 0)
-    Run::current->doubt(
+    Run::current->noteUndefined(
         "a race", "two lanes store different values to one address", site, [&] {
           return formatv("{0}: offset {1} of argument {2}", programId(), offset,
                          buffer - state.buffers.data())

@@ -29,9 +29,9 @@ std::map<char *, std::string> initializers;
   Run::current->stop();
 }
 
-void doubt(const char *kind) {
-  Run::current->doubt(kind, kind, -1,
-                      [] { return std::string("in the program"); });
+void noteUndefined(const char *kind) {
+  Run::current->noteUndefined(kind, kind, -1,
+                              [] { return std::string("in the program"); });
 }
 
 char *allocate(size_t alignment, size_t size) {
@@ -79,7 +79,7 @@ std::vector<bool>::iterator locate(char *address, size_t size, bool isStore) {
 void checkLoad(char *address, int64_t size, int64_t isUsed) {
   auto flags = locate(address, size, false);
   if (isUsed && std::find(flags, flags + size, false) != flags + size)
-    doubt("a read of uninitialized memory");
+    noteUndefined("a read of uninitialized memory");
 }
 
 void checkStore(char *address, int64_t size) {
@@ -147,8 +147,9 @@ Symbols programSymbols() {
           {"triCheckDivision", address([](int64_t isBad) {
              isBad ? fail("division by zero or overflow") : void();
            })},
-          {"triCheckPoison",
-           address([](int64_t isBad) { isBad ? doubt("poison") : void(); })},
+          {"triCheckPoison", address([](int64_t isBad) {
+             isBad ? noteUndefined("poison") : void();
+           })},
           {"triUnreachable", address([] { fail("unreachable code"); })},
           {"triTick", address(Run::tick)},
           {"printf", address(printFormatted)},

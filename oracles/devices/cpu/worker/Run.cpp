@@ -25,7 +25,7 @@ void Run::each(const Packet &request, Packet &reply,
     reply.blobs.push_back(std::move(run->printed));
     if (!run->isVaried) {
       reply.fields["steps"] = run->steps;
-      reply.fields["doubts"] = std::move(run->doubts);
+      reply.fields["undefined"] = std::move(run->undefined);
     }
     if (!run->firstFault.empty())
       reply.fields["fault"] = std::move(run->firstFault);
@@ -49,10 +49,10 @@ void Run::fault(StringRef kind, int64_t site, const std::string &detail) {
                 (isVaried ? ", in another valid order or rounding" : ""))}};
 }
 
-void Run::doubt(StringRef kind, StringRef what, int64_t site,
-                llvm::function_ref<std::string()> detail) {
-  if (!doubts.get(kind))
-    doubts[kind] = json::Object{
+void Run::noteUndefined(StringRef kind, StringRef what, int64_t site,
+                        llvm::function_ref<std::string()> detail) {
+  if (!undefined.get(kind))
+    undefined[kind] = json::Object{
         {"kind", what.str()}, {"site", site}, {"detail", jsonText(detail())}};
 }
 

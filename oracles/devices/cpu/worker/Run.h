@@ -36,8 +36,8 @@ public:
   /// Notes a fault. The caller then calls `stop`.
   void fault(StringRef kind, int64_t site, const std::string &detail);
   /// Notes undefined behaviour that the run can outlive.
-  void doubt(StringRef kind, StringRef what, int64_t site,
-             llvm::function_ref<std::string()> detail);
+  void noteUndefined(StringRef kind, StringRef what, int64_t site,
+                     llvm::function_ref<std::string()> detail);
   void print(StringRef text);
   /// Counts a step of a loop, and ends a run that has taken too many.
   static void tick();
@@ -50,7 +50,7 @@ private:
 
   std::jmp_buf escape = {};
   int64_t steps = 0, maxSteps = 0;
-  json::Object doubts, firstFault;
+  json::Object undefined, firstFault;
   std::string printed;
 };
 

@@ -1,5 +1,5 @@
-#ifndef TRI_REDUCE_REDUCER_IR_FINDS_H
-#define TRI_REDUCE_REDUCER_IR_FINDS_H
+#ifndef TRI_REDUCE_REDUCER_IR_SIDEFAILURES_H
+#define TRI_REDUCE_REDUCER_IR_SIDEFAILURES_H
 
 #include "oracles/failure/Failure.h"
 #include "reducer/ir/Candidate.h"
@@ -10,7 +10,7 @@
 namespace trireduce {
 
 /// Another failure that a trial ran into.
-struct Find {
+struct SideFailure {
   /// For a file: the kind, the pass, and a hash that tells look-alikes apart.
   std::string name() const;
 
@@ -21,7 +21,7 @@ struct Find {
 };
 
 /// Keeps the smallest candidate for each other failure.
-class Finds {
+class SideFailures {
 public:
   /// `best` is the size of what the candidate was made from.
   void note(const Candidate &candidate, const Failure &failure,
@@ -29,13 +29,13 @@ public:
 
   /// The finds in custom form. A crash counts only if it comes again in a
   /// worker that has run nothing else.
-  std::vector<Find> verified(Compiler &compiler, Translator &translator,
-                             const Limits &limits) const;
+  std::vector<SideFailure> verified(Compiler &compiler, Translator &translator,
+                                    const Limits &limits) const;
 
 private:
-  std::map<std::string, Find> finds;
+  std::map<std::string, SideFailure> finds;
 };
 
 } // namespace trireduce
 
-#endif // TRI_REDUCE_REDUCER_IR_FINDS_H
+#endif // TRI_REDUCE_REDUCER_IR_SIDEFAILURES_H

@@ -1,20 +1,21 @@
-#include "reducer/ir/Finds.h"
+#include "reducer/ir/SideFailures.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
 
 namespace trireduce {
 
-std::string Find::name() const {
+std::string SideFailure::name() const {
   return llvm::formatv("{0}-{1}-{2:x-4}", nameOf(failure.kind),
                        failure.pass.empty() ? "pipeline" : failure.pass,
                        llvm::xxh3_64bits(failure.signature()) & 0xFFFF);
 }
 
-void Finds::note(const Candidate &candidate, const Failure &failure,
-                 const Size &best) {
-  Find find{failure, candidate.reproducer, candidate.size.passes < best.passes};
-  auto rank = [](const Find &one) {
+void SideFailures::note(const Candidate &candidate, const Failure &failure,
+                        const Size &best) {
+  SideFailure find{failure, candidate.reproducer,
+                   candidate.size.passes < best.passes};
+  auto rank = [](const SideFailure &one) {
     return std::pair(one.lacksPasses, one.reproducer.ir.size());
   };
   auto [entry, isNew] =
@@ -23,9 +24,10 @@ void Finds::note(const Candidate &candidate, const Failure &failure,
     entry->second = std::move(find);
 }
 
-std::vector<Find> Finds::verified(Compiler &compiler, Translator &translator,
-                                  const Limits &limits) const {
-  std::vector<Find> list;
+std::vector<SideFailure> SideFailures::verified(Compiler &compiler,
+                                                Translator &translator,
+                                                const Limits &limits) const {
+  std::vector<SideFailure> list;
   for (auto [signature, find] : finds) {
     auto text = llvm::expectedToOptional(translator.write(find.reproducer.ir));
     if (!text)
