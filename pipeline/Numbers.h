@@ -1,5 +1,5 @@
-/// The element types of kernels, by their names in MLIR. The workers use this
-/// too, so it is all in the header.
+/// The element types of kernels, identified by their MLIR names. This file is
+/// header-only because the workers use it too.
 
 #ifndef TRI_REDUCE_PIPELINE_NUMBERS_H
 #define TRI_REDUCE_PIPELINE_NUMBERS_H
@@ -29,7 +29,8 @@ struct FloatFormat {
     return value.convertToDouble();
   }
 
-  /// Conversions to 8 bits saturate, as the GPUs' do.
+  /// Returns the bit pattern of `number` in this format. Conversions to 8-bit
+  /// formats saturate, as they do on GPUs.
   uint64_t encode(
       double number,
       llvm::RoundingMode mode = llvm::RoundingMode::NearestTiesToEven) const {
@@ -58,13 +59,14 @@ inline constexpr std::array<FloatFormat, 8> floatFormats = {{
     {"f8E5M2FNUZ", llvm::APFloatBase::S_Float8E5M2FNUZ, 0.26},
 }};
 
-/// Null if `type` is no float.
+/// Returns the format of `type`, or null if it is not a supported float type.
 inline const FloatFormat *floatFormat(llvm::StringRef type) {
   const auto *found = std::ranges::find(floatFormats, type, &FloatFormat::name);
   return found == floatFormats.end() ? nullptr : found;
 }
 
-/// 0 if `type` is not supported. "ptr" stands for any pointer.
+/// Returns the bit width of `type`, or 0 if it is not supported. The name "ptr"
+/// stands for any pointer.
 inline unsigned bitsOf(llvm::StringRef type) {
   if (const FloatFormat *format = floatFormat(type))
     return format->bits();
@@ -74,10 +76,11 @@ inline unsigned bitsOf(llvm::StringRef type) {
   return bits <= 64 ? bits : 0;
 }
 
-/// In memory.
+/// Returns the number of bytes that an element of `type` occupies in memory.
 inline unsigned bytesOf(llvm::StringRef type) { return (bitsOf(type) + 7) / 8; }
 
-/// The bits of element `index` of a buffer.
+/// Returns the bit pattern of element `index` in a buffer whose elements are
+/// `size` bytes wide.
 inline uint64_t patternAt(llvm::StringRef bytes, size_t size, size_t index) {
   uint64_t pattern = 0;
   std::memcpy(&pattern, bytes.data() + index * size, size);

@@ -1,4 +1,4 @@
-/// Puts any text into Markdown such that it stays text.
+/// Helpers that embed arbitrary text in Markdown so that it renders literally.
 
 #ifndef TRI_REDUCE_SUPPORT_MARKDOWN_H
 #define TRI_REDUCE_SUPPORT_MARKDOWN_H
@@ -7,10 +7,11 @@
 
 namespace trireduce::markdown {
 
-/// A code block, with a fence that is longer than any in `text`.
+/// Returns `text` as a code block whose fence is longer than any run of
+/// backticks in it.
 std::string fenced(StringRef text, StringRef language);
 
-/// A code span on one line.
+/// Returns `text` as an inline code span, with line breaks replaced by spaces.
 std::string code(StringRef text);
 
 } // namespace trireduce::markdown

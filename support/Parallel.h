@@ -10,8 +10,9 @@
 namespace trireduce {
 
 /// Calls `produce` with 0, 1, 2 and so on, on `jobs` threads, for as long as
-/// `hasMore` says so of the number. `consume` gets the results in that order,
-/// on this thread, and only a few wait for it at a time.
+/// `hasMore` returns true for the index. `consume` receives the results in
+/// index order on the calling thread, and only a few results per thread are
+/// buffered.
 ///
 /// A process that `produce` starts dies with its thread, when this returns.
 template <typename Produce, typename Consume>

@@ -1,4 +1,4 @@
-/// RE2 on `StringRef`s. It takes time linear in the text, whatever that is.
+/// A wrapper of RE2 for `StringRef`s. Matching takes linear time on any input.
 
 #ifndef TRI_REDUCE_SUPPORT_REGEX_H
 #define TRI_REDUCE_SUPPORT_REGEX_H
@@ -16,11 +16,13 @@ class RE2;
 
 namespace trireduce {
 
-/// One of our own patterns. It goes by bytes, so the text need not be UTF-8.
-/// It is compiled when first used, since most rows of a table never are.
+/// A pattern from this program's own source. It matches bytes, so the text need
+/// not be valid UTF-8. It is compiled on first use, because most patterns in a
+/// table are never needed.
 class Regex {
 public:
-  /// The whole match, then each group. Empty if there is no match.
+  /// The whole match followed by each capture group. It is empty if the pattern
+  /// did not match.
   struct Match : llvm::SmallVector<StringRef, 6> {
     explicit operator bool() const { return !empty(); }
   };
@@ -30,9 +32,11 @@ public:
 
   bool matches(StringRef text) const;
   Match find(StringRef text) const;
-  /// Empty if there is no group of that name.
+  /// Returns the capture group `name` of `match`, or "" if there is no such
+  /// group.
   StringRef group(const Match &match, const std::string &name) const;
-  /// `text` with every match replaced. `\1` stands for a group.
+  /// Returns `text` with every match replaced. In `replacement`, `\1` stands
+  /// for the first capture group.
   std::string replace(StringRef text, const char *replacement) const;
 
   const char *const pattern;
@@ -50,7 +54,8 @@ public:
   explicit RegexSet(ArrayRef<const char *> patterns);
   ~RegexSet();
 
-  /// Their indices, in rising order.
+  /// Returns the indices of the patterns that match `text`, in increasing
+  /// order.
   std::vector<int> find(StringRef text) const;
 
 private:
@@ -58,7 +63,7 @@ private:
   std::unique_ptr<Compiled> compiled;
 };
 
-/// The text that comes before `part`, which lies within `text`.
+/// Returns the part of `text` before `part`, which must point into `text`.
 inline StringRef textBefore(StringRef text, StringRef part) {
   return text.take_front(part.data() - text.data());
 }

@@ -3,7 +3,7 @@
 
 namespace trireduce {
 
-/// "0.1.0".
+/// The version of tri-reduce, such as "0.1.0".
 extern const char *const version;
 
 } // namespace trireduce

@@ -21,25 +21,28 @@ private:
   Clock::time_point start = Clock::now();
 };
 
-/// What one run of a child may use.
+/// The resource limits for one run of a child process.
 struct Limits {
-  /// Time spent waiting for a core is not counted, so that a busy machine does
-  /// not turn a trial into a hang.
+  /// The time limit. Time spent waiting for a core is not counted, so that a
+  /// busy machine does not turn a trial into a hang.
   double seconds = std::numeric_limits<double>::infinity();
-  /// The resident memory of the child and its descendants, and its output.
+  /// The limit on the resident memory of the child and its descendants, plus
+  /// the size of its output.
   size_t megabytes = 4096;
-  /// Polled while the child runs. True when its answer is no longer wanted.
+  /// Polled while the child runs. Returns true once the child's result is no
+  /// longer needed.
   std::function<bool()> cancelled;
 };
 
 enum class Stop { Done, Time, Memory, Cancelled };
 
-/// Waits until `fd` is readable or `done` holds, or until process `pid` passes
-/// a limit. The caller ends the process. `fd` may be -1, and `done` null.
+/// Waits until `fd` is readable, `done` returns true, or process `pid` exceeds
+/// a limit or is cancelled. The caller is responsible for killing the process.
+/// `fd` may be -1, and `done` may be null.
 Stop watch(int pid, int fd, const std::function<bool()> &done,
            const Limits &limits, const Streams *streams);
 
-/// The private resident memory of `pid`, in bytes.
+/// Returns the private resident memory of process `pid`, in bytes.
 size_t residentBytes(int pid);
 
 } // namespace trireduce

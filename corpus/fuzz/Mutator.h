@@ -7,7 +7,8 @@
 
 namespace trireduce {
 
-/// Choices that a seed repeats with every standard library.
+/// A source of random choices. A given seed produces the same choices with
+/// every standard library.
 class Random {
 public:
   explicit Random(uint64_t seed) : engine(seed) {}
@@ -28,13 +29,14 @@ private:
   std::mt19937_64 engine;
 };
 
-/// What a mutation works with. The result need not verify: the compiler
-/// decides.
+/// The state and helpers that a mutation works with. The mutated IR need not be
+/// valid, since the compiler verifies it.
 struct Mutator {
-  /// A value of `type` that `before` may use: mostly one that is there, and
-  /// otherwise a new argument, splat or constant.
+  /// Returns a value of `type` that the op `before` may use. This is usually an
+  /// existing value, and otherwise a new argument, splat or constant.
   ir::ValueId supply(const ir::Text &type, ir::OpId before);
-  /// Creates an op before `before`, or at the end of `block`.
+  /// Creates an op before `before`, or at the end of `block` if `before` is
+  /// null.
   ir::OpId build(StringRef name, ArrayRef<ir::ValueId> operands,
                  ArrayRef<ir::Text> results, ir::OpId before,
                  ir::BlockId block = {});
@@ -43,9 +45,10 @@ struct Mutator {
   Draft &draft;
   ir::Module &module;
   Random &random;
-  /// An op in a function, at which to mutate. It is no terminator.
+  /// The op at which to mutate. It is inside a function and is not a
+  /// terminator.
   ir::OpId at;
-  /// Another seed.
+  /// Another seed module, from which a mutation may copy.
   const ir::Module &donor;
 };
 
@@ -59,7 +62,7 @@ Mutation wrapInLoop, wrapInWhile, wrapInBranch, splitBlock;
 Mutation changeElementType, changeDimension, changeAttribute, changeHints,
     changeOp, applyMove;
 
-/// `module` after one mutation.
+/// Returns a copy of `module` with one random mutation applied.
 ir::Module mutated(const ir::Module &module, const ir::Module &donor,
                    Random &random);
 

@@ -7,14 +7,15 @@
 
 namespace trireduce {
 
-/// The most that a seeded buffer grows to.
+/// The size limit for a buffer that is filled from a seed.
 constexpr size_t maxSeededBytes = 64 << 20;
 
-/// Extends a buffer of `type` to `size` bytes. Each element depends only on the
-/// seed and its index, so a buffer can grow while a kernel runs.
+/// Extends a buffer of `type` elements to `size` bytes. Each element depends
+/// only on the seed and its index, so a buffer can grow while a kernel runs.
 ///
-/// Floats are sixteenths from -1 to 2 but 0, so that sums are exact and rarely
-/// cancel. Integers are 1 to 8, which suits both indices and divisors.
+/// Floats are nonzero multiples of 1/16 from -1 to 2, so that sums are exact
+/// and rarely cancel. Integers range from 1 to 8, which suits both indices and
+/// divisors.
 inline void extendSeeded(std::string &bytes, size_t size, llvm::StringRef type,
                          uint64_t seed) {
   const FloatFormat *format = floatFormat(type);

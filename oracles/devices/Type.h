@@ -7,37 +7,42 @@
 
 namespace trireduce::compiler {
 
-/// A type of TTIR or TTGIR without its layout, which changes no value.
+/// A TTIR or TTGIR type. The layout is left out because it does not affect
+/// computed values.
 struct Type {
   enum class Kind {
-    /// Also a scalar, which has no dimensions.
+    /// A tensor, or a scalar if the shape is empty.
     Tensor,
-    /// A view of shared or tensor memory. Its cells: the address of its first
-    /// element, then a stride for each dimension.
+    /// A view of shared or tensor memory. Its cells hold the address of the
+    /// first element, then a stride for each dimension.
     Shared,
-    /// A block pointer or a tensor descriptor. Its cells: the base, whether it
-    /// pads with NaN, then the extent, stride and offset of each dimension.
+    /// A block pointer or a tensor descriptor. Its cells hold the base address,
+    /// whether it pads with NaN, then the extent, stride and offset of each
+    /// dimension.
     Block,
     Token,
   };
 
-  /// Nothing if the type is not supported.
+  /// Parses `text`. Returns nullopt if the type is not supported.
   static std::optional<Type> parse(StringRef text);
 
+  /// Returns the number of elements.
   int64_t count() const;
+  /// Returns the number of `abi::Cell`s that a value of this type occupies.
   int64_t cells() const;
-  /// A tensor of the same shape.
+  /// Returns a tensor type with the same shape and the element type `other`.
   Type withElement(StringRef other) const {
     return {Kind::Tensor, shape, other.str()};
   }
 
   Kind kind = Kind::Tensor;
   std::vector<int64_t> shape;
-  /// As in Numbers.h, and for a pointer what it points to.
+  /// The element type and, if that is "ptr", the pointee type. Both are named
+  /// as in Numbers.h.
   std::string element = "i64", pointee;
 };
 
-/// Of a row-major tensor.
+/// Returns the strides, in elements, of a row-major tensor of `shape`.
 std::vector<int64_t> stridesOf(ArrayRef<int64_t> shape);
 
 } // namespace trireduce::compiler

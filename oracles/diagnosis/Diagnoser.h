@@ -23,10 +23,11 @@ private:
   Diagnosis result;
   diagnosis::Facts facts;
   diagnosis::Problems problems;
-  /// What people say that they got counts only if nothing was pasted.
+  /// Failures that a person mentions in prose. They are reported only if the
+  /// text has no failure in pasted program output.
   diagnosis::Problems mentions;
   std::map<uint64_t, diagnosis::Traceback> tracebacks;
-  /// The latest lines that are not blank, with their streams.
+  /// A ring buffer of the most recent non-blank lines, each with its stream.
   std::array<std::pair<uint64_t, std::string>, 8> recent;
   size_t lines = 0;
 };

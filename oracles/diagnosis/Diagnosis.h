@@ -7,7 +7,8 @@
 
 namespace trireduce {
 
-/// Where on the way from Python to a result something went wrong.
+/// The stage, between the Python program and its result, at which something
+/// went wrong.
 enum class Stage {
   None,
   Environment,
@@ -19,46 +20,54 @@ enum class Stage {
   WrongResult
 };
 
-/// "pass", "wrong-result".
+/// Returns the name of `stage`, such as "pass" or "wrong-result".
 StringRef nameOf(Stage stage);
 
-/// One failure that a text tells of, by its root cause.
+/// One failure that a log or bug report describes, identified by its root
+/// cause.
 struct Problem {
-  /// What a replay's failure would be in a log.
+  /// Returns the problem that a log of the replayed `failure` would be
+  /// diagnosed with.
   static Problem of(const Failure &failure);
 
-  /// Equal for one bug across machines, paths, line numbers and wrappers.
+  /// Returns an identifier that is the same for one bug regardless of machine,
+  /// paths, line numbers and wrapping exceptions.
   std::string bucket() const;
-  /// What to check next.
+  /// Returns suggestions for what the user should check next.
   std::vector<std::string> advice() const;
 
   Stage stage = Stage::None;
   std::string cause;
-  /// The part of the cause that tells bugs apart, if not all of it does.
+  /// The part of `cause` that distinguishes one bug from another. If it is
+  /// empty, the whole cause is used.
   std::string key;
-  /// The rule that recognized it, which also chooses the advice.
+  /// The name of the rule that recognized the problem. It also selects the
+  /// advice.
   StringRef rule;
-  /// For a failure of the compiler itself. Its pass may be a C++ class's name.
+  /// The details of a failure of the compiler itself. Its `pass` may be the
+  /// name of a C++ class rather than the pass's flag.
   Failure failure;
-  /// In the user's program.
+  /// The source location in the user's program.
   std::string location;
   size_t line = 0;
 };
 
-/// What a text says.
+/// The problems and facts that were found in a log or bug report.
 struct Diagnosis {
-  /// A problem of stage `None` if there is none.
+  /// Returns the first problem, or one of stage `None` if there are no
+  /// problems.
   const Problem &lead() const;
 
-  /// Each bucket once, the first in the text first.
+  /// One problem for each bucket, in order of first appearance in the text.
   std::vector<Problem> problems;
-  /// By key: "kernel", "target", "triton" and so on.
+  /// Facts about the setup, keyed by "kernel", "target", "triton" and so on.
   std::map<std::string, std::string> facts;
-  /// Attachments and screenshots, which were not read.
+  /// The URLs of attachments and screenshots, whose contents were not read.
   std::vector<std::string> links;
 };
 
-/// The innermost function that is not an accessor which many bugs pass through.
+/// Returns the innermost stack frame that is not a generic accessor, since many
+/// unrelated bugs pass through those. Returns "" if there is none.
 std::string distinguishingFrame(const Failure &failure);
 
 /// How a replay's failure relates to the one in the log.
@@ -66,7 +75,7 @@ enum class Agreement { Same, ProbablySame, Different, Passes };
 
 Agreement compare(const Problem &logged, const Failure &replayed);
 
-/// "probably-same".
+/// Returns the name of `agreement`, such as "probably-same".
 StringRef nameOf(Agreement agreement);
 
 } // namespace trireduce

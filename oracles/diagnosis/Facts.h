@@ -6,13 +6,15 @@
 
 namespace trireduce::diagnosis {
 
-/// Gathers what a text tells beside its failures.
+/// Collects the facts that a text states besides its failures, such as
+/// versions, the target and links to attachments.
 class Facts {
 public:
   void add(StringRef line, Diagnosis &diagnosis);
 
 private:
-  /// The row of the table that gave each fact. An earlier one overrides it.
+  /// For each key, the table row that supplied the current value. A match of an
+  /// earlier row overrides it.
   std::map<StringRef, int> rows;
 };
 

@@ -7,22 +7,24 @@
 
 namespace trireduce::diagnosis {
 
-/// Joins the evidence of a text, in its order, into problems. One failure
-/// leaves many lines, and the root cause may be any of them.
+/// Groups evidence into problems, in the order of the text. One failure prints
+/// many lines, and any of them may state the root cause.
 class Problems {
 public:
   void add(Evidence evidence);
-  /// The same for an exception that was raised from the one before it.
+  /// Adds the evidence of an exception whose direct cause is the previous one.
   void addConsequence(Evidence evidence);
-  /// MLIR has named the pass that failed.
+  /// Records that MLIR named `pass` as the one that failed.
   void addPass(StringRef pass, StringRef location, size_t line);
-  /// A frame of a native stack, innermost first.
+  /// Adds a frame of a native stack trace. Frames arrive innermost first.
   void addFrame(StringRef function, size_t line);
-  /// A frame of the Python stack of a process that died, innermost first.
+  /// Adds a frame of the Python stack of a crashed process. Frames arrive
+  /// innermost first.
   void addPythonFrame(StringRef function, Stage stage);
-  /// The failure that was last told of was handled, if that was just now.
+  /// Drops the current problem because `line` says that it was handled. Does
+  /// nothing unless the problem was reported shortly before `line`.
   void retract(size_t line);
-  /// The problem that the latest evidence went to, if any.
+  /// Returns the problem that received the latest evidence, or null.
   Evidence *open() { return current ? &*current : nullptr; }
 
   std::vector<Problem> finish();
@@ -36,7 +38,7 @@ private:
   std::vector<Problem> closed;
   std::set<std::string> buckets;
   std::optional<Evidence> current, tentative;
-  /// Of the latest evidence, and of the latest frame.
+  /// The line numbers of the latest evidence and of the latest stack frame.
   size_t lastLine = 0, lastFrameLine = 0;
 };
 

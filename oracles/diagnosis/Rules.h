@@ -8,24 +8,26 @@ namespace trireduce::diagnosis {
 
 /// How much a line says about the root cause.
 enum class Weight {
-  /// Only people say it, so it counts only if nothing else does.
+  /// The phrase comes from people, not programs, so it counts only if there is
+  /// no other evidence.
   Hearsay,
-  /// It counts only if something fails after it.
+  /// The line counts only if something fails after it.
   Tentative,
-  /// Something failed, and the reason is elsewhere.
+  /// The line says that something failed, but the reason is elsewhere.
   Vague,
-  /// A reason, unless a better one turns up.
+  /// The line gives a reason, which stands unless a better one turns up.
   Likely,
   Certain,
 };
 
-/// Recognizes a message anywhere in a line.
+/// A rule that recognizes a message anywhere in a line.
 struct Rule {
-  /// Rows with one name are one kind of failure, and share their advice.
+  /// Rules with the same name describe one kind of failure and share advice.
   StringRef name;
   Stage stage;
-  /// The match is the cause. A group `key` is the part of it that tells bugs
-  /// apart; if that is empty, the name alone does.
+  /// The matched text becomes the problem's cause. An optional group named
+  /// `key` captures the part that distinguishes bugs. If that group matches the
+  /// empty string, the rule's name alone identifies the bug.
   Regex pattern;
   Weight weight = Weight::Certain;
 };
@@ -33,18 +35,20 @@ struct Rule {
 struct Evidence {
   Problem problem;
   Weight weight;
-  /// Where in its line it begins.
+  /// The offset in the line at which the message begins.
   size_t offset = 0;
 };
 
-/// What `line` says, by the first rule that matches or by the compiler's last
-/// words. Some of those give their reason in the line before.
+/// Returns the evidence in `line`, from the first rule that matches or else
+/// from a compiler's fatal message, diagnostic or signal. `before` is the
+/// previous line, where some fatal messages give their reason.
 std::optional<Evidence> evidenceIn(StringRef before, StringRef line);
 
-/// Every pattern that `evidenceIn` can act on.
+/// Returns every pattern that `evidenceIn` can act on.
 std::vector<const char *> evidencePatterns();
 
-/// The stage that a traceback's frame is part of, if it tells.
+/// Returns the stage to which a Python traceback frame belongs, or `None` if
+/// the frame does not identify one.
 Stage stageOfFrame(StringRef path, StringRef function);
 
 } // namespace trireduce::diagnosis

@@ -5,18 +5,20 @@
 namespace trireduce::diagnosis {
 namespace {
 
-/// Jupyter quotes whole calls, and the front end up to 12 lines of a kernel.
-constexpr unsigned patienceInFrame = 100, patienceForCaret = 16,
-                   patienceForMessage = 3;
+/// These limit how many lines the parser waits. Jupyter quotes whole calls in a
+/// frame, and Triton's front end quotes up to 12 lines of a kernel.
+constexpr unsigned maxLinesInFrame = 100, maxLinesToCaret = 16,
+                   maxLinesToMessage = 3;
 
-/// Python's and faulthandler's, Jupyter's, then rich's and pytest's.
+/// Matches a frame in the format of Python and faulthandler, of Jupyter, or of
+/// rich and pytest, in that order.
 const Regex frame =
     R"re((?:File "([^"]+)", line (\d+),? in |^File (\S.*):(\d+), in |^(\S+\.py):(\d+):? in )([\w.<>]+))re";
-const Regex marked =
+const Regex markedSourceLine =
     R"(^(?:-*> *|\xE2\x9D\xB1 *)(?:\d+ +)?(?:\xE2\x94\x82 *)*(\S.*))";
 const Regex exception =
     R"(^(?:E {2,}|.*?\] |\| )?((?:[\w.]+\.)?((?:[A-Z]\w*)?(?:Error|Exception)|\w+(?:Failed|Failure|Missing|Construct)|OutOfResources|Unsupported))(?:\(\w+\))?(?::\s*(.*))?$)";
-const Regex other =
+const Regex otherTracebackLine =
     R"(Traceback \(most recent call last\)|direct cause of the following|During handling of the above|^Exception ignored |^> {3,}\S|^(?:Current thread|Thread) 0x|^\S+\.py:\d+: \w+$)";
 
 bool isKernelError(StringRef type) {
@@ -35,7 +37,7 @@ std::string Raised::describe() const {
 
 bool Traceback::mayStart(StringRef line) {
   static const RegexSet starts(
-      {frame.pattern, exception.pattern, other.pattern});
+      {frame.pattern, exception.pattern, otherTracebackLine.pattern});
   return !starts.find(line).empty();
 }
 
@@ -62,12 +64,12 @@ std::optional<Raised> Traceback::addException(StringRef type,
                                               StringRef message) {
   static const Regex inner =
       R"(^(?:backend='\w+' raised: *)?(?:[\w.]+\.)?((?:[A-Z]\w*)?(?:Error|Exception)|OutOfResources|CompileTimeAssertionFailure|UnsupportedLanguageConstruct): *(.*))";
-  static const Regex namesNext =
+  static const Regex wrapsNextException =
       R"(^(?:backend='\w+' raised:|An exception occurred in a subprocess:|ray::.*)$)";
   while (Regex::Match wrapped = inner.find(message))
     std::tie(type, message) = std::pair(wrapped[1], wrapped[2]);
   awaits = Awaits::Nothing;
-  if (namesNext.matches(message) ||
+  if (wrapsNextException.matches(message) ||
       (message.empty() &&
        (type == "BackendCompilerFailed" || type == "InductorError")))
     return std::nullopt;
@@ -81,19 +83,20 @@ std::optional<Raised> Traceback::addException(StringRef type,
   next.message = message.take_front(message.find(':', message.find(':') + 1));
   next.source.clear();
   awaits = Awaits::Caret;
-  patience = patienceForCaret;
+  linesLeft = maxLinesToCaret;
   return std::nullopt;
 }
 
-/// The front end prints the kernel down to a caret, and then the reason, unless
-/// that is the exception before it in the chain.
+/// Consumes one line of an error from Triton's front end. The front end prints
+/// the kernel's source down to a caret and then the reason, which it omits if
+/// the reason is the previous exception in the chain.
 std::optional<Raised> Traceback::addToKernelError(StringRef line) {
   static const Regex repr = R"(^(\w+)\((?:['"](.*)['"])?\)$)";
   if (awaits == Awaits::Caret) {
     if (line.ltrim('^').empty()) {
       next.message += ": " + next.source;
       awaits = Awaits::Message;
-      patience = patienceForMessage;
+      linesLeft = maxLinesToMessage;
     } else {
       next.source = line;
     }
@@ -117,12 +120,12 @@ Traceback::Step Traceback::add(StringRef line) {
   Step step;
   bool starts = mayStart(line);
   if (inKernelError &&
-      !(starts && (other.matches(line) || frame.matches(line))) &&
+      !(starts && (otherTracebackLine.matches(line) || frame.matches(line))) &&
       !line.starts_with("Set TORCHDYNAMO")) {
     step = {.isSource = true,
             .raised = addToKernelError(
                 line.starts_with("E ") ? line.drop_front().ltrim() : line)};
-    if (!step.raised && --patience == 0)
+    if (!step.raised && --linesLeft == 0)
       step.raised = finish();
     return step;
   }
@@ -130,18 +133,18 @@ Traceback::Step Traceback::add(StringRef line) {
     step.raised = finish();
   Regex::Match match = starts ? exception.find(line) : Regex::Match();
   if (starts || awaits == Awaits::Source)
-    patience = patienceInFrame;
+    linesLeft = maxLinesInFrame;
   if (match) {
     step.raised = addException(match[2], match[3]);
   } else if (starts && addFrame(line)) {
     step.isSource = true;
-  } else if (Regex::Match source = marked.find(line)) {
+  } else if (Regex::Match source = markedSourceLine.find(line)) {
     next.source = source[1];
     next.hasFrames = true;
     awaits = Awaits::Nothing;
     step.isSource = true;
   } else if (starts) {
-    // Whatever frames came before it belong to something else.
+    // Any frames before this line belong to a different traceback.
     next = {.link = line.contains("direct cause")      ? Raised::Link::Cause
                     : line.contains("During handling") ? Raised::Link::Handling
                                                        : next.link,
@@ -149,8 +152,8 @@ Traceback::Step Traceback::add(StringRef line) {
     awaits = Awaits::Nothing;
   } else if (std::exchange(awaits, Awaits::Nothing) == Awaits::Source) {
     next.source = line;
-  } else if (patience > 0) {
-    if (--patience == 0)
+  } else if (linesLeft > 0) {
+    if (--linesLeft == 0)
       next = {};
   }
   return step;

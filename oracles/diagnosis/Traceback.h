@@ -5,45 +5,47 @@
 
 namespace trireduce::diagnosis {
 
-/// A Python exception, without the wrappers that name another.
+/// A Python exception, with any wrappers that only quote another exception
+/// removed.
 struct Raised {
-  /// "ValueError: bad", or for one with no message its function and source
-  /// line.
+  /// Returns text such as "ValueError: bad". If there is no message, the
+  /// function and the source line take its place.
   std::string describe() const;
 
   std::string type, message;
-  /// How it follows the exception before it.
+  /// How this exception is chained to the previous one.
   enum class Link { None, Cause, Handling } link = Link::None;
-  /// From the innermost frame that tells.
+  /// The stage of the innermost frame that identifies one.
   Stage stage = Stage::None;
-  /// Of the innermost frame.
+  /// The function name and the source line of the innermost frame.
   std::string function, source;
-  /// The innermost frame that is not in an installed package.
+  /// The `file:line` of the innermost frame outside the installed packages.
   std::string location;
-  /// Triton's front end raised it, or wrapped it.
+  /// Whether Triton's front end raised or wrapped the exception.
   bool inKernel = false;
   bool hasFrames = false;
-  /// Python itself says that it was ignored.
+  /// Whether Python reported it with "Exception ignored".
   bool ignored = false;
 };
 
-/// Reads the tracebacks of one writer: Python's own, Jupyter's, rich's and
-/// pytest's. It never goes by indentation.
+/// Parses the tracebacks in one log stream, in the formats of Python, Jupyter,
+/// rich and pytest. It never relies on indentation.
 class Traceback {
 public:
   struct Step {
-    /// The line is a frame or quotes the source, so it is no message.
+    /// Whether the line is a frame or quoted source code, and so not a message.
     bool isSource = false;
     std::optional<Raised> raised;
   };
 
   Step add(StringRef line);
-  /// An exception that was still waiting for its message.
+  /// Resets the parser, and returns the exception that was still waiting for
+  /// its message, if any.
   std::optional<Raised> finish();
 
-  /// Whether `line` could change the state of an idle reader.
+  /// Returns true if `line` could change the state of an idle parser.
   static bool mayStart(StringRef line);
-  bool isIdle() const { return patience == 0; }
+  bool isIdle() const { return linesLeft == 0; }
 
 private:
   bool addFrame(StringRef line);
@@ -57,8 +59,9 @@ private:
     Caret,
     Message
   } awaits = Awaits::Nothing;
-  /// How many more lines may pass with no sign of a traceback.
-  unsigned patience = 0;
+  /// The number of further lines with no sign of a traceback after which the
+  /// parser gives up.
+  unsigned linesLeft = 0;
 };
 
 } // namespace trireduce::diagnosis

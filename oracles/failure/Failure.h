@@ -12,39 +12,42 @@ struct Failure {
     None,
     Assertion,
     Unreachable,
-    /// `LLVM ERROR`, or an uncaught exception.
+    /// The compiler printed `LLVM ERROR`, or an exception was not caught.
     FatalError,
     Signal,
-    /// A pass gave up, with or without a diagnostic.
+    /// A pass signalled failure, with or without a diagnostic.
     PassFailure,
     /// A pass left IR that does not verify.
     Verifier,
-    /// The translation to LLVM, its back end, the assembler or the linker gave
-    /// up.
+    /// The translation to LLVM IR, LLVM's back end, the assembler or the linker
+    /// failed.
     Codegen,
-    /// A run of the IR went wrong, or its result is not that of the reference.
+    /// Running the IR faulted (`Fault`), or gave a result that differs from the
+    /// reference (`WrongResult`).
     Fault,
     WrongResult,
     Hang,
     OutOfMemory,
     /// The input does not parse or verify.
     InvalidInput,
-    /// The pass manager refuses a pass where it is nested.
+    /// The pass manager rejects a pass at the level where it is nested.
     InvalidPipeline,
   };
 
   explicit operator bool() const { return kind != Kind::None; }
-  /// Whether the passes ran on valid IR, and failed.
+  /// Returns true if the input was valid and the failure came from running the
+  /// passes.
   bool isInPipeline() const { return *this && !beforePasses; }
 
-  /// Equal for one bug on one compiler, however the IR is edited. It leaves out
-  /// the pass, which a back end cannot always name.
+  /// Returns a key that stays the same for one bug in one compiler, however the
+  /// IR is edited. It omits the pass, which a back end cannot always name.
   std::string signature() const;
   bool isSameAs(const Failure &other) const;
 
-  /// "assertion in cse: a && b".
+  /// Returns a one-line summary, such as "assertion in cse: a && b".
   std::string headline() const;
-  /// The headline, then the place and the top frames on indented lines.
+  /// Returns the headline, followed by the source location and the top stack
+  /// frames on indented lines.
   std::string describe() const;
 
   Kind kind = Kind::None;
@@ -54,24 +57,29 @@ struct Failure {
   bool beforePasses = false;
   /// The assertion's expression, the diagnostic, or the name of the signal.
   std::string message;
-  /// Of a fault or a wrong result: the particulars, which every edit changes.
+  /// The specifics of a fault or a wrong result. They change with every edit,
+  /// so they are not part of the signature.
   std::string detail;
-  /// In the compiler's source for an assertion, and in the IR for a diagnostic.
+  /// The source location, which is in the compiler's source for an assertion
+  /// and in the IR for a diagnostic.
   std::string file;
   unsigned line = 0;
   std::string function;
   int signal = 0;
-  /// Innermost first, without the frames of the C and C++ runtimes.
+  /// The stack trace, innermost first, without the frames of the C and C++
+  /// runtimes.
   std::vector<std::string> frames;
-  /// It looks like a use of freed or uninitialized memory, so it may show
-  /// differently in the next run.
+  /// Whether the failure looks like a use of freed or uninitialized memory, in
+  /// which case the next run may fail differently.
   bool corruptsMemory = false;
 };
 
-/// "assertion", "pass-failure": the names in JSON and in file names.
+/// Returns the name used for `kind` in JSON and in file names, such as
+/// "pass-failure".
 StringRef nameOf(Failure::Kind kind);
 
-/// Whether a failure's "pass" is one of Triton's stages after its passes.
+/// Returns true if a failure's `pass` names one of Triton's code generation
+/// stages, which run after the MLIR passes.
 inline bool isCodegenStage(StringRef pass) { return pass.starts_with("make_"); }
 
 Failure classify(const Outcome &outcome);

@@ -5,12 +5,13 @@
 
 namespace trireduce {
 
-/// `message` without what an edit of the IR changes: names, numbers, types and
-/// attributes. Op names stay. In a fatal error, scalar types say which case is
-/// unsupported, so there they can stay too.
+/// Returns `message` with everything that an edit of the IR can change masked
+/// out: names, numbers, types and attributes. Op names are kept. `keepScalars`
+/// also keeps scalar types, which in a fatal error say which case is
+/// unsupported.
 std::string maskDiagnostic(StringRef message, bool keepScalars = false);
 
-/// A C++ name without its template arguments.
+/// Returns the C++ name `name` without its template arguments.
 std::string withoutTemplates(StringRef name);
 
 } // namespace trireduce

@@ -7,16 +7,16 @@
 
 namespace trireduce {
 
-/// The failure that `line` announces, if it is a compiler's last words: an
-/// assertion, `UNREACHABLE`, a fatal error or a failed allocation. Some of them
-/// give their reason on the line before or after.
+/// Returns the failure that `line` announces if it is a compiler's fatal
+/// message: an assertion, `UNREACHABLE`, a fatal error or a failed allocation.
+/// Some of these give their reason on the line `before` or `after`.
 std::optional<Failure> readFatalMessage(StringRef before, StringRef line,
                                         StringRef after);
 
-/// The failure for a line with an `error:` diagnostic.
+/// Returns a pass failure if `line` holds an `error:` diagnostic.
 std::optional<Failure> readDiagnostic(StringRef line);
 
-/// "SIGSEGV".
+/// Returns the name of `signal`, such as "SIGSEGV".
 std::string signalName(int signal);
 
 } // namespace trireduce

@@ -10,16 +10,19 @@
 
 namespace trireduce::ir {
 
-/// The `#name = ...` and `!name = ...` lines of a text, which must outlive it.
+/// The alias definitions (`#name = ...` and `!name = ...`) in a text. The text
+/// must outlive this object.
 class Aliases {
 public:
   explicit Aliases(StringRef text);
 
-  /// `text` with its aliases expanded. Equal texts share their storage.
+  /// Returns `text` with its aliases expanded. Equal inputs share the storage
+  /// of their result.
   Text expand(StringRef text);
 
-  /// The aliases that `expand` left in place, in the order of the text. Debug
-  /// information shares its parts, and would grow exponentially.
+  /// Returns the aliases that are too long for `expand` to inline, in source
+  /// order. Debug info attributes share their parts, and would grow
+  /// exponentially if they were expanded.
   std::vector<Attribute> unexpanded();
 
 private:

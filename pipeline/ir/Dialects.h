@@ -1,5 +1,5 @@
-/// What generic form does not tell about an op. An op that is in no table still
-/// gets every general move.
+/// Properties of ops that the generic form does not show. Every general move
+/// still applies to an op that is in none of the tables.
 
 #ifndef TRI_REDUCE_PIPELINE_IR_DIALECTS_H
 #define TRI_REDUCE_PIPELINE_IR_DIALECTS_H
@@ -10,9 +10,9 @@
 
 namespace trireduce::ir {
 
-/// Lists of an op whose entries belong together, such as a loop's initial
-/// values, block arguments, yielded values and results. They are aligned at
-/// their ends, so that bounds and induction variables are left over.
+/// Describes which lists of an op correspond entry by entry, such as a loop's
+/// initial values, block arguments, yielded values and results. The lists are
+/// aligned at their ends, which leaves out bounds and induction variables.
 struct Flow {
   static constexpr unsigned allRegions = ~0U;
 
@@ -21,63 +21,69 @@ struct Flow {
   /// Bit N is set if region N's arguments, or its terminator's operands, are
   /// among the lists.
   unsigned arguments = 0, yields = 0;
-  /// The lists are aligned at their starts instead, and as long as the first
-  /// segment of operands.
+  /// If set, the lists are aligned at their starts instead, and are as long as
+  /// the first operand segment.
   bool fromStart = false;
-  /// The region takes the list twice, as the two sides of a reduction.
+  /// If set, the region takes the list twice, as the two sides of a reduction.
   bool doubledArguments = false;
-  /// The terminator has a region for each of its operands.
+  /// If set, the terminator has a region for each of its operands.
   bool yieldHasRegions = false;
-  /// An array attribute with an entry for each operand.
+  /// The name of an array attribute that has an entry for each operand.
   StringRef operandAttribute;
 };
 
 /// Which dimensions of an op's operands and results are the same dimension.
 enum class ShapeRule {
-  /// Those in the same position, or failing that all of the same extent.
+  /// Dimensions match by position if the ranks are equal, and otherwise by
+  /// extent.
   Default,
-  /// [..., M, K] x [..., K, N] + [..., M, N].
+  /// Dimensions match as in [..., M, K] x [..., K, N] + [..., M, N].
   Dot,
-  /// As the `order` or `permutation` attribute says.
+  /// Dimensions are permuted by the `order` or `permutation` attribute.
   Transpose,
-  /// One side lacks the dimension at the `axis` attribute.
+  /// The value of lower rank lacks the dimension that the `axis` attribute
+  /// names.
   Axis,
 };
 
 struct OpInfo {
-  /// Its regions cannot use values from outside. Functions are, omitted.
+  /// Whether the op is isolated from above. Functions always are, and need not
+  /// set this.
   bool isolated = false;
-  /// Its blocks end in no terminator.
+  /// Whether the op's blocks have no terminator.
   bool noTerminator = false;
-  /// It gives its one operand another type, and does nothing if that is the
-  /// same.
+  /// Whether the op converts its one operand to another type, and is a no-op
+  /// when the two types are equal.
   bool isCast = false;
-  /// It calls the function that it names. -1 stands for all its operands;
-  /// otherwise this segment holds the arguments.
+  /// Set for an op that calls the function that it names. The value is the
+  /// operand segment that holds the arguments, or -1 if all operands are
+  /// arguments.
   std::optional<int> callArguments;
-  /// For a function, the op that returns from it.
+  /// For a function op, the name of its return op.
   StringRef returnOp;
-  /// For a branch that has a choice, the one that has none.
+  /// For a conditional branch or a switch, the name of the dialect's
+  /// unconditional branch.
   StringRef plainBranch;
-  /// This many leading operands must stay, and the rest are optional.
+  /// If set, this many leading operands are required and the rest are optional.
   std::optional<unsigned> requiredOperands;
   SmallVector<Flow, 2> flows;
   ShapeRule shapeRule = ShapeRule::Default;
-  /// The front end never gives it a dimension below this.
+  /// The smallest extent that the front end gives a dimension of this op.
   int64_t minExtent = 1;
-  /// An array attribute that repeats the shape of this operand, or with -1 of
-  /// the result.
+  /// The name of an array attribute that repeats the shape of operand number
+  /// `shapeAttributeOf`, or of the result if that is -1.
   StringRef shapeAttribute;
   int shapeAttributeOf = -1;
 };
 
 const OpInfo &infoOf(const Op &op);
 
-/// Whether the tables cover the dialect of `op`, so that its absence from them
-/// means something.
+/// Returns true if the tables cover the dialect of `op`, so that an op with no
+/// entry is known to have none of these properties.
 bool isKnownDialect(const Op &op);
 
-/// An attribute that no op can do without, or that other moves look after.
+/// Returns true if the attribute `name` must not be dropped, because its op
+/// requires it or because other moves maintain it.
 bool isStructuralAttribute(StringRef name);
 
 } // namespace trireduce::ir

@@ -9,7 +9,7 @@
 namespace trireduce::ir {
 namespace {
 
-/// Bounds the cost of one look in a very long function.
+/// Bounds the cost of one `visibleAt` query in a very long function.
 constexpr size_t maxOpsSearched = 256;
 
 ArrayRef<BlockId> successorsOf(const Module &module, BlockId block) {
@@ -42,29 +42,30 @@ std::vector<BlockId> reachableBlocks(const Module &module,
   return order;
 }
 
-/// The iterative algorithm of Cooper, Harvey and Kennedy.
+/// Computes immediate dominators with the iterative algorithm of Cooper, Harvey
+/// and Kennedy.
 void Dominance::analyze(const Region &region) {
   std::vector<BlockId> order = reachableBlocks(module, region);
   std::map<BlockId, size_t> rank;
   for (auto [index, block] : llvm::enumerate(order))
     rank[block] = index;
   constexpr size_t unknown = SIZE_MAX;
-  std::vector<size_t> above(order.size(), unknown);
-  above[0] = 0;
+  std::vector<size_t> idom(order.size(), unknown);
+  idom[0] = 0;
   auto meet = [&](size_t a, size_t b) {
     while (a != b)
-      a > b ? a = above[a] : b = above[b];
+      a > b ? a = idom[a] : b = idom[b];
     return a;
   };
   for (bool changed = true; std::exchange(changed, false);)
     for (size_t from = 0; from < order.size(); ++from)
       for (BlockId successor : successorsOf(module, order[from])) {
-        size_t &known = above[rank[successor]];
+        size_t &known = idom[rank[successor]];
         size_t met = known == unknown ? from : meet(known, from);
         changed |= std::exchange(known, met) != met;
       }
   for (BlockId block : region)
-    dominators[block] = order[rank.contains(block) ? above[rank[block]] : 0];
+    dominators[block] = order[rank.contains(block) ? idom[rank[block]] : 0];
 }
 
 BlockId Dominance::dominatorOf(BlockId block) {
@@ -80,7 +81,7 @@ BlockId Dominance::dominatorOf(BlockId block) {
 std::vector<ValueId> Dominance::visibleAt(OpId op, const Text &type,
                                           size_t limit) {
   std::vector<ValueId> found;
-  auto offer = [&](ArrayRef<ValueId> values) {
+  auto collect = [&](ArrayRef<ValueId> values) {
     for (ValueId value : values)
       if (found.size() < limit && module.typeOf(value) == type)
         found.push_back(value);
@@ -91,8 +92,8 @@ std::vector<ValueId> Dominance::visibleAt(OpId op, const Text &type,
     for (BlockId block = module[op].parent; block;) {
       for (; before && searched < maxOpsSearched;
            before = module[before].previous, ++searched)
-        offer(module[before].results);
-      offer(module[block].arguments);
+        collect(module[before].results);
+      collect(module[block].arguments);
       block = dominatorOf(block);
       before = block ? module[block].last : OpId();
     }
@@ -109,8 +110,8 @@ bool Dominance::isVisibleIn(ValueId value, BlockId block) {
   if (module[home].parent != module[block].parent ||
       module[home].region != module[block].region)
     return module.contains(module[home].parent, module[block].parent);
-  for (BlockId above = dominatorOf(block); above; above = dominatorOf(above))
-    if (above == home)
+  for (BlockId idom = dominatorOf(block); idom; idom = dominatorOf(idom))
+    if (idom == home)
       return true;
   return false;
 }

@@ -7,26 +7,26 @@
 
 namespace trireduce::ir {
 
-/// The blocks of `region` that its entry leads to, each before those that only
-/// it leads to.
+/// Returns the blocks of `region` that are reachable from its entry, in reverse
+/// post-order.
 std::vector<BlockId> reachableBlocks(const Module &module,
                                      const Region &region);
 
-/// Which values an op may use. It holds while no branch changes.
+/// Answers which values an op may use. The analysis stays valid as long as no
+/// branch changes.
 class Dominance {
 public:
   explicit Dominance(const Module &module) : module(module) {}
 
-  /// Up to `limit` values of `type` that are defined wherever `op` runs, the
-  /// closest first.
+  /// Returns up to `limit` values of `type` that dominate `op`, closest first.
   std::vector<ValueId> visibleAt(OpId op, const Text &type, size_t limit);
 
-  /// Whether `value` is defined whenever `block` begins.
+  /// Returns true if `value` dominates the start of `block`.
   bool isVisibleIn(ValueId value, BlockId block);
 
 private:
-  /// The closest block that every path to `block` passes. For a block that no
-  /// path reaches, the entry.
+  /// Returns the immediate dominator of `block`. That is null for the entry
+  /// block, and the entry block for an unreachable one.
   BlockId dominatorOf(BlockId block);
   void analyze(const Region &region);
 

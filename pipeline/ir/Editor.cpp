@@ -8,13 +8,15 @@
 namespace trireduce::ir {
 namespace {
 
-/// Each lost value gets an input of its own, which keeps distinct things
-/// distinct. Past this many, values of one type share.
+/// Each erased value is replaced by a function argument of its own, so that
+/// distinct values stay distinct. Once a function has this many arguments,
+/// values of the same type share one.
 constexpr size_t maxInputs = 48;
 
 constexpr StringRef caseSegments = "case_operand_segments";
 
-/// Shrinks the entry of a list of sizes that covers `index`.
+/// Decrements the size of the segment that contains `index`, in the segment
+/// sizes stored in `attribute`.
 void shrinkSegment(Op &op, StringRef attribute, size_t index) {
   std::vector<int64_t> sizes = numbersOf(op.get(attribute));
   for (int64_t &size : sizes) {
@@ -27,7 +29,8 @@ void shrinkSegment(Op &op, StringRef attribute, size_t index) {
   }
 }
 
-/// Keeps a list of each input's or result's attributes as long as they are.
+/// Appends an empty dictionary to `arg_attrs` or `res_attrs`, if `op` has it,
+/// so that it keeps one entry for each argument or result.
 void appendEmptyEntry(Op &op, StringRef attribute) {
   if (!op.has(attribute))
     return;
@@ -61,27 +64,30 @@ void Editor::finish() {
       eraseUnreachable(module[op].regions[region]);
   for (OpId op : module.walk())
     for (size_t i = 0; i < module[op].operands.size(); ++i) {
-      ValueId lost = module[op].operands[i];
-      if (module.isErased(lost) && !unpassed.contains(lost))
+      ValueId erased = module[op].operands[i];
+      if (module.isErased(erased) && !pendingCallOperands.contains(erased))
         module.replaceUses(
-            lost, standIn(scopeOf(module, op), module.typeOf(lost), false));
+            erased, standIn(scopeOf(module, op), module.typeOf(erased), false));
     }
-  // A caller passes on what it has, or recursion would add inputs for ever.
-  while (!unpassed.empty()) {
-    auto [lost, call] = *unpassed.begin();
-    unpassed.erase(lost);
-    if (module.isUsed(lost))
+  // A caller reuses its own arguments where it can. Otherwise a recursive
+  // function would gain arguments forever.
+  while (!pendingCallOperands.empty()) {
+    auto [erased, call] = *pendingCallOperands.begin();
+    pendingCallOperands.erase(erased);
+    if (module.isUsed(erased))
       module.replaceUses(
-          lost, standIn(scopeOf(module, call), module.typeOf(lost), true));
+          erased, standIn(scopeOf(module, call), module.typeOf(erased), true));
   }
 }
 
-/// Null if an input will do, or if nothing will. 1 hides fewer bugs than 0.
+/// Returns a constant or a splat to stand in for a value of `type`. Returns
+/// null if a function argument will do, or if nothing runnable will. The
+/// constant is 1, which hides fewer bugs than 0.
 ValueId Editor::runnableStandIn(OpId scope, const Text &type, bool mayShare) {
   TypeParts parts(type.str());
   if (module[scope].name() == "tt.func" && !parts.isShaped())
     return {};
-  ValueId &made = madeUp[{scope, type.str().str()}];
+  ValueId &made = standInCache[{scope, type.str().str()}];
   OpId first = module[module.entryOf(scope)].first;
   if (!made)
     made = insertConstant(first, type, /*one=*/true);
@@ -186,7 +192,7 @@ ValueId Editor::addInput(OpId function, const Text &type) {
   size_t index = signature.inputs.size();
   for (OpId call : symbols().callsOf(module, function)) {
     ValueId passed = placeholder(type);
-    unpassed[passed] = call;
+    pendingCallOperands[passed] = call;
     insertOperand(call, callArguments(module[call]).begin + index, passed,
                   infoOf(module[call]).callArguments.value_or(-1));
     appendEmptyEntry(module[call], "arg_attrs");

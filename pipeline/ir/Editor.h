@@ -8,27 +8,30 @@
 
 namespace trireduce::ir {
 
-/// Changes a module and keeps its parts consistent: segment sizes, signatures,
-/// calls, and the uses of what is gone.
+/// Edits a module while keeping it consistent. It updates segment sizes,
+/// signatures and calls, and replaces the uses of erased values.
 class Editor {
 public:
   explicit Editor(Module original) : module(std::move(original)) {}
 
   Module module;
-  /// A stand-in must be something that a run can supply: a constant, or an
-  /// input of a kernel that is a scalar or a pointer.
+  /// If set, the replacement for an erased value must be something that a run
+  /// can supply: a constant, or a scalar or pointer argument of the kernel.
   bool keepsRunnable = false;
 
   const Symbols &symbols();
 
-  /// Gives a stand-in to every use of a value that has lost its definition.
-  /// This waits until all edits are made, since later ones erase many uses.
+  /// Replaces every use of a value whose definition was erased with a stand-in,
+  /// such as a new function argument or a constant. Call it after all edits,
+  /// since later edits erase many of those uses.
   void finish();
 
-  /// A value that `finish` replaces with a stand-in.
+  /// Returns a value with no definition, which `finish` replaces with a
+  /// stand-in.
   ValueId placeholder(const Text &type) { return module.createValue(type); }
 
-  /// An `arith.constant` of 0 or 1 before `op`, if `type` has one.
+  /// Inserts a constant 0, or 1 if `one` is set, before `op`. Returns null if
+  /// `type` has no such constant.
   ValueId insertConstant(OpId op, const Text &type, bool one = false);
 
   /// Replaces the one result of `op` with `value`, and erases `op`.
@@ -36,13 +39,13 @@ public:
 
   void insertOperand(OpId op, size_t index, ValueId value, int segment);
   void eraseOperand(OpId op, size_t index);
-  /// Any uses are left to `finish`.
+  /// Erases `result` from its op. `finish` replaces any remaining uses.
   void eraseResult(ValueId result);
   void eraseBlockArgument(ValueId argument);
   void clearRegion(OpId op, unsigned region);
   void eraseRegion(OpId op, unsigned region);
 
-  /// These change the function's calls, or its returns, as well.
+  /// These also update the function's signature, calls and returns.
   ValueId addInput(OpId function, const Text &type);
   void eraseInput(OpId function, size_t index);
   void addFunctionResult(OpId function, OpId returnOp, ValueId value);
@@ -55,7 +58,8 @@ public:
   void replaceTerminator(OpId old, StringRef name, ArrayRef<ValueId> operands,
                          ArrayRef<BlockId> successors);
 
-  /// Has `finish` erase the blocks around `block` that nothing leads to.
+  /// Records that control flow changed in the region that holds `block`, so
+  /// that `finish` erases its unreachable blocks.
   void noteRerouted(BlockId block);
 
 private:
@@ -65,9 +69,10 @@ private:
   void setSignature(OpId function, const Signature &signature);
 
   std::optional<Symbols> symbolCache;
-  /// New operands of calls, for the inputs that their callees gained.
-  std::map<ValueId, OpId> unpassed;
-  std::map<std::pair<OpId, std::string>, ValueId> madeUp;
+  /// The placeholder operands that calls received when their callees gained an
+  /// argument, each mapped to its call.
+  std::map<ValueId, OpId> pendingCallOperands;
+  std::map<std::pair<OpId, std::string>, ValueId> standInCache;
   std::set<std::pair<OpId, unsigned>> rerouted;
 };
 

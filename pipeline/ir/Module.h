@@ -11,7 +11,7 @@ namespace trireduce::ir {
 
 using llvm::SmallVector;
 
-/// Names an op, block or value, in a module and in every copy of it.
+/// Identifies an op, block or value, in a module and in every copy of it.
 template <typename Tag>
 struct Id {
   uint32_t index = UINT32_MAX;
@@ -24,11 +24,11 @@ using BlockId = Id<struct Block>;
 using ValueId = Id<struct Value>;
 
 struct Attribute {
-  /// As printed, so possibly in quotes.
+  /// The name as it was printed, which may include quotes.
   Text name;
-  /// Empty for a unit attribute.
+  /// The value, which is empty for a unit attribute.
   Text value;
-  /// Printed in `<{...}>` rather than in `{...}`.
+  /// Whether it is printed in `<{...}>` rather than in `{...}`.
   bool isProperty = false;
 };
 
@@ -39,14 +39,15 @@ struct Op {
   StringRef dialect() const { return name().split('.').first; }
 
   bool has(StringRef attribute) const;
-  /// Empty if there is no such attribute.
+  /// Returns the value of `attribute`, or "" if the op does not have it.
   StringRef get(StringRef attribute) const;
-  /// A new attribute becomes a property.
+  /// Sets `attribute`. If the op does not have it yet, it is added as a
+  /// property.
   void set(StringRef attribute, Text value);
   void remove(StringRef attribute);
 
   Text fullName;
-  /// Changed only through the module, which tracks their users.
+  /// Set operands only through `Module`, which tracks the users of each value.
   SmallVector<ValueId, 4> operands;
   SmallVector<ValueId, 2> results;
   SmallVector<BlockId, 2> successors;
@@ -69,11 +70,13 @@ struct Block {
 
 struct Value {
   Text type;
-  /// One of the two is its definition.
+  /// The definition: `op` is set for a result, and `block` for a block
+  /// argument.
   OpId op;
   BlockId block;
   Text location;
-  /// Every op that has ever used it. `Module::users` has those that still do.
+  /// The ops that use the value, along with some that no longer do.
+  /// `Module::users` returns only the current ones.
   SmallVector<OpId, 2> userHistory;
 };
 
@@ -83,9 +86,9 @@ struct Resource {
 };
 
 /// IR in MLIR's generic form, of any dialect and version. Types and attributes
-/// are text. A copy is independent, and keeps all ids.
+/// are held as text. A copy is independent of the original and keeps all ids.
 ///
-/// Nothing is freed: what is erased is only marked and unlinked, so an id or a
+/// Nothing is ever freed. Erasing only marks and unlinks, so an id or a
 /// reference never dangles.
 class Module {
 public:
@@ -96,28 +99,32 @@ public:
   Value &operator[](ValueId id) { return values[id.index]; }
   const Value &operator[](ValueId id) const { return values[id.index]; }
 
-  /// Every value's index is below this.
+  /// Returns an exclusive upper bound on the indices of values.
   size_t valueBound() const { return values.size(); }
   size_t blockBound() const { return blocks.size(); }
 
-  /// The top op. Null in a module that holds nothing.
+  /// The top-level op, which is null in an empty module.
   OpId root;
   std::vector<Resource> resources;
   /// Definitions of the aliases that were too long to expand.
   std::vector<Attribute> aliases;
-  /// Ops keep their locations to the end, so that a report can name the source
-  /// lines. The second flag says whether trials get to see them.
+  /// Ops keep their locations throughout a reduction, so that a report can name
+  /// the source lines. `showsLocations` says whether they are also printed in
+  /// the IR that trials compile.
   bool hasLocations = false, showsLocations = false;
 
   // Reading.
 
   std::vector<OpId> opsIn(BlockId block) const;
-  /// `top` and all ops inside it, parents first. By default, the whole module.
+  /// Returns `top` and all ops nested in it, in pre-order. By default, it walks
+  /// the whole module.
   std::vector<OpId> walk(OpId top = {}) const;
-  /// The arguments of the blocks of `op`'s own regions, then its results.
+  /// Returns the block arguments of `op`'s own regions, followed by its
+  /// results.
   std::vector<ValueId> valuesOf(OpId op) const;
   OpId parentOf(OpId op) const;
-  /// The first block of one of `op`'s regions, if there is any.
+  /// Returns the entry block of the given region of `op`, or null if it has
+  /// none.
   BlockId entryOf(OpId op, unsigned region = 0) const;
   bool contains(OpId ancestor, OpId op) const;
   const Text &typeOf(ValueId value) const { return (*this)[value].type; }
@@ -125,23 +132,24 @@ public:
   SmallVector<OpId> users(ValueId value) const;
   bool isUsed(ValueId value) const;
 
-  // Building and changing. None of these repairs anything.
+  // Building and changing. Unlike `Editor`, these do not keep the rest of the
+  // IR consistent.
 
-  /// An op that is in no block yet.
+  /// Creates an op that is not in a block yet.
   OpId createOp(Text name);
-  /// A block that is in no region yet.
+  /// Creates a block that is not in a region yet.
   BlockId createBlock();
-  /// A value that has no definition yet.
+  /// Creates a value that has no definition yet.
   ValueId createValue(Text type);
   ValueId addResult(OpId op, Text type);
   ValueId addArgument(BlockId block, Text type);
   void appendBlock(OpId op, unsigned region, BlockId block);
-  /// Moves `op` before `before`, or to the end of `block` if that is null.
+  /// Moves `op` into `block`, before `before` or, if that is null, at the end.
   void place(OpId op, BlockId block, OpId before = {});
   void insertOperand(OpId op, size_t index, ValueId value);
   void setOperand(OpId op, size_t index, ValueId value);
   void replaceUses(ValueId from, ValueId to);
-  /// Erases it with all that it holds.
+  /// These erase an op or a block, along with everything nested in it.
   void erase(OpId op);
   void erase(BlockId block);
 

@@ -6,9 +6,9 @@
 
 namespace trireduce::ir {
 
-/// Reads generic form as a compiler prints it: one top op, and each alias on a
-/// line of its own. Aliases are expanded, so that a type's text is all there is
-/// to know of it.
+/// Parses the generic form as a compiler prints it, with one top-level op and
+/// each alias on a line of its own. Aliases are expanded, so that the text of a
+/// type describes it completely.
 Expected<Module> parse(StringRef text);
 
 } // namespace trireduce::ir

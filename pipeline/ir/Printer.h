@@ -7,12 +7,13 @@ namespace trireduce::ir {
 
 struct PrintOptions {
   bool locations = false;
-  /// Gives long types an alias, so that the compiler parses each only once.
+  /// If set, long types get an alias, so that the compiler parses each only
+  /// once.
   bool aliasTypes = false;
 };
 
-/// `module` in generic form. Values and blocks are numbered in order, so equal
-/// modules have equal text.
+/// Prints `module` in generic form. Values and blocks are numbered in order, so
+/// equal modules have equal text.
 std::string print(const Module &module, PrintOptions options = {});
 
 } // namespace trireduce::ir

@@ -9,8 +9,8 @@
 
 namespace trireduce::ir {
 
-/// A name, type, attribute or location, as the compiler printed it. Immutable,
-/// and cheap to copy, compare and hash.
+/// A name, type, attribute or location, as the compiler printed it. It is
+/// immutable, and cheap to copy, compare and hash.
 class Text {
 public:
   Text() = default;

@@ -1,4 +1,4 @@
-/// Reading and rewriting the text of types.
+/// Helpers that parse and rewrite types in their textual form.
 
 #ifndef TRI_REDUCE_PIPELINE_IR_TYPES_H
 #define TRI_REDUCE_PIPELINE_IR_TYPES_H
@@ -13,15 +13,16 @@ namespace trireduce::ir {
 
 constexpr int64_t dynamicExtent = -1;
 
-/// A type in parts: `head`, the extents, `element`, `layout`, `tail`, as in
-/// `tensor<` `4x8x` `f32` `, #blocked` `>`. Any other type is all element.
+/// A type split into `head`, `extents`, `element`, `layout` and `tail`, as in
+/// `tensor<` `4x8x` `f32` `, #blocked` `>`. A type that is not shaped is held
+/// entirely in `element`.
 struct TypeParts {
   explicit TypeParts(StringRef type);
   std::string str() const;
 
   bool isShaped() const { return !head.empty(); }
-  /// The integer or float type at the core of the element, also behind a
-  /// pointer. Empty if there is none.
+  /// Returns the integer or float type of the element, looking through pointers
+  /// and `complex`. Returns "" if there is none.
   StringRef scalar() const;
   void setScalar(StringRef scalar);
 
@@ -36,13 +37,13 @@ struct TypeParts {
 bool isIntegerType(StringRef type);
 bool isFloatType(StringRef type);
 
-/// A typed attribute of the value 0 or 1 for `arith.constant`, if `type` has
-/// one.
+/// Returns the attribute for an `arith.constant` of `type` with the value 0, or
+/// 1 if `one` is set. Returns nullopt if `type` has no such constant.
 std::optional<std::string> constantOf(StringRef type, bool one = false);
 
 /// The types of a function's inputs and results.
 struct Signature {
-  /// Reads `(a, b) -> c` or `!llvm.func<c (a, b)>`.
+  /// Parses `(a, b) -> c` or `!llvm.func<c (a, b)>`.
   static std::optional<Signature> parse(StringRef type);
   std::string str() const;
 
@@ -50,22 +51,24 @@ struct Signature {
   bool isLlvm = false, isVariadic = false;
 };
 
-/// Each of Triton's layouts in `text`, also those inside others.
+/// Returns each Triton layout in `text`, including those nested in others.
 std::vector<StringRef> layoutsIn(StringRef text);
 
-/// The value of one parameter of a layout such as `#ttg.blocked<{a = 1}>`.
-/// Empty if it has none.
+/// Returns the value of the parameter `name` in a layout such as
+/// `#ttg.blocked<{a = 1}>`, or "" if it has no such parameter.
 StringRef layoutParameter(StringRef layout, StringRef name);
 
-/// `layout` with that parameter replaced, or removed if `value` is empty.
+/// Returns `layout` with the parameter `name` set to `value`, or removed if
+/// `value` is empty.
 std::string withLayoutParameter(StringRef layout, StringRef name,
                                 StringRef value);
 
-/// The numbers in `[1, 2]` or `array<i32: 1, 2>`, and that list with others.
+/// Returns the numbers in a list such as `[1, 2]` or `array<i32: 1, 2>`.
 std::vector<int64_t> numbersOf(StringRef list);
+/// Returns `list` with its elements replaced by `numbers`.
 std::string withNumbers(StringRef list, ArrayRef<int64_t> numbers);
 
-/// The number that `4 : i32` starts with.
+/// Returns the integer at the start of an attribute such as `4 : i32`, if any.
 std::optional<int64_t> leadingNumber(StringRef attribute);
 
 } // namespace trireduce::ir

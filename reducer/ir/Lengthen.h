@@ -5,12 +5,13 @@
 
 namespace trireduce {
 
-/// Variants of `module` in which its most repeated kind of op occurs more
-/// often, the shortest first. None if nothing repeats.
+/// Returns variants of `module`, shortest first, in which its most repeated
+/// kind of op occurs more often. Returns no variants if nothing repeats.
 ///
-/// Many hangs are a cost that grows with a chain of ops, and the search cuts
-/// that chain until it barely outlasts a trial. Adding a few links is much
-/// faster than searching again under a longer limit.
+/// Many hangs come from a cost that grows with the length of a chain of ops,
+/// and the search shortens that chain until it barely exceeds a trial's time
+/// limit. Adding a few ops back is much faster than searching again with a
+/// longer limit.
 std::vector<ir::Module> lengthened(const ir::Module &module);
 
 } // namespace trireduce

@@ -6,23 +6,27 @@
 
 namespace trireduce {
 
-/// What "smaller" means: the fields in order of importance. The search takes
-/// only smaller candidates, so it ends, whatever the moves do.
+/// The size of a candidate, compared field by field in order of importance. The
+/// search accepts only smaller candidates, so it terminates whatever the moves
+/// do.
 struct Size {
   size_t passes = 0;
   size_t ops = 0;
   size_t blocks = 0;
-  /// Function inputs that are tensors of pointers, which no kernel has.
+  /// The number of function arguments that are tensors of pointers, which no
+  /// real kernel has.
   size_t pointerTensors = 0;
-  /// Distinct layouts.
+  /// The number of distinct layouts.
   size_t layouts = 0;
-  /// Operands that are not simply a function's input.
+  /// The number of operands that are not function arguments.
   size_t links = 0;
-  /// Words in types, attributes and resources, and one for each location.
+  /// The number of words in types, attributes and resources, plus one for each
+  /// printed location.
   size_t words = 0;
-  /// Grows with numbers, extents, strings and unusual element types.
+  /// A cost that grows with numbers, extents, strings and unusual element
+  /// types.
   size_t weight = 0;
-  /// Symbols that still have a name of their own.
+  /// The number of symbols that do not have a neutral name yet.
   size_t names = 0;
   size_t options = 0;
 
@@ -31,11 +35,12 @@ struct Size {
 
 Size sizeOf(const ir::Module &module, const Pipeline &pipeline);
 
-/// The names that say nothing: `f`, `f1`, `f2` for functions, and `s`, `s1`
-/// for other symbols.
+/// Returns the anonymous name with the given number: `f`, `f1`, `f2` and so on
+/// for functions, and `s`, `s1` and so on for other symbols.
 std::string neutralName(const ir::Op &symbol, size_t number);
 
-/// Whether `symbol` has such a name, in a module of `symbols` symbols.
+/// Returns true if `symbol` has a `neutralName` whose number is less than
+/// `symbols`, the number of symbols in the module.
 bool hasNeutralName(const ir::Op &symbol, size_t symbols);
 
 } // namespace trireduce

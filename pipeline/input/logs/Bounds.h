@@ -1,4 +1,5 @@
-/// What the readers refuse to go past. docs/inputs.md states the same.
+/// The limits that the input readers enforce. Keep them in sync with
+/// docs/inputs.md.
 
 #ifndef TRI_REDUCE_PIPELINE_INPUT_LOGS_BOUNDS_H
 #define TRI_REDUCE_PIPELINE_INPUT_LOGS_BOUNDS_H
@@ -7,17 +8,19 @@
 
 namespace trireduce::logs {
 
-/// A reproducer file, which is read whole.
+/// The maximum size of a reproducer file, which is read into memory whole.
 constexpr size_t maxFileBytes = 128 << 20;
-/// One line of a log.
+/// The maximum length of one line of a log.
 constexpr size_t maxLineBytes = 16 << 20;
-/// The IR that is being collected from a log, and again the IR that is kept.
+/// The maximum size of the IR that is being collected from a log. The same
+/// limit applies separately to the total IR that is kept.
 constexpr size_t maxIrBytes = 32 << 20;
-/// Braces, in IR.
+/// The maximum nesting depth of braces in IR.
 constexpr int maxNesting = 2000;
-/// Distinct reproducers that are kept. The rest are counted.
+/// The maximum number of distinct reproducers to keep. The rest are only
+/// counted.
 constexpr size_t maxReproducers = 100;
-/// Writers whose lines are followed at one time.
+/// The maximum number of log streams that are tracked at the same time.
 constexpr size_t maxStreams = 1024;
 
 } // namespace trireduce::logs

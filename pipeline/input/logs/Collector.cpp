@@ -8,8 +8,9 @@
 namespace trireduce::logs {
 namespace {
 
-/// After this many lines of other output, the IR is not going to go on.
-constexpr size_t patienceWithin = 500, patienceAfter = 20;
+/// After this many consecutive lines of other output, the IR is taken to have
+/// ended.
+constexpr size_t maxGapInBody = 500, maxGapOutsideBody = 20;
 
 const Regex alias = R"(^([#!][\w.$]+) = \S)";
 const Regex module =
@@ -21,12 +22,14 @@ const Regex op =
 const Regex ellipsis =
     R"(^(?:\.\.\.+|\xE2\x80\xA6|[<\[(]? ?\.\.\. ?[<\[(]?\d* ?\w*.*\.\.\. ?[>\])]?|(?i:[<\[(] ?(?:\.\.\. ?)?(?:truncated|snip|omitted|\.\.\.).*))$)";
 const Regex repeated = R"(\s*\[repeated \d+x across cluster\].*$)";
-/// Two writers at once double the words of the IR.
-const Regex doubled =
+/// Matches the doubled words that appear when two processes print the same IR
+/// at once.
+const Regex interleavedWrites =
     R"(modulemodule|mmoodduullee|\{-#\{-#|\{\{--##|##blocked|#blocked#blocked|%%\d|attributes +attributes|tt\.functt\.func|external_resourcesexternal)";
 
-/// A line in the middle of IR stays unless it is surely something else. One too
-/// many is a parse error, but one too few could be another program.
+/// Returns true unless a line in the middle of IR is certainly something else.
+/// Keeping a stray line only causes a parse error, but dropping a real one
+/// could yield a different program.
 bool mayBeIr(StringRef text) {
   static const Regex hasNames =
       R"((?:^|[ (\[])(?:%[\w$]|@\w|\^bb)|^(?:[:=]|->) |[{(,]$|^[\w.]+ = .*[\]>}"]$|^[a-z_]\w*\.[a-z_][\w.]* )";
@@ -43,7 +46,7 @@ bool Collector::isIr(StringRef text) {
          symbol.matches(text);
 }
 
-void Collector::lose(std::string what) {
+void Collector::noteLoss(std::string what) {
   if (excerpt.losses.size() < 5 && !llvm::is_contained(excerpt.losses, what))
     excerpt.losses.push_back(std::move(what));
 }
@@ -52,7 +55,7 @@ void Collector::append(StringRef text) {
   excerpt.ir += text;
   excerpt.ir += '\n';
   ++lines;
-  foreignRun = 0;
+  linesSinceIr = 0;
 }
 
 bool Collector::startsAnother(StringRef whole) const {
@@ -68,14 +71,14 @@ bool Collector::startsAnother(StringRef whole) const {
   case State::Aliases:
     return defined && aliases.contains(defined[1]);
   case State::Body:
-    return defined || (inModule && indents && module.matches(whole));
+    return defined || (inModule && isIndented && module.matches(whole));
   case State::Closed:
     // Locations are defined after the module, and a file may be several
     // functions with no module.
     if (defined)
       return aliases.contains(defined[1]) || !text.contains(" = loc(");
     return module.matches(text) ||
-           (symbol.matches(text) && (inModule || foreignRun > 0));
+           (symbol.matches(text) && (inModule || linesSinceIr > 0));
   case State::Block:
     return defined || module.matches(text) || text.starts_with("{-#");
   }
@@ -95,18 +98,18 @@ void Collector::addToIr(StringRef whole, size_t number) {
     append(text);
   } else if (opens || (state == State::Body && mayBeIr(text))) {
     inModule |= opens && module.matches(text);
-    indents |= whole.starts_with("  ") && !opens;
+    isIndented |= whole.starts_with("  ") && !opens;
     append(opens ? text : whole);
     depth += syntax::bracesOpened(text);
-    // A signature may go on in the next line.
+    // A function signature may continue on the next line.
     state = depth > 0 || text.ends_with("(") || text.ends_with(",")
                 ? State::Body
                 : State::Closed;
   } else if (state != State::Idle) {
     if (state != State::Closed && ellipsis.matches(text))
-      lose("lines were left out at line " + std::to_string(number));
+      noteLoss("lines were left out at line " + std::to_string(number));
     excerpt.foreignLines += state == State::Body ? 1 : 0;
-    ++foreignRun;
+    ++linesSinceIr;
   }
 }
 
@@ -114,10 +117,10 @@ void Collector::addToBlock(StringRef text) {
   static const Regex entry =
       R"(^(?:\{-#|[}"]|"?[\w.$-]+"?: +(?:[{"]|true|false)))";
   if (!inString && !entry.matches(text.ltrim()) && !text.contains("#-}")) {
-    ++foreignRun;
+    ++linesSinceIr;
     return;
   }
-  foreignRun = 0;
+  linesSinceIr = 0;
   if (size_t end = text.find("#-}");
       end != StringRef::npos && !text.contains('"'))
     text = text.take_front(end + 3);
@@ -139,7 +142,7 @@ std::optional<Excerpt> Collector::add(const Line &line) {
     return std::nullopt;
   }
   // A diagnostic echoes a line of its input, with a caret under it.
-  if (text == "^" && state != State::Idle && lines == 1 && foreignRun == 0) {
+  if (text == "^" && state != State::Idle && lines == 1 && linesSinceIr == 0) {
     *this = {};
     return std::nullopt;
   }
@@ -148,42 +151,44 @@ std::optional<Excerpt> Collector::add(const Line &line) {
     excerpt.dumpHeader = text;
     return ended;
   }
-  if (state != State::Block && doubled.matches(text)) {
+  if (state != State::Block && interleavedWrites.matches(text)) {
     if (state == State::Idle)
       excerpt.line = line.number;
     state = state == State::Idle ? State::Aliases : state;
-    lose("two processes wrote into the same lines; run one rank alone, or set "
-         "TRITON_REPRODUCER_PATH");
+    noteLoss(
+        "two processes wrote into the same lines; run one rank alone, or set "
+        "TRITON_REPRODUCER_PATH");
   }
   if (text.starts_with("{-#")) {
     if (state == State::Idle)
       excerpt.line = line.number;
     if (state == State::Body)
-      lose("the module does not end");
+      noteLoss("the module does not end");
     else if (state != State::Closed)
-      lose("the start of the module is missing");
+      noteLoss("the start of the module is missing");
     state = State::Block;
   }
   if (state == State::Block)
     addToBlock(whole);
   else
     addToIr(whole, line.number);
-  if (state != State::Idle && foreignRun == 0) {
+  if (state != State::Idle && linesSinceIr == 0) {
     excerpt.rejoined |= line.rejoined;
     excerpt.deduplicated |= deduplicated;
   }
   bool isOver = state == State::Block && text.contains("#-}");
-  if (!ended && (isOver || foreignRun > (state == State::Body ? patienceWithin
-                                                              : patienceAfter)))
+  if (!ended &&
+      (isOver || linesSinceIr >
+                     (state == State::Body ? maxGapInBody : maxGapOutsideBody)))
     return finish();
   return ended;
 }
 
 std::optional<Excerpt> Collector::finish() {
   if (state == State::Body)
-    lose("it is cut off: the module does not end");
+    noteLoss("it is cut off: the module does not end");
   if (state == State::Block && inString)
-    lose("it is cut off within the pipeline");
+    noteLoss("it is cut off within the pipeline");
   bool holdsIr = state != State::Idle &&
                  (state != State::Aliases || !excerpt.losses.empty());
   Excerpt ended = std::move(excerpt);

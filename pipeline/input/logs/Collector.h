@@ -7,22 +7,22 @@
 
 namespace trireduce::logs {
 
-/// A run of IR in a log, as it was found.
+/// A stretch of IR from a log, as it was found there.
 struct Excerpt {
   std::string ir;
-  /// Its `{-# ... #-}` block, if it has one.
+  /// The `{-# ... #-}` metadata block that follows the IR, if any.
   std::string block;
-  /// The line of a pass manager's dump that announced it.
+  /// The pass manager's "IR Dump" header that precedes the IR, if any.
   std::string dumpHeader;
   size_t line = 0;
-  /// What is known to be missing.
+  /// Messages that describe what is known to be missing from the IR.
   std::vector<std::string> losses;
   size_t foreignLines = 0;
   bool rejoined = false, deduplicated = false;
 };
 
-/// Follows the lines of one writer, and cuts out each run of IR. It never goes
-/// by indentation, which may be gone.
+/// Reads the lines of one log stream and extracts each stretch of IR. It does
+/// not rely on indentation, which the log may have lost.
 class Collector {
 public:
   /// Returns the excerpt that `line` ends, if any.
@@ -32,12 +32,12 @@ public:
   bool isIdle() const {
     return state == State::Idle && excerpt.dumpHeader.empty();
   }
-  /// It holds a first line, and no more.
+  /// Returns true if exactly one line of IR has been collected.
   bool hasJustBegun() const { return lines == 1; }
   size_t bytes() const { return excerpt.ir.size() + excerpt.block.size(); }
   int nesting() const { return depth; }
 
-  /// Whether `text` can only be a line of IR.
+  /// Returns true if `text` can only be a line of IR.
   static bool isIr(StringRef text);
 
 private:
@@ -47,14 +47,14 @@ private:
   void addToIr(StringRef text, size_t number);
   void addToBlock(StringRef text);
   void append(StringRef text);
-  void lose(std::string what);
+  void noteLoss(std::string what);
 
   State state = State::Idle;
   Excerpt excerpt;
   llvm::StringSet<> aliases;
   int depth = 0;
-  size_t lines = 0, foreignRun = 0;
-  bool inModule = false, indents = false, inString = false;
+  size_t lines = 0, linesSinceIr = 0;
+  bool inModule = false, isIndented = false, inString = false;
 };
 
 } // namespace trireduce::logs

@@ -5,20 +5,22 @@
 
 namespace trireduce::logs {
 
-/// A line of a log, with its wrapping undone.
+/// A line of a log, with any escaping and line wrapping undone.
 struct Line {
-  /// What the program itself printed.
+  /// Returns the text that the program itself printed.
   StringRef text() const { return StringRef(whole).drop_front(prefixSize); }
-  /// What loggers and launchers put before that.
+  /// Returns the prefix that loggers and launchers put before the text.
   StringRef prefix() const { return StringRef(whole).take_front(prefixSize); }
 
   std::string whole;
-  /// In the file. Lines that were escaped into one share it.
+  /// The line number in the file. Lines that were escaped into a single
+  /// physical line have the same number.
   size_t number = 0;
   size_t prefixSize = 0;
-  /// Equal for the lines of one writer, and 0 for those with no prefix.
+  /// Identifies the process or logger that wrote the line. It is 0 for a line
+  /// with no prefix.
   uint64_t stream = 0;
-  /// It was broken at the width of a terminal.
+  /// Whether the line was rejoined after a terminal had wrapped it.
   bool rejoined = false;
 };
 

@@ -15,7 +15,8 @@ constexpr char number = '\1', padding = '\2';
 
 using Numbers = llvm::SmallVector<StringRef, 16>;
 
-/// Texts that a program prints at the start of a line, after its indentation.
+/// Matches text that a program prints at the start of a line, after any
+/// indentation.
 const Regex anchor =
     R"([#!]\w+ = (?:#|!|loc\(|affine_)|\bmodule (?:attributes |@\w+ )?\{|"builtin\.module"\(|)"
     R"(%\w+(?::\d+)? = "?[a-z]\w*\.\w|\b(?:tt|func|llvm)\.func |\{-#|#-\}|\bmlir_reproducer: \{|)"
@@ -24,19 +25,21 @@ const Regex anchor =
     R"(During handling of the above|Fatal Python error: |ptxas \S+, line \d|)"
     R"(LLVM ERROR: |UNREACHABLE executed|[\w./~\\-]+:\d+:\d+: (?:error|note): )";
 
-/// What stands before an anchor is no prefix if it is IR or code itself.
+/// Matches text before an anchor that is itself IR, code or prose, and so is
+/// not a prefix.
 const Regex isContent =
     R"(%\w|[{=,]\s*$|\b(?:module|func)\b.*[{(]|see current operation|^\s*//|["'`(]$|\d%\||[a-zA-Z] [a-z]+ $|^\w:$)";
 
-/// The word at the start of `text`, if it is a number, or a name or hash with a
-/// digit in it.
+/// Returns the word at the start of `text` if it contains a digit, as a number,
+/// a hash or a numbered name does. Otherwise returns "".
 StringRef leadingNumber(StringRef text) {
   StringRef word = text.take_while(llvm::isAlnum);
   return llvm::any_of(word, llvm::isDigit) ? word : "";
 }
 
-/// How much of `line` has the shape, or 0. The last space may have been trimmed
-/// from a line that holds nothing else.
+/// Returns the length of the prefix of `line` that matches `pattern`, or 0 if
+/// it does not match. The final space is optional, since it may have been
+/// trimmed from a line that holds nothing else.
 size_t matchShape(StringRef pattern, StringRef line, Numbers &numbers) {
   StringRef rest = line;
   numbers.clear();
@@ -62,22 +65,23 @@ struct History {
   void add(StringRef value) {
     ++lines;
     if (value != last && !values.insert(value).second)
-      ++returns;
+      ++recurrences;
     last = value;
   }
-  bool tellsWriters() const {
-    return returns > 0 && values.size() <= std::max<size_t>(2, lines / 4);
+  bool identifiesStream() const {
+    return recurrences > 0 && values.size() <= std::max<size_t>(2, lines / 4);
   }
 
   llvm::DenseSet<StringRef> values;
   StringRef last;
-  size_t lines = 0, returns = 0;
+  size_t lines = 0, recurrences = 0;
 };
 
 } // namespace
 
 void Prefixes::learn(StringRef prefix) {
-  // The indentation belongs to the text, but for one space.
+  // Apart from one space, trailing whitespace is the text's indentation and not
+  // part of the prefix.
   prefix = prefix.take_front(prefix.rtrim().size() + 1);
   if (prefix.trim().empty() || isContent.matches(prefix))
     return;
@@ -90,7 +94,8 @@ void Prefixes::learn(StringRef prefix) {
       auto joins = [](char mark, char next) {
         return StringRef(":-./,+").contains(mark) && llvm::isDigit(next);
       };
-      // A comma joins seconds and their fraction, but also a job and its rank.
+      // A comma separates seconds from their fraction, but also a job from its
+      // rank.
       shape.isClock.push_back(
           (after.size() > 1 && after[0] != ',' && joins(after[0], after[1])) ||
           (before.size() > 1 && joins(before.back(), before.end()[-2]) &&
@@ -122,7 +127,7 @@ void Prefixes::learn(StringRef prefix) {
 void Prefixes::mark(std::vector<Line> &lines) {
   ++batches;
   Numbers numbers;
-  // The shape that covers most of the line, and how much that is.
+  // Returns the index of the shape with the longest match, and that length.
   auto bestShape = [&](StringRef line) {
     std::pair<size_t, size_t> best;
     for (auto [index, shape] : llvm::enumerate(shapes))
@@ -156,7 +161,8 @@ void Prefixes::mark(std::vector<Line> &lines) {
   }
   for (auto [shape, history] : llvm::zip(shapes, histories))
     for (auto [place, one] : llvm::enumerate(history))
-      shape.identity |= static_cast<uint64_t>(one.tellsWriters()) << place;
+      shape.streamMask |= static_cast<uint64_t>(one.identifiesStream())
+                          << place;
 
   for (auto [line, index] : llvm::zip(lines, shapeOf)) {
     if (line.prefixSize == 0)
@@ -165,7 +171,7 @@ void Prefixes::mark(std::vector<Line> &lines) {
     llvm::hash_code stream = llvm::hash_value(shape.pattern);
     matchShape(shape.pattern, line.whole, numbers);
     for (auto [place, value] : llvm::enumerate(numbers))
-      if (shape.identity >> place & 1)
+      if (shape.streamMask >> place & 1)
         stream = llvm::hash_combine(stream, value);
     line.stream = stream | 1;
   }

@@ -5,25 +5,28 @@
 
 namespace trireduce::logs {
 
-/// Learns line prefixes from a log itself, and knows none beforehand.
+/// Learns line prefixes from the log itself, with no built-in list of formats.
 ///
-/// Some texts always start a line: an op, an alias, a traceback's frame. What
-/// stands before one is a prefix. With its numbers left open, that is a shape
-/// which the other lines of that logger have too. A number that goes back and
-/// forth between a few values, such as a rank, tells writers apart.
+/// Some text always starts a line, such as an op, an alias or a traceback
+/// frame, so whatever precedes it is a prefix. Replacing the prefix's numbers
+/// with wildcards gives a shape that also matches the logger's other lines. A
+/// number that alternates between a few values, such as a rank, tells the
+/// writing processes apart.
 class Prefixes {
 public:
-  /// Sets the prefix and the stream of each line. What it learns lasts.
+  /// Sets the prefix and the stream of each line. The shapes learned here carry
+  /// over to later calls.
   void mark(std::vector<Line> &lines);
 
 private:
   struct Shape {
-    /// A sample, with `\1` for each number and `\2` for each run of padding.
+    /// A sample prefix, with `\1` for each number and `\2` for each run of
+    /// padding.
     std::string pattern;
-    /// For each number: whether it is part of a date or time.
+    /// Whether each number in the pattern is part of a date or time.
     std::vector<bool> isClock;
-    /// The numbers that tell writers apart, as bits.
-    uint64_t identity = 0;
+    /// A bit mask of the numbers that identify the writing process.
+    uint64_t streamMask = 0;
     size_t lastUsed = 0;
   };
 

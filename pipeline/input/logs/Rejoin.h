@@ -5,7 +5,8 @@
 
 namespace trireduce::logs {
 
-/// Joins the lines that a terminal broke at its width, if it did.
+/// Detects whether a terminal wrapped `lines` at its width and, if so, joins
+/// the pieces again.
 void rejoinWrapped(std::vector<Line> &lines);
 
 } // namespace trireduce::logs

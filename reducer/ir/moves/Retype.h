@@ -7,16 +7,17 @@
 
 namespace trireduce::moves {
 
-/// The new types of some values.
+/// Collects new types for a set of values, and then applies them together.
 class Retyping {
 public:
   explicit Retyping(Draft &draft) : draft(draft) {}
 
-  /// The type that `value` will get. At first it is the one that it has.
+  /// Returns the type that `value` will get, for the caller to modify. It
+  /// starts out as the value's current type.
   ir::TypeParts &operator[](ir::ValueId value);
 
-  /// Sets the types and repairs what repeats them: signatures, constants,
-  /// ranges and globals. A cast that has nothing left to do is erased.
+  /// Sets the types and updates everything that repeats them: signatures,
+  /// constants, ranges and globals. Erases casts that have become no-ops.
   void apply();
 
 private:
@@ -24,11 +25,12 @@ private:
   std::map<ir::ValueId, ir::TypeParts> types;
 };
 
-/// Rewrites the text of every type and attribute, then erases idle casts.
+/// Rewrites the text of every type and attribute, then erases casts that have
+/// become no-ops.
 void rewriteTexts(Draft &draft,
                   llvm::function_ref<std::string(StringRef)> rewrite);
 
-/// Makes `parts` the type of one of its elements.
+/// Replaces `parts` with its element type.
 void scalarize(ir::TypeParts &parts);
 
 } // namespace trireduce::moves

@@ -1,4 +1,4 @@
-/// Which values have to change together when one of them gets another type.
+/// Finds the values that must change together when one of them gets a new type.
 
 #ifndef TRI_REDUCE_REDUCER_IR_MOVES_TIES_H
 #define TRI_REDUCE_REDUCER_IR_MOVES_TIES_H
@@ -9,7 +9,7 @@
 
 namespace trireduce::moves {
 
-/// Values whose types `op` relates.
+/// A group of values whose types `op` constrains together.
 struct Tie {
   ir::OpId op;
   llvm::SmallVector<ir::ValueId, 4> values;
@@ -20,15 +20,15 @@ class Ties {
 public:
   explicit Ties(const ir::Module &module);
 
-  /// Every value, in the order of the module.
+  /// Returns every value, in module order.
   const std::vector<ir::ValueId> &values() const { return allValues; }
   const std::vector<Tie> &ties() const { return allTies; }
   const ir::TypeParts &partsOf(ir::ValueId value) const {
     return parts.at(value);
   }
 
-  /// `seed` and the values tied to it, directly or not, through values that
-  /// `belongs` accepts. The ties of the op `except` do not count.
+  /// Returns `seed` and the values that are transitively tied to it through
+  /// values whose type `belongs` accepts. Ignores the ties of the op `except`.
   std::vector<ir::ValueId>
   reach(ir::ValueId seed,
         llvm::function_ref<bool(const ir::TypeParts &)> belongs,
@@ -44,12 +44,12 @@ private:
   std::map<ir::ValueId, std::vector<size_t>> tiesOfValue;
 };
 
-/// One dimension, wherever it appears.
+/// One logical dimension, shared by all values whose extents must agree on it.
 struct Dimension {
   int64_t extent = 0;
-  /// The least extent that the front end could give it.
+  /// The smallest extent that the front end could give this dimension.
   int64_t floor = 1;
-  /// Each value that has it, and on which axis.
+  /// Each value that has this dimension, with the axis on which it has it.
   std::vector<std::pair<ir::ValueId, unsigned>> places;
 };
 

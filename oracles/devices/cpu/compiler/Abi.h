@@ -1,4 +1,4 @@
-/// What compiled kernels, the CPU runtime and the program agree on.
+/// The ABI that compiled kernels, the CPU runtime and the main program share.
 
 #ifndef TRI_REDUCE_ORACLES_DEVICES_CPU_COMPILER_ABI_H
 #define TRI_REDUCE_ORACLES_DEVICES_CPU_COMPILER_ABI_H
@@ -7,28 +7,30 @@
 
 namespace trireduce::abi {
 
-/// One element of any type. Every value of a kernel, scalars too, has a fixed
-/// run of cells in one frame.
+/// Storage for one element of any type. Every SSA value of a kernel, including
+/// a scalar, has a fixed range of cells in a single frame.
 struct alignas(16) Cell {
-  /// In its low bytes. The others mean nothing.
+  /// The element, stored in the low bytes. The other bytes are unspecified.
   uint64_t bits;
-  /// 0 if the value is defined. Otherwise a `Taint`, and the site that caused
-  /// it.
+  /// Zero if the value is defined. Otherwise it holds a `Taint` and the site
+  /// that caused it, as packed by `shadowOf`.
   uint32_t shadow;
 };
 
-/// Why a value is undefined, the gravest last.
+/// The reason why a value is undefined, in increasing order of severity.
 enum class Taint : uint32_t {
   None,
-  /// A masked load with no `other`. GPUs give 0, and real kernels rely on it.
+  /// The value is a masked-off lane of a load with no `other`. GPUs yield 0,
+  /// and real kernels rely on that.
   MaskedLane,
   Poison,
-  /// It was read from shared memory that nothing had written.
+  /// The value was read from shared memory that nothing had written.
   Uninitialized,
-  /// It is still in that memory.
+  /// The cell is in shared memory and has not been written yet. Reading it
+  /// yields `Uninitialized`.
   Unwritten,
-  /// A view of shared memory that lies outside it, or an index outside a
-  /// tensor.
+  /// The value comes from an out-of-bounds view of shared memory, or from an
+  /// out-of-bounds index into a tensor.
   OutOfBounds,
 };
 
@@ -38,21 +40,22 @@ constexpr uint32_t shadowOf(Taint taint, uint32_t site) {
   return static_cast<uint32_t>(taint) << siteBits | site;
 }
 
-/// Buffer N lies at (N + 1) << this, so an address tells which argument it came
-/// from even if it is far outside.
+/// Buffer N is placed at address (N + 1) << bufferBits, so an address
+/// identifies the argument that it came from even when it is far out of bounds.
 constexpr unsigned bufferBits = 44;
 
 constexpr uint64_t addressOfArgument(uint64_t index) {
   return (index + 1) << bufferBits;
 }
 
-/// Correct kernels have these two doubts too. A reduction must not add them.
+/// `maskedLane` and `inPlace` name two kinds of undefined behaviour that
+/// correct kernels also have. A reduction must not introduce them.
 constexpr const char *maskedLane = "a masked load with no `other`";
-/// Lanes of one program are not ordered on a GPU, unless data flows between
-/// them.
+/// Loading and storing one address is a hazard because a GPU does not order the
+/// lanes of a program unless data flows between them.
 constexpr const char *inPlace = "an address that is both loaded and stored";
 
-/// What a kernel can do wrong by itself.
+/// The errors that a compiled kernel detects itself and reports to `triTrap`.
 enum class Trap : int64_t {
   DivisionByZero,
   Assertion,
@@ -60,8 +63,8 @@ enum class Trap : int64_t {
   Unsupported
 };
 
-/// The runtime's functions, as kernels declare them. worker/KernelRuntime.cpp
-/// defines them.
+/// The declarations through which kernels call the runtime. The functions are
+/// defined in worker/KernelRuntime.cpp.
 constexpr const char *declarations = R"(
 func.func private @triLoad(i64, i64, i64, !llvm.ptr)
 func.func private @triStore(i64, i64, i64, !llvm.ptr)

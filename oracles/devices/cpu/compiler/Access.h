@@ -1,4 +1,5 @@
-/// Reading and writing global memory, however an op finds its addresses.
+/// Lowering of global memory accesses, independent of how an op computes its
+/// addresses.
 
 #ifndef TRI_REDUCE_ORACLES_DEVICES_CPU_COMPILER_ACCESS_H
 #define TRI_REDUCE_ORACLES_DEVICES_CPU_COMPILER_ACCESS_H
@@ -7,27 +8,31 @@
 
 namespace trireduce::compiler {
 
+/// The mask bit and the address for one element of a memory access.
 struct Lane {
   Val isOn;
   Element address;
 };
 
-/// The lane at a point of the accessed tensor, which has this position.
+/// Computes the lane for one element of the accessed tensor, given the
+/// element's coordinates (`point`) and its row-major index (`position`).
 using Lanes = std::function<Lane(ArrayRef<Val> point, const Val &position)>;
 
-/// A lane that is off gets `other`, or an undefined 0.
+/// Emits a load into `result`. A masked-off lane gets its value from `other`,
+/// or a 0 tainted as `MaskedLane` if `other` is null.
 void loadLanes(Lowering &l, const Slot &result, const Lanes &lanes,
                const Slot *other);
 void storeLanes(Lowering &l, const Slot &value, const Lanes &lanes);
-/// `combine` is an arith op, or empty to exchange. `result` may be null.
+/// Emits an atomic read-modify-write. `combine` names an arith op, or is empty
+/// for an exchange. The old values go to `result`, which may be null.
 void updateLanes(Lowering &l, const Slot *result, const Slot &value,
                  const Lanes &lanes, StringRef combine);
 
-/// `base` plus `offset` elements of `type`.
+/// Returns the address `base` advanced by `offset` elements of `type`.
 Element offsetBy(Lowering &l, const Element &base, const Element &offset,
                  StringRef type);
 
-/// `tt.load` and `tt.store`, for a block pointer.
+/// These lower `tt.load` and `tt.store` through a block pointer.
 void loadBlock(Lowering &l, const Op &op);
 void storeBlock(Lowering &l, const Op &op);
 

@@ -7,33 +7,35 @@
 
 namespace trireduce::compiler {
 
-/// An SSA value of the code that is being written.
+/// An SSA value in the generated code.
 struct Val {
   std::string name, type;
 };
 
-/// Writes the body of a function in upstream MLIR's arith, math, cf, func and
-/// llvm dialects. Loops are blocks from the start, since lowering thousands of
-/// `scf.for` takes quadratic time.
+/// Emits the text of a function body in upstream MLIR's arith, math, cf, func
+/// and llvm dialects. Loops are emitted directly as blocks and branches,
+/// because lowering thousands of `scf.for` ops takes quadratic time.
 class Builder {
 public:
-  /// Any op of one result, in generic form.
+  /// Emits an arbitrary single-result op in generic form.
   Val op(StringRef name, ArrayRef<Val> operands, StringRef type,
          StringRef properties = "");
-  /// `arith.NAME`, of the type of its operands.
+  /// Emits the binary op `arith.<name>`, whose result has the operands' type.
   Val arith(StringRef name, const Val &a, const Val &b);
   Val compare(StringRef predicate, const Val &a, const Val &b);
   Val select(const Val &condition, const Val &a, const Val &b);
   Val integer(int64_t value, StringRef type = "i64");
   Val real(double value, StringRef type);
-  /// Between integer types, or between f32 and f64.
+  /// Extends or truncates `value` to `type`. The two types must both be
+  /// integers, or be f32 and f64.
   Val resize(const Val &value, StringRef type, bool isSigned = true);
-  /// With no result if `type` is empty.
+  /// Emits a call that returns `type`, or that has no result if `type` is
+  /// empty.
   Val call(StringRef function, ArrayRef<Val> arguments, StringRef type = "");
 
   Val load(const Val &pointer, StringRef type);
   void store(const Val &pointer, const Val &value);
-  /// `pointer` plus a number of `abi::Cell`s.
+  /// Returns `pointer` advanced by `cells` times the size of an `abi::Cell`.
   Val advance(const Val &pointer, const Val &cells);
   Val advance(const Val &pointer, int64_t cells);
   Val shadowAddress(const Val &cell);
@@ -44,9 +46,10 @@ public:
   void branch(const Val &condition, StringRef yes, StringRef no);
   void when(const Val &condition, llvm::function_ref<void()> yes,
             llvm::function_ref<void()> no = nullptr);
-  /// Counts from 0 to `count`, which is at least 1.
+  /// Emits a loop over the indices [0, count). `count` must be at least 1.
   void loop(int64_t count, llvm::function_ref<void(const Val &)> body);
-  /// Visits each point of `shape` in row-major order, with its position.
+  /// Emits a loop nest over `shape` in row-major order. `body` receives the
+  /// coordinates of each element and its linear index.
   void nest(ArrayRef<int64_t> shape,
             llvm::function_ref<void(ArrayRef<Val>, const Val &)> body);
 

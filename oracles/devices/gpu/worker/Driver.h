@@ -9,8 +9,9 @@
 
 namespace trireduce::worker {
 
-/// What a launch needs of CUDA or HIP. Their libraries are loaded at run time.
-/// A call that can fail returns the name of its error, and otherwise nothing.
+/// The part of CUDA or HIP that a launch needs. The vendor's library is loaded
+/// at run time. A method that can fail returns the name of the error, or an
+/// empty string on success.
 class Driver {
 public:
   struct Properties {
@@ -20,7 +21,8 @@ public:
 
   virtual ~Driver() = default;
 
-  /// Returns a sentence that says what is missing, if anything.
+  /// Initializes the device and fills in `properties`. Unlike the other
+  /// methods, it reports a failure as a sentence that says what is missing.
   virtual std::string open(Properties &properties) = 0;
   virtual std::string load(const std::string &binary, const std::string &kernel,
                            int sharedBytes) = 0;
@@ -36,15 +38,17 @@ public:
 std::unique_ptr<Driver> cudaDriver();
 std::unique_ptr<Driver> hipDriver();
 
-/// A shared library, by the first of its names that loads.
+/// A shared library, opened by the first of several names that loads.
 class Library {
 public:
   explicit Library(const std::vector<std::string> &names);
 
-  /// Why none did. Empty if one did.
+  /// Returns the reason why no name could be loaded, or an empty string if one
+  /// was.
   const std::string &error() const { return reason; }
 
-  /// A function that it lacks ends the process, with a message.
+  /// Looks up the function `name`. Prints a message and exits the process if
+  /// the library does not have it.
   template <typename Function>
   Function *get(const char *name) const {
     return reinterpret_cast<Function *>(find(name));
