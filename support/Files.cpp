@@ -8,6 +8,7 @@
 #include "llvm/Support/Program.h"
 
 #include <atomic>
+#include <climits>
 #include <fcntl.h>
 #include <poll.h>
 #include <random>
@@ -19,9 +20,32 @@ namespace fs = llvm::sys::fs;
 namespace trireduce {
 namespace {
 
+/// How often a wait for a pipe looks whether there was an interrupt.
+constexpr int pollMilliseconds = 100;
+
 Error cannotWrite(StringRef path, const Twine &reason) {
   return badInput("cannot write " + path + ": " + reason +
                   ". Choose another path, or free some space.");
+}
+
+bool isOutOfDescriptors(std::error_code error) {
+  return error == std::errc::too_many_files_open ||
+         error == std::errc::too_many_files_open_in_system;
+}
+
+Error cannotWrite(StringRef path, std::error_code error) {
+  if (isOutOfDescriptors(error))
+    return missing("cannot write " + path + ": " + error.message() +
+                   adviceOnShortage(error.value()));
+  return cannotWrite(path, error.message());
+}
+
+Error cannotRead(const Twine &what, std::error_code error) {
+  if (isOutOfDescriptors(error))
+    return missing("cannot read " + what + ": " + error.message() +
+                   adviceOnShortage(error.value()));
+  return badInput("cannot read " + what + ": " + error.message() +
+                  ". Check the path.");
 }
 
 std::error_code writeAll(int fd, StringRef bytes) {
@@ -31,6 +55,37 @@ std::error_code writeAll(int fd, StringRef bytes) {
   std::error_code error = os.error();
   os.clear_error();
   return error;
+}
+
+/// Writes to what may be a pipe. After an interrupt, the result still goes to a
+/// reader that takes it, but nothing waits for one that does not.
+Error writeToStream(int fd, StringRef path, StringRef bytes) {
+  for (; !bytes.empty(); bytes = bytes.substr(PIPE_BUF)) {
+    for (pollfd event = {fd, POLLOUT, 0};
+         poll(&event, 1, pollMilliseconds) <= 0;)
+      if (isInterruptOverdue())
+        return interrupted();
+    if (std::error_code error = writeAll(fd, bytes.take_front(PIPE_BUF)))
+      return cannotWrite(path, error);
+  }
+  return Error::success();
+}
+
+/// Opening a FIFO would block until it has a reader, whatever signal comes.
+Error writeToSpecialFile(StringRef path, StringRef bytes) {
+  while (true) {
+    Descriptor file(
+        open(path.str().c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
+    if (file.get() >= 0)
+      return writeToStream(file.get(), path, bytes);
+    if (std::error_code error = llvm::errnoAsErrorCode();
+        error.value() != ENXIO ||
+        fs::get_file_type(path) != fs::file_type::fifo_file)
+      return cannotWrite(path, error);
+    if (wasInterrupted())
+      return interrupted();
+    poll(nullptr, 0, pollMilliseconds);
+  }
 }
 
 /// A rename would replace a device or a pipe instead of writing to it.
@@ -43,7 +98,8 @@ std::string temporaryFor(const std::string &path) {
   return path + ".tmp" + std::to_string(std::random_device()());
 }
 
-/// The file that a write to `path` lands in, so that a link stays a link.
+/// Returns the file that a write to `path` lands in, so that a link stays a
+/// link.
 std::string followLinks(StringRef path) {
   llvm::SmallString<256> real;
   return fs::real_path(path, real) ? path.str() : real.str().str();
@@ -52,24 +108,28 @@ std::string followLinks(StringRef path) {
 } // namespace
 
 Expected<FileReader> FileReader::open(StringRef path) {
-  int fd = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
-                       : ::open(path.str().c_str(), O_RDONLY | O_CLOEXEC);
+  // Opening a FIFO would block until it has a writer, whatever signal comes.
+  int fd = path == "-"
+               ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
+               : ::open(path.str().c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
   if (fd < 0)
-    return badInput("cannot read " + path + ": " +
-                    llvm::errnoAsErrorCode().message() + ". Check the path.");
+    return cannotRead(path, llvm::errnoAsErrorCode());
   return FileReader(fd);
 }
 
 Expected<StringRef> FileReader::next() {
-  // A pipe may keep us waiting, and must not hold up an interrupt.
-  for (pollfd event = {file.get(), POLLIN, 0}; poll(&event, 1, 100) <= 0;)
-    if (wasInterrupted())
-      return interrupted();
-  ssize_t size = read(file.get(), buffer.data(), buffer.size());
-  if (size < 0)
-    return badInput("cannot read it: " + llvm::errnoAsErrorCode().message() +
-                    ". Check the path.");
-  return StringRef(buffer.data(), size);
+  while (true) {
+    // A pipe may keep us waiting, and must not hold up an interrupt.
+    for (pollfd event = {file.get(), POLLIN, 0};
+         poll(&event, 1, pollMilliseconds) <= 0;)
+      if (wasInterrupted())
+        return interrupted();
+    if (ssize_t size = read(file.get(), buffer.data(), buffer.size());
+        size >= 0)
+      return StringRef(buffer.data(), size);
+    if (errno != EAGAIN)
+      return cannotRead("it", llvm::errnoAsErrorCode());
+  }
 }
 
 Expected<std::string> readFile(StringRef path) {
@@ -87,29 +147,23 @@ Expected<std::string> readFile(StringRef path) {
 }
 
 Error writeFile(StringRef path, StringRef bytes) {
-  std::error_code error;
+  if (path == "-")
+    return writeToStream(STDOUT_FILENO, path, bytes);
+  if (isSpecialFile(path))
+    return writeToSpecialFile(path, bytes);
+  std::string target = followLinks(path), temporary = temporaryFor(target);
   int fd = -1;
-  if (path == "-") {
-    error = writeAll(STDOUT_FILENO, bytes);
-  } else if (isSpecialFile(path)) {
-    if (error = fs::openFileForWrite(path, fd); !error) {
-      error = writeAll(fd, bytes);
-      close(fd);
-    }
-  } else {
-    std::string target = followLinks(path);
-    std::string temporary = temporaryFor(target);
-    if (error = fs::openFileForWrite(temporary, fd); !error) {
-      error = writeAll(fd, bytes);
-      if (close(fd) != 0 && !error)
-        error = llvm::errnoAsErrorCode();
-      if (!error)
-        error = fs::rename(temporary, target);
-      if (error)
-        unlink(temporary.c_str());
-    }
-  }
-  return error ? cannotWrite(path, error.message()) : Error::success();
+  if (std::error_code error = fs::openFileForWrite(temporary, fd))
+    return cannotWrite(path, error);
+  std::error_code error = writeAll(fd, bytes);
+  if (close(fd) != 0 && !error)
+    error = llvm::errnoAsErrorCode();
+  if (!error)
+    error = fs::rename(temporary, target);
+  if (!error)
+    return Error::success();
+  unlink(temporary.c_str());
+  return cannotWrite(path, error);
 }
 
 bool isStream(StringRef path) { return path == "-" || isSpecialFile(path); }
@@ -130,7 +184,7 @@ Error checkOutput(StringRef output, StringRef input) {
   std::string probe = temporaryFor(followLinks(output));
   int fd = -1;
   if (std::error_code error = fs::openFileForWrite(probe, fd))
-    return cannotWrite(output, error.message());
+    return cannotWrite(output, error);
   close(fd);
   unlink(probe.c_str());
   return Error::success();
@@ -153,7 +207,7 @@ std::vector<FolderEntry> listFolder(StringRef folder) {
 Error createFolder(StringRef path) {
   std::error_code error =
       fs::create_directories(path, /*IgnoreExisting=*/true, fs::all_all);
-  return error ? cannotWrite(path, error.message()) : Error::success();
+  return error ? cannotWrite(path, error) : Error::success();
 }
 
 std::string stemOf(StringRef path) {
@@ -178,7 +232,7 @@ std::string programFolder() {
 
 Expected<TempFolder> TempFolder::create() {
   static std::atomic<uint64_t> made = 0;
-  auto parent = Sweeper::get().folder();
+  auto parent = Sweeper::folder();
   if (!parent)
     return parent.takeError();
   std::string path = *parent + "/" + std::to_string(++made);
@@ -191,6 +245,7 @@ TempFolder::TempFolder(TempFolder &&other) noexcept
     : folder(std::exchange(other.folder, {})) {}
 
 TempFolder::~TempFolder() {
+  // The sweeper removes whatever this leaves.
   if (!folder.empty())
     std::ignore = fs::remove_directories(folder);
 }

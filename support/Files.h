@@ -13,7 +13,8 @@ namespace trireduce {
 class FileReader {
 public:
   static Expected<FileReader> open(StringRef path);
-  /// The bytes last until the next call. None at the end.
+  /// Returns the next bytes, which stay valid until the next call, or none at
+  /// the end. A wait for a pipe ends at an interrupt.
   Expected<StringRef> next();
 
 private:
@@ -22,7 +23,7 @@ private:
   std::string buffer = std::string(64 << 10, 0);
 };
 
-/// The bytes of `path`, or of stdin for `-`.
+/// Returns the bytes of `path`, or of stdin for `-`.
 Expected<std::string> readFile(StringRef path);
 
 /// Replaces `path` atomically, or writes to stdout for `-`.
@@ -33,7 +34,7 @@ Error writeFile(StringRef path, StringRef bytes);
 bool isStream(StringRef path);
 
 /// Fails unless `output` can be written and is another file than `input`.
-/// Called before the work, so that none is lost.
+/// Call it before the work, so that none is lost.
 Error checkOutput(StringRef output, StringRef input);
 
 struct FolderEntry {
@@ -46,16 +47,17 @@ struct FolderEntry {
 /// What `folder` holds, by name. Nothing if it cannot be read.
 std::vector<FolderEntry> listFolder(StringRef folder);
 
-/// With its parents, unless it exists.
+/// Creates a folder and its parents, unless it exists.
 Error createFolder(StringRef path);
 
-/// `path` without its extension.
+/// Returns `path` without its extension.
 std::string stemOf(StringRef path);
 
-/// The executable file that `name` stands for: a path, or a program on PATH.
+/// Returns the executable file that `name` stands for: a path, or a program on
+/// PATH.
 std::optional<std::string> findProgram(StringRef name);
 
-/// The folder that holds the running program.
+/// Returns the folder that holds the running program.
 std::string programFolder();
 
 /// A folder that is removed, with its contents, when the object dies.

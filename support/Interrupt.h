@@ -4,7 +4,8 @@
 namespace trireduce {
 
 /// Turns the first SIGINT, SIGTERM or SIGHUP into `wasInterrupted`. A second
-/// one ends the program at once.
+/// one ends the program at once, unless it comes within 250 ms of the first,
+/// as that of `timeout` does.
 void catchInterrupts();
 
 bool wasInterrupted();
@@ -12,7 +13,7 @@ bool wasInterrupted();
 /// How long a search that is told to stop may spend on confirming its result.
 constexpr double graceSeconds = 1.2;
 
-/// Whether the interrupt came longer ago than that.
+/// Returns whether an interrupt came more than `graceSeconds` ago.
 bool isInterruptOverdue();
 
 } // namespace trireduce

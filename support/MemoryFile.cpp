@@ -29,10 +29,18 @@ Descriptor::~Descriptor() {
     close(fd);
 }
 
+std::string adviceOnShortage(int errorNumber) {
+  if (errorNumber == EMFILE || errorNumber == ENFILE)
+    return ". Raise the limit with `ulimit -n`, or lower -j.";
+  if (errorNumber == ENOMEM || errorNumber == EAGAIN || errorNumber == ENOSPC)
+    return ". Free some memory or processes, or lower -j.";
+  return "";
+}
+
 Error systemError(const Twine &what) {
-  std::string reason = llvm::errnoAsErrorCode().message();
-  return missing(what + ": " + reason +
-                 ". Free some memory or open files, or lower -j.");
+  std::error_code error = llvm::errnoAsErrorCode();
+  return missing(what + ": " + error.message() +
+                 adviceOnShortage(error.value()));
 }
 
 Expected<MemoryFile> MemoryFile::create() {

@@ -36,7 +36,7 @@ public:
   size_t size() const;
   /// Replaces the contents, and rewinds for a child that reads them.
   Error assign(StringRef bytes) const;
-  /// The contents. Past `limit` bytes, their start and their end.
+  /// Returns the contents, or their start and end if they exceed `limit` bytes.
   std::string read(size_t limit = SIZE_MAX) const;
 
 private:
@@ -51,8 +51,12 @@ struct Streams {
   MemoryFile input, output, errors;
 };
 
-/// `what`, and the reason that `errno` gives.
+/// Returns an error that says `what`, and the reason that `errno` gives.
 Error systemError(const Twine &what);
+
+/// Returns a sentence to add to a message, if `errorNumber` says that the
+/// system ran out of descriptors, processes or memory. It is empty otherwise.
+std::string adviceOnShortage(int errorNumber);
 
 } // namespace trireduce
 

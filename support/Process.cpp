@@ -55,8 +55,9 @@ struct ChildSetup {
   bool fixedAddresses;
 };
 
-std::vector<std::string> environmentOf(const Command &command) {
-  std::vector<std::string> entries = {Sweeper::get().mark()};
+std::vector<std::string> environmentOf(const Command &command,
+                                       const std::string &mark) {
+  std::vector<std::string> entries = {mark};
   for (char **entry = environ; *entry; ++entry)
     if (!command.environment.contains(StringRef(*entry).split('=').first.str()))
       entries.emplace_back(*entry);
@@ -75,7 +76,10 @@ ExitStatus ExitStatus::fromWait(int status) {
 
 Expected<Process> Process::start(const Command &command, int input, int output,
                                  int errors) {
-  std::vector<std::string> entries = environmentOf(command);
+  Expected<const Sweeper &> sweeper = Sweeper::get();
+  if (!sweeper)
+    return sweeper.takeError();
+  std::vector<std::string> entries = environmentOf(command, sweeper->mark());
   std::vector<const char *> environment;
   environment.reserve(entries.size() + 1);
   for (const std::string &entry : entries)
@@ -88,19 +92,26 @@ Expected<Process> Process::start(const Command &command, int input, int output,
   // hold.
   static std::mutex launching;
   std::scoped_lock lock(launching);
-  boost::asio::io_context context;
   bp::error_code error;
-  bp::process child = bp::posix::default_launcher()(
-      context.get_executor(), error, bp::filesystem::path(command.arguments[0]),
-      arguments,
-      ChildSetup{
-          {input, output, errors}, environment.data(), command.fixedAddresses});
-  if (error)
-    return missing("cannot start " + command.arguments[0] + ": " +
-                   error.message());
-  Process process(child.id());
-  child.detach();
-  return process;
+  // Asio throws if it cannot get descriptors of its own.
+  try {
+    boost::asio::io_context context;
+    bp::process child = bp::posix::default_launcher()(
+        context.get_executor(), error,
+        bp::filesystem::path(command.arguments[0]), arguments,
+        ChildSetup{{input, output, errors},
+                   environment.data(),
+                   command.fixedAddresses});
+    if (!error) {
+      Process process(child.id());
+      child.detach();
+      return process;
+    }
+  } catch (const boost::system::system_error &thrown) {
+    error = thrown.code();
+  }
+  return missing("cannot start " + command.arguments[0] + ": " +
+                 error.message() + adviceOnShortage(error.value()));
 }
 
 Stop Process::wait(const Limits &limits, const Streams *streams) const {

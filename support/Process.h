@@ -13,7 +13,7 @@ namespace trireduce {
 struct Command {
   /// The program's path, then its arguments.
   std::vector<std::string> arguments;
-  /// Set on top of our own environment.
+  /// These variables are set on top of our own environment.
   std::map<std::string, std::string> environment;
   /// Turns address randomization off, so that a bug that depends on addresses
   /// behaves alike in every run.
@@ -56,7 +56,7 @@ struct ProcessResult {
   std::string output, errors;
 };
 
-/// A child's error stream. Of a flood, only the start and the end.
+/// Returns a child's error stream, or only its start and end if it is a flood.
 std::string readErrors(const Streams &streams, Stop stop);
 
 /// Runs `command` on `input` until it exits or passes a limit.

@@ -12,23 +12,25 @@ namespace trireduce {
 using llvm::ArrayRef;
 using llvm::StringRef;
 
-/// "1 op", "2 ops", "2 passes".
+/// Returns a count with its noun: "1 op", "2 ops", "2 passes".
 std::string countOf(size_t count, StringRef noun);
 
-/// "0.25 s", "1.3 s", "60 s".
+/// Returns a time with its unit: "0.25 s", "1.3 s", "60 s".
 std::string formatSeconds(double seconds);
 
-/// A command line that a POSIX shell reads back as `words`.
+/// Returns a command line that a POSIX shell reads back as `words`.
 std::string shellJoin(ArrayRef<std::string> words);
 
-/// `text` as valid UTF-8 with no control characters but newlines and tabs, cut
-/// to `limit` bytes. For text from an input that goes to a terminal or report.
+/// Returns `text` as valid UTF-8 with no ASCII control characters but newlines
+/// and tabs, cut to `limit` bytes. Bucket ids are hashes of such text, so the
+/// result must never change. What is shown goes through Escape.h as well.
 std::string printable(StringRef text, size_t limit = StringRef::npos);
 
-/// The lines of `text`, without their newlines.
+/// Returns the lines of `text`, without their newlines.
 std::vector<StringRef> linesOf(StringRef text);
 
-/// Up to 16 hexadecimal digits, the same in every release.
+/// Returns a hash of up to 16 hexadecimal digits. Stores hold these, so it is
+/// the same in every release.
 std::string shortHash(StringRef text, unsigned digits);
 
 std::string replaceAll(StringRef text, StringRef from, StringRef to);

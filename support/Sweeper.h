@@ -12,22 +12,24 @@ namespace trireduce {
 /// a daemon leaves it.
 class Sweeper {
 public:
-  /// The first call starts it.
-  static const Sweeper &get();
+  /// Returns the one sweeper, which the first successful call starts.
+  static Expected<const Sweeper &> get();
   Sweeper(const Sweeper &) = delete;
   Sweeper &operator=(const Sweeper &) = delete;
 
-  /// An entry for the environment of each child, which hands it on to its own.
+  /// Returns an entry for the environment of each child, which hands it on to
+  /// its own children. The sweeper kills the processes that have it.
   const std::string &mark() const { return entry; }
-  /// The folder for all temporary files, which this creates.
-  Expected<std::string> folder() const;
+  /// Creates the folder for all temporary files, and returns its path.
+  static Expected<std::string> folder();
 
 private:
-  Sweeper();
+  Sweeper() = default;
   ~Sweeper();
+  Error start();
 
   std::string entry, path;
-  /// The sweeper waits for this to close.
+  /// The sweeper waits for this pipe to close.
   Descriptor lifeline;
   int pid = -1;
 };

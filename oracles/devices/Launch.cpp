@@ -2,8 +2,8 @@
 
 #include "pipeline/Numbers.h"
 #include "pipeline/Syntax.h"
-#include "pipeline/input/logs/Lines.h"
 #include "pipeline/ir/Structure.h"
+#include "support/Decode.h"
 #include "support/Files.h"
 #include "support/Json.h"
 #include "support/Regex.h"
@@ -51,8 +51,9 @@ Expected<Argument> readArgument(const json::Value &value, StringRef folder) {
 
 Expected<Launch> parseLaunch(StringRef bytes, StringRef folder) {
   constexpr size_t maxBrackets = 100;
-  logs::Source source = logs::decoded(logs::sourceOf(bytes));
-  std::string text = llvm::expectedToOptional(source()).value_or("").str();
+  std::string text;
+  if (Error error = decode(bytes).moveInto(text))
+    return error;
   if (StringRef(text).count('[') + StringRef(text).count('{') > maxBrackets)
     return malformed("it is nested too deeply");
   auto value = json::parse(text);

@@ -105,7 +105,8 @@ Expected<int> ForkServer::fork(const Streams &streams, int socket) {
   if (!pid)
     return whyItEnded();
   if (*pid < 0)
-    return missing("cannot fork a worker. Free some memory, or lower -j.");
+    return missing("cannot fork a worker. Free some memory, raise the limit on "
+                   "open files, or lower -j.");
   return *pid;
 }
 

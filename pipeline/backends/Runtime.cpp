@@ -40,8 +40,11 @@ Error preloadRuntime(Command &command) {
   // A compiler built with AddressSanitizer would refuse to come second.
   extend("ASAN_OPTIONS", "verify_asan_link_order=0");
   // A compiler that is killed cannot remove its own temporary files.
-  if (auto folder = llvm::expectedToOptional(Sweeper::get().folder()))
+  // Most need none, so a machine with no place for them is no reason to stop.
+  if (auto folder = Sweeper::folder())
     command.environment["TMPDIR"] = *folder;
+  else
+    llvm::consumeError(folder.takeError());
   return Error::success();
 }
 

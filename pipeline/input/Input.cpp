@@ -15,11 +15,9 @@ namespace fs = llvm::sys::fs;
 namespace trireduce {
 namespace {
 
-using logs::Source;
-
 /// Reads on into `head` until it has `size` bytes. Returns whether that was
 /// all.
-Expected<bool> fill(const Source &source, std::string &head, size_t size) {
+Expected<bool> fill(const ByteSource &source, std::string &head, size_t size) {
   while (head.size() < size) {
     Expected<StringRef> chunk = source();
     if (!chunk)
@@ -35,7 +33,7 @@ Expected<bool> fill(const Source &source, std::string &head, size_t size) {
 }
 
 /// `head`, and then what `rest` has left.
-Source chained(std::string head, Source rest) {
+ByteSource chained(std::string head, ByteSource rest) {
   return [head = std::move(head), rest = std::move(rest),
           served = false]() mutable -> Expected<StringRef> {
     if (!std::exchange(served, true) && !head.empty())
@@ -45,7 +43,7 @@ Source chained(std::string head, Source rest) {
   };
 }
 
-Expected<Input> readBytecode(std::string bytes, const Source &rest) {
+Expected<Input> readBytecode(std::string bytes, const ByteSource &rest) {
   Expected<bool> whole = fill(rest, bytes, logs::maxFileBytes);
   if (!whole)
     return whole.takeError();
@@ -63,19 +61,21 @@ Expected<Input> readBytecode(std::string bytes, const Source &rest) {
   return input;
 }
 
-/// A log on a network file system can have runs of zeros, but few other control
-/// characters.
+/// Returns whether `head` is no text that we can read. A log on a network file
+/// system can have runs of zeros, so a run counts as one control character.
 bool isBinary(StringRef head) {
   head = head.take_front(4096);
-  auto controls = static_cast<size_t>(llvm::count_if(head, [](unsigned char c) {
-    return c > 0 && c < ' ' &&
-           !StringRef("\t\n\r\b\x1b").contains(static_cast<char>(c));
-  }));
+  size_t controls = 0;
+  for (auto [at, c] : llvm::enumerate(head.bytes()))
+    if (c == 0 ? at == 0 || head[at - 1] != 0
+               : c < ' ' && !StringRef("\t\n\r\b\x1b").contains(head[at]))
+      ++controls;
   return head.contains('\0') &&
-         (controls > head.size() / 50 || head.ltrim('\0').empty());
+         (controls > std::max<size_t>(head.size() / 50, 1) ||
+          head.ltrim('\0').empty());
 }
 
-Expected<Input> readLog(const Source &text, StringRef folder,
+Expected<Input> readLog(const ByteSource &text, StringRef folder,
                         const LineObserver &observer) {
   logs::Extractor extractor;
   if (Error error = logs::readLog(text, [&](const logs::Line &line) {
@@ -151,7 +151,7 @@ Error tooDeep(size_t line) {
                   " deep, which is the limit. Check that it was copied whole.");
 }
 
-Expected<Input> readInput(Source bytes, StringRef folder,
+Expected<Input> readInput(ByteSource bytes, StringRef folder,
                           const LineObserver &observer) {
   constexpr size_t headBytes = 64 << 10;
   std::string head;
@@ -159,8 +159,7 @@ Expected<Input> readInput(Source bytes, StringRef folder,
     return error;
   if (isBytecode(head))
     return readBytecode(std::move(head), bytes);
-  Source text =
-      logs::decoded(chained(std::exchange(head, {}), std::move(bytes)));
+  ByteSource text = decoded(chained(std::exchange(head, {}), std::move(bytes)));
   if (Error error = fill(text, head, 1).takeError())
     return error;
   if (head.size() < headBytes / 2 && StringRef(head).trim().empty())
@@ -168,7 +167,8 @@ Expected<Input> readInput(Source bytes, StringRef folder,
                     "printed, or the log that holds it.");
   if (isBinary(head))
     return badInput("it is binary, and not MLIR bytecode. Give a reproducer or "
-                    "a log; unpack it first if it is compressed.");
+                    "a log; unpack it first if it is compressed, and save it "
+                    "as UTF-8 if it is UTF-16 with no byte order mark.");
   if (mayBeIrFile(head)) {
     Expected<bool> whole = fill(text, head, logs::maxFileBytes);
     if (!whole)

@@ -41,7 +41,7 @@ using LineObserver = std::function<void(const logs::Line &)>;
 Expected<Input> readInput(StringRef path, const LineObserver &observer = {});
 
 /// The same for bytes. `folder` is where they came from.
-Expected<Input> readInput(logs::Source bytes, StringRef folder,
+Expected<Input> readInput(ByteSource bytes, StringRef folder,
                           const LineObserver &observer = {});
 
 /// The error for IR that is nested too deeply at this line.

@@ -29,8 +29,11 @@ bool receive(Control &control, Descriptors &descriptors) {
   if (TEMP_FAILURE_RETRY(recvmsg(STDIN_FILENO, &message, MSG_CMSG_CLOEXEC)) !=
       sizeof control)
     return false;
+  // A server that is out of descriptors receives only some of them.
+  descriptors.fill(-1);
   if (cmsghdr *header = CMSG_FIRSTHDR(&message))
-    std::memcpy(descriptors.data(), CMSG_DATA(header), sizeof descriptors);
+    std::memcpy(descriptors.data(), CMSG_DATA(header),
+                header->cmsg_len - CMSG_LEN(0));
   return true;
 }
 
@@ -64,7 +67,7 @@ int triReduceServe() {
     if (control.kind == Control::End) {
       answer = endWorker(control.pid);
     } else {
-      answer = fork();
+      answer = descriptors.back() < 0 ? -1 : fork();
       if (answer == 0)
         return becomeWorker(descriptors);
       for (int descriptor : descriptors)

@@ -23,7 +23,7 @@ inline StringRef tryReaders(StringRef bytes) {
   }
   Diagnoser diagnoser;
   auto input = llvm::expectedToOptional(
-      readInput(logs::sourceOf(bytes), "/nonexistent",
+      readInput(sourceOf(bytes), "/nonexistent",
                 [&](const logs::Line &line) { diagnoser.add(line); }));
   for (const Problem &problem : diagnoser.finish().problems)
     if (problem.stage == Stage::None || problem.cause.empty() ||

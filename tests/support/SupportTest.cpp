@@ -1,3 +1,5 @@
+#include "support/Decode.h"
+#include "support/Escape.h"
 #include "support/Files.h"
 #include "support/Process.h"
 #include "support/Strings.h"
@@ -24,6 +26,55 @@ TEST(Strings, PrintableHasNoControlsAndNoBrokenCharacters) {
               Not(testing::ContainsRegex("[\x1b\r]")));
   EXPECT_EQ(printable("tab\tline\n"), "tab\tline\n");
   EXPECT_THAT(printable("bad \xff byte"), Not(HasSubstr("\xff")));
+}
+
+TEST(Escape, NoControlCharacterSurvivesInALine) {
+  EXPECT_EQ(escapeLine("a\n\t\r\x1b\x7f\xc2\x9b\xe2\x80\xa8\xe2\x80\xae é"),
+            "a\\n\\t\\u000d\\u001b\\u007f\\u009b\\u2028\\u202e é");
+  // A lone byte of that value is a control on a terminal that is not UTF-8.
+  EXPECT_THAT(escapeLine("\x9b"), Not(HasSubstr("\x9b")));
+  EXPECT_EQ(escapeLines("a\n\tb\xc2\x85"), "a\n\tb\\u0085");
+}
+
+TEST(Decode, GoesByTheMarkWhereverTheChunksEnd) {
+  using namespace std::string_literals;
+  // An "a", a character of two units, a surrogate with no partner, and a "b".
+  std::string little = "\xff\xfe"
+                       "a\0\x3d\xd8\x00\xde\x00\xdc"
+                       "b\0"s;
+  for (size_t cut = 2; cut < little.size(); ++cut) {
+    std::vector<StringRef> chunks = {"", StringRef(little).substr(cut),
+                                     StringRef(little).take_front(cut)};
+    ByteSource source = decoded([&] {
+      StringRef chunk = chunks.back();
+      chunks.pop_back();
+      return chunk;
+    });
+    std::string text;
+    while (!chunks.empty())
+      text += must(source());
+    EXPECT_EQ(text, "a\xf0\x9f\x98\x80"
+                    "b")
+        << cut;
+  }
+  EXPECT_EQ(must(decode("\xfe\xff\0a"s)), "a");
+  EXPECT_EQ(must(decode("\xef\xbb\xbf"
+                        "a")),
+            "a");
+  EXPECT_EQ(must(decode("a\0b\0"s)), "a\0b\0"s);
+}
+
+TEST(Errors, KeepTheirKindAndNotesThroughContextAndStorage) {
+  Error error = withContext("here", asRejection(badInput("no", {"a note"})));
+  error = takeReport(std::move(error)).toError();
+  EXPECT_TRUE(error.isA<Rejection>());
+  EXPECT_EQ(takeReport(std::move(error)).text(), "here: no\na note");
+  EXPECT_FALSE(unlessInterrupted(interrupted()));
+  EXPECT_EQ(takeReport(unlessInterrupted(missing("gone"))).message, "gone");
+}
+
+TEST(ErrorsDeathTest, ABrokenInvariantEndsTheProgram) {
+  EXPECT_DEATH(assertInvariant(false, "it holds"), "expected that it holds");
 }
 
 TEST(Process, CarriesStreamsAndStatus) {

@@ -91,7 +91,7 @@ FORMS = {
     "nbsp": lambda log: log.replace("  ", "\u00a0\u00a0"),
     "crlf-bom": lambda log: log.replace("\n", "\r\n").encode("utf-8-sig"),
     "utf-16": lambda log: log.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16-be-no-bom": lambda log: log.encode("utf-16-be"),
+    "utf-16-be": lambda log: ("\ufeff" + log).encode("utf-16-be"),
     "markdown": lambda log: f"My module {{ fails }}.\n<details>\n\n~~~llvm\n{log}~~~\n</details>\n",
     "glued-fence": lambda log: "Output:```" + log.replace("#-}\n", "#-}```and then\n"),
     "html": lambda log: f'<pre class="log">{html.escape(log)}</pre>',

@@ -12,6 +12,7 @@ PLAIN = WHOLE.split("{-#")[0]
     [
         ("", 2, "empty", "Give the reproducer"),
         (bytes(range(256)), 2, "binary", "unpack it"),
+        (WHOLE.encode("utf-16-le"), 2, "binary", "UTF-16 with no byte order mark"),
         (b"ML\xefR\x0dbroken", 2, "damaged or cut off", "Copy the file again"),
         ("Dear maintainers, it broke.\n", 2, "MLIR", "Give the reproducer"),
         (WHOLE[: len(WHOLE) // 2], 2, "cut off", "Copy the reproducer again"),

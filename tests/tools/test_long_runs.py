@@ -186,3 +186,54 @@ def test_a_full_disk_under_stdout(tool, command):
         process = tool.start(*command, stdout=full)
     assert "No space left" in process.communicate()[1]
     assert process.returncode == 2
+
+
+@pytest.mark.parametrize("limit", range(4, 22))
+@pytest.mark.parametrize("command", [["-o", "out.mlir"], ["triage", "--store", "store"]])
+def test_too_few_descriptors_give_a_message_and_never_a_pass(tool, command, limit):
+    process = tool.start(
+        *command,
+        crash("radix-sort"),
+        "-j",
+        1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (limit, limit)),
+    )
+    # This returns only once the sweeper has let go of the pipes too.
+    shown, said = process.communicate(timeout=60)
+    if process.returncode == 0:
+        assert "promote-buffers-to-stack" in shown
+    else:
+        assert (process.returncode, "ulimit -n" in said) == (3, True), said
+    assert leftovers(tool) == []
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["replay", "fifo"],
+        ["triage", "fifo"],
+        ["run", CASES.parent / "kernels/softmax/kernel.ttir", "--launch", "fifo"],
+        ["extract", crash("radix-sort"), "-o", "fifo"],
+    ],
+    ids=["input", "batch", "launch", "output"],
+)
+def test_one_signal_ends_the_wait_for_a_fifo(tool, arguments):
+    os.mkfifo(tool.folder / "fifo")
+    process = tool.start(*arguments)
+    with pytest.raises(subprocess.TimeoutExpired):
+        process.communicate(timeout=1)
+    process.terminate()
+    process.communicate(timeout=60)
+    assert process.returncode == 130
+
+
+def test_a_fifo_whose_other_end_comes_late_is_read_and_written_whole(tool):
+    for name in ("in", "out"):
+        os.mkfifo(tool.folder / name)
+    process = tool.start("extract", "in", "-o", "out")
+    time.sleep(0.3)
+    tool.write("in", crash("radix-sort").read_text())
+    time.sleep(0.3)
+    assert tool.read("out") == tool("extract", crash("radix-sort")).stdout
+    process.communicate()
+    assert process.returncode == 0

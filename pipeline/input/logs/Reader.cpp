@@ -15,7 +15,7 @@ constexpr size_t heldLines = 64, heldBytes = 1 << 20;
 
 } // namespace
 
-Error readLog(const Source &text,
+Error readLog(const ByteSource &text,
               llvm::function_ref<Error(const Line &)> onLine) {
   Unwrapper unwrapper;
   Prefixes prefixes;

@@ -8,7 +8,7 @@ namespace trireduce::logs {
 
 /// Streams a log of decoded text, and calls `onLine` with each line, unwrapped
 /// and with its prefix marked. It holds only a batch of lines at a time.
-Error readLog(const Source &text,
+Error readLog(const ByteSource &text,
               llvm::function_ref<Error(const Line &)> onLine);
 
 } // namespace trireduce::logs
