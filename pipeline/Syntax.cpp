@@ -15,7 +15,7 @@ size_t skipString(StringRef text, size_t at) {
   return npos;
 }
 
-/// The bracket that closes the one at `at`, or 0 if none opens there.
+/// Returns the bracket that closes the one at `at`, or 0 if none opens there.
 char closerAt(StringRef text, size_t at) {
   switch (text[at]) {
   case '(':
@@ -41,8 +41,8 @@ size_t skipName(StringRef text, size_t at) {
   return at;
 }
 
-/// Where the elements of a list begin: after its bracket, or after the element
-/// type of an `array<...>`.
+/// Returns the position where the elements of `list` begin, which is after the
+/// opening bracket or after the element type of an `array<...>`.
 size_t startOfElements(StringRef list) {
   return list.starts_with("array<") ? std::min(list.find(':'), list.size() - 1)
                                     : 1;

@@ -6,7 +6,7 @@
 namespace trireduce {
 namespace {
 
-RE2::Options byBytes() {
+RE2::Options latin1Options() {
   RE2::Options options(RE2::Latin1);
   options.set_max_mem(32 << 20);
   return options;
@@ -19,8 +19,8 @@ Regex::Regex(const char *pattern) : pattern(pattern) {}
 Regex::~Regex() = default;
 
 const RE2 &Regex::compiled() const {
-  std::call_once(once,
-                 [&] { regex = std::make_unique<RE2>(pattern, byBytes()); });
+  std::call_once(
+      once, [&] { regex = std::make_unique<RE2>(pattern, latin1Options()); });
   return *regex;
 }
 
@@ -29,7 +29,7 @@ bool Regex::matches(StringRef text) const {
 }
 
 Regex::Match Regex::find(StringRef text) const {
-  // Finding the groups is far slower than finding that there is no match.
+  // Extracting the groups is far slower than finding that there is no match.
   if (!matches(text))
     return {};
   llvm::SmallVector<re2::StringPiece, 6> groups(
@@ -55,7 +55,7 @@ std::string Regex::replace(StringRef text, const char *replacement) const {
 }
 
 struct RegexSet::Compiled {
-  RE2::Set set{byBytes(), RE2::UNANCHORED};
+  RE2::Set set{latin1Options(), RE2::UNANCHORED};
 };
 
 RegexSet::RegexSet(ArrayRef<const char *> patterns)

@@ -12,7 +12,7 @@
 namespace trireduce {
 namespace {
 
-/// The numbers in a small file of /proc.
+/// Returns the numbers in a small file under /proc/<pid>.
 std::vector<uint64_t> readNumbers(int pid, const Twine &file) {
   std::string path = ("/proc/" + Twine(pid) + "/" + file).str();
   Descriptor fd(open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -41,14 +41,14 @@ size_t treeBytes(int pid) {
 } // namespace
 
 size_t residentBytes(int pid) {
-  // Resident pages, less those that are backed by a file.
+  // Count the resident pages that are not backed by a file.
   std::vector<uint64_t> pages = readNumbers(pid, "statm");
   return pages.size() > 2 ? (pages[1] - pages[2]) * getpagesize() : 0;
 }
 
 Stop watch(int pid, int fd, const std::function<bool()> &done,
            const Limits &limits, const Streams *streams) {
-  // Most trials end within the first tick, and so cost no look at /proc.
+  // Most trials end within the first tick, so they never cause a read of /proc.
   const int tickMilliseconds = fd < 0 ? 1 : 20;
   Stopwatch stopwatch;
   std::optional<double> waitedBefore;

@@ -1,4 +1,4 @@
-/// Mutations that give an op other operands.
+/// Mutations that replace an op's operands.
 
 #include "corpus/fuzz/Mutator.h"
 
@@ -17,7 +17,8 @@ void replaceOperand(
   m.module.setOperand(m.at, index, replacement(old, m.module.typeOf(old)));
 }
 
-/// Copies an op of the donor, with some of what it is computed from.
+/// Copies an op from the donor module, along with some of the ops that compute
+/// its operands.
 class Splice {
 public:
   explicit Splice(Mutator &m) : m(m), from(m.donor) {}
@@ -34,7 +35,8 @@ public:
         m.build(op.name(), operands, types, into ? OpId() : anchor, into);
     m.module[made].attributes = op.attributes;
     m.module[made].regions.resize(op.regions.size());
-    // What the regions capture has to come before the outermost copy.
+    // Values that the regions capture must be defined before the outermost
+    // copy.
     OpId outer = std::exchange(anchor, into ? anchor : made);
     for (auto [index, region] : llvm::enumerate(op.regions))
       for (BlockId block : region)
@@ -92,7 +94,7 @@ void selectOperand(Mutator &m) {
   });
 }
 
-/// Through another shape and back.
+/// Converts an operand to another shape and back.
 void reshapeOperand(Mutator &m) {
   replaceOperand(m, [&](ValueId old, const Text &type) {
     TypeParts parts(type.str());
@@ -122,8 +124,8 @@ void reshapeOperand(Mutator &m) {
   });
 }
 
-/// What is spliced in has to be used or to have an effect, or the first pass
-/// would erase it.
+/// Copies an op from the donor. The copy must be used or have a side effect, or
+/// the first pass would erase it.
 void spliceFromDonor(Mutator &m) {
   auto pickOp = [&](llvm::function_ref<bool(const Op &)> suits) {
     std::vector<OpId> ops = m.donor.walk();

@@ -38,7 +38,7 @@ ValueId Mutator::supply(const Text &type, OpId before) {
 }
 
 Module mutated(const Module &module, const Module &donor, Random &random) {
-  // One that is listed twice is twice as likely.
+  // A mutation that is listed twice is twice as likely to be picked.
   constexpr std::array mutations = {
       rewireOperand,  rewireOperand,     selectOperand,   selectOperand,
       reshapeOperand, spliceFromDonor,   spliceFromDonor, wrapInLoop,

@@ -7,7 +7,7 @@ namespace {
 
 using namespace ir;
 
-/// A few neighbouring ops, and the values of theirs that other ops use.
+/// A range of consecutive ops, and their results that are used outside it.
 struct Range {
   explicit Range(Mutator &m) {
     size_t length = m.random.pick({1, 1, 2, 4, 8, 30});
@@ -17,33 +17,35 @@ struct Range {
       ops.push_back(op);
     for (OpId op : ops)
       for (ValueId result : m.module[op].results)
-        if (llvm::any_of(m.module.users(result),
-                         [&](OpId user) { return !holds(m.module, user); })) {
+        if (llvm::any_of(m.module.users(result), [&](OpId user) {
+              return !containsOp(m.module, user);
+            })) {
           escaping.push_back(result);
           types.push_back(m.module.typeOf(result));
-          others.push_back(m.supply(types.back(), m.at));
+          initialValues.push_back(m.supply(types.back(), m.at));
         }
   }
 
-  bool holds(const Module &module, OpId user) const {
+  bool containsOp(const Module &module, OpId user) const {
     return llvm::any_of(
         ops, [&](OpId op) { return op == user || module.contains(op, user); });
   }
 
-  /// Moves the ops into `block` of `wrapper`, whose results take their place.
-  /// The block's last arguments may stand for the other values.
+  /// Moves the ops into `block` of `wrapper`, whose results replace the
+  /// escaping values. If the block has arguments, the last ones replace the
+  /// uses of `initialValues` inside the range.
   void moveInto(Mutator &m, OpId wrapper, BlockId block) const {
     auto redirect = [&](ValueId from, ValueId to, bool inside) {
       for (OpId user : m.module.users(from))
         for (auto [index, operand] : llvm::enumerate(m.module[user].operands))
-          if (operand == from && holds(m.module, user) == inside)
+          if (operand == from && containsOp(m.module, user) == inside)
             m.module.setOperand(user, index, to);
     };
     for (auto [value, result] : llvm::zip(escaping, m.module[wrapper].results))
       redirect(value, result, /*inside=*/false);
-    for (auto [other, argument] : llvm::zip(
-             others,
-             ArrayRef(m.module[block].arguments).take_back(others.size())))
+    for (auto [other, argument] :
+         llvm::zip(initialValues, ArrayRef(m.module[block].arguments)
+                                      .take_back(initialValues.size())))
       redirect(other, argument, /*inside=*/true);
     for (OpId op : ops)
       m.module.place(op, block);
@@ -53,8 +55,9 @@ struct Range {
   std::vector<OpId> ops;
   std::vector<ValueId> escaping;
   std::vector<Text> types;
-  /// For each escaping value, one of its type from before the range.
-  std::vector<ValueId> others;
+  /// For each escaping value, a value of the same type that is defined before
+  /// the range.
+  std::vector<ValueId> initialValues;
 };
 
 BlockId addRegion(Mutator &m, OpId op, ArrayRef<Text> arguments) {
@@ -74,7 +77,7 @@ void wrapInLoop(Mutator &m) {
       m.draft.insertConstant(m.at, "i32"), m.supply("i32", m.at),
       m.draft.insertConstant(m.at, "i32", /*one=*/true)};
   std::vector<Text> arguments = {"i32"};
-  llvm::append_range(operands, range.others);
+  llvm::append_range(operands, range.initialValues);
   llvm::append_range(arguments, range.types);
   OpId loop = m.build("scf.for", operands, range.types, m.at);
   range.moveInto(m, loop, addRegion(m, loop, arguments));
@@ -86,7 +89,7 @@ void wrapInLoop(Mutator &m) {
 void wrapInWhile(Mutator &m) {
   Range range(m);
   std::vector<ValueId> passed = {m.supply("i1", m.at)};
-  OpId loop = m.build("scf.while", range.others, range.types, m.at);
+  OpId loop = m.build("scf.while", range.initialValues, range.types, m.at);
   BlockId before = addRegion(m, loop, range.types);
   llvm::append_range(passed, m.module[before].arguments);
   m.build("scf.condition", passed, {}, {}, before);
@@ -97,10 +100,11 @@ void wrapInBranch(Mutator &m) {
   Range range(m);
   OpId branch = m.build("scf.if", m.supply("i1", m.at), range.types, m.at);
   range.moveInto(m, branch, addRegion(m, branch, {}));
-  m.build("scf.yield", range.others, {}, {}, addRegion(m, branch, {}));
+  m.build("scf.yield", range.initialValues, {}, {}, addRegion(m, branch, {}));
 }
 
-/// What a front end makes of an early return: blocks that pass values on.
+/// Splits a block with a conditional branch that passes values on as block
+/// arguments, as a front end does for an early return.
 void splitBlock(Mutator &m) {
   OpId function = scopeOf(m.module, m.at);
   while (m.module.parentOf(m.at) != function)

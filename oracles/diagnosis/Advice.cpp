@@ -1,4 +1,4 @@
-/// What to check next, for each kind of problem.
+/// The table of suggestions for what to check next, for each kind of problem.
 
 #include "oracles/diagnosis/Diagnosis.h"
 #include "support/Regex.h"
@@ -7,8 +7,8 @@ namespace trireduce {
 namespace {
 
 struct Advice {
-  /// Matched against the stage, the rule and the cause: "launch/resources:
-  /// ...".
+  /// The pattern is matched against "<stage>/<rule>: <cause>", such as
+  /// "launch/resources: ...".
   Regex when;
   StringRef text;
 };

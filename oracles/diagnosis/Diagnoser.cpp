@@ -9,25 +9,30 @@ namespace {
 
 using namespace diagnosis;
 
-/// No message needs more of its line.
+/// Lines are truncated to this length, which is enough for any message.
 constexpr size_t maxTextBytes = 64 << 10;
 
-const Regex note =
+const Regex failedPassNote =
     R"((?:(\S+:\d+):\d+: )?(?:note: )?Pipeline failed while executing \[?[`'"]([^`'"]+))";
-const Regex thrown = R"(^\s*what\(\): +(.*))";
-/// LLVM's and gdb's, LLVM's without a symbolizer and macOS's, then lldb's.
+const Regex exceptionWhat = R"(^\s*what\(\): +(.*))";
+/// Matches a native stack frame as printed by LLVM and gdb, by LLVM without a
+/// symbolizer and macOS, by lldb, or in the `@ 0x...` format.
 const Regex nativeFrame =
     R"(^\s*(?:#\d+ +(?:0x[[:xdigit:]]+ +(?:in )?)?|\d+ +\S+ +0x[[:xdigit:]]{8,} +|\*? ?frame #\d+: 0x[[:xdigit:]]+ \S+`|@ +0x[[:xdigit:]]+ +(?:\d+|\(unknown\)) +)([\w(].*))";
 
-/// Of faulthandler, which lists the innermost first.
+/// Matches a frame printed by Python's faulthandler, which lists the innermost
+/// frame first.
 const Regex pythonFrame = R"re(File "([^"]+)", line \d+ in (\S+))re";
-const Regex arguments = R"(Program arguments: )", toolError = R"(^error: \w)";
+const Regex programArguments = R"(Program arguments: )",
+            toolError = R"(^error: \w)";
 
-/// What a marker means where it stands.
-enum class Voice { Program, Person, Nobody };
+/// The origin of a matched error message. A program printed it, a person
+/// reports it in prose, or it is no report of a failure at all, as in a warning
+/// or in quoted code.
+enum class Origin { Program, Person, NotAReport };
 
-Voice voiceOf(const logs::Line &line, size_t offset, bool isTitle,
-              bool isHearsay = false) {
+Origin originOf(const logs::Line &line, size_t offset, bool isTitle,
+                bool isHearsay = false) {
   static const Regex isWarning =
       R"((?:^|[^a-zA-Z])(?:WARN(?:ING)?|DEBUG|[WVI]\d{4} \d\d:)(?:[^a-zA-Z]|$)|\w+Warning: |\b(?:warning|remark): |Autotuning failed with)";
   static const Regex isCode =
@@ -36,7 +41,7 @@ Voice voiceOf(const logs::Line &line, size_t offset, bool isTitle,
                      didPass = R"(\b(?:PASSED|XFAIL|SKIPPED)\b| \.\.\. ok$)";
   static const Regex isProse =
       R"((?i)(?:^|[\s(])(?:I|we|my|our|you|your|it|this|that|these|there|they|is|was|are|an?|no|not|any)[\s'](?:.*\s)?\W{0,2}$|(?:^|\s)\**[`"]$|^\s*[-*] .*\s$)";
-  static const Regex isOver =
+  static const Regex isNegatedOrPast =
       R"((?i)\b(?:not|no|never|nor|without|went away|ignore|used to|previously|last (?:week|month|year)|earlier|fixed|gone|resolved|unlike|if|should|would|example)\b|n't\b)";
   static const Regex reports =
       R"((?i)\b(?:get|gets|getting|got|see|seeing|hit|hits|hitting|fails?|failing|failed|crash\w*|dies|abort\w*|errors?|throws?|raises?)\b)";
@@ -46,16 +51,18 @@ Voice voiceOf(const logs::Line &line, size_t offset, bool isTitle,
       didPass.matches(text) ||
       (isCode.matches(before) &&
        !(isRepr.matches(before) && !before.contains("raise "))))
-    return Voice::Nobody;
+    return Origin::NotAReport;
   if (!isHearsay &&
       (!isProse.matches(before) || Traceback::mayStart(text.trim())))
-    return Voice::Program;
-  return !isOver.matches(before) && (isTitle || reports.matches(before))
-             ? Voice::Person
-             : Voice::Nobody;
+    return Origin::Program;
+  return !isNegatedOrPast.matches(before) &&
+                 (isTitle || reports.matches(before))
+             ? Origin::Person
+             : Origin::NotAReport;
 }
 
-/// `a::f` of `a::f(int) const file.cpp:12`.
+/// Returns the function name in a stack frame, such as `a::f` for `a::f(int)
+/// const file.cpp:12`.
 StringRef functionIn(StringRef frame) {
   for (size_t at = 0; at < frame.size();) {
     StringRef rest = frame.substr(at);
@@ -66,7 +73,7 @@ StringRef functionIn(StringRef frame) {
              rest.starts_with(" /"))
       return frame.take_front(at);
     else if (rest[0] == ' ')
-      frame = frame.drop_front(std::exchange(at, 0) + 1); // A return type.
+      frame = frame.drop_front(std::exchange(at, 0) + 1); // Skip a return type.
     else
       ++at;
   }
@@ -117,7 +124,8 @@ void Diagnoser::addRaised(const Raised &raised, size_t line) {
                  .cause = text,
                  .key = raised.message,
                  .rule = "other"};
-    // A command that failed has said why, and a stray line proves little.
+    // A failed command has already printed its reason, and an exception from
+    // outside Triton proves little.
     if (problem.rule == "other" || raised.type == "CalledProcessError")
       evidence->weight = Weight::Vague;
     if (problem.rule == "other" && !raised.hasFrames &&
@@ -127,7 +135,8 @@ void Diagnoser::addRaised(const Raised &raised, size_t line) {
   evidence->problem.line = line;
   if (evidence->problem.location.empty())
     evidence->problem.location = raised.location;
-  // What was being handled is often a mere cache miss.
+  // Only an explicit cause is trusted. An exception that was merely being
+  // handled is often just a cache miss.
   if (raised.link == Raised::Link::Cause) {
     problems.addConsequence(std::move(*evidence));
     return;
@@ -139,14 +148,16 @@ void Diagnoser::addRaised(const Raised &raised, size_t line) {
   problems.add(std::move(*evidence));
 }
 
-/// What follows a compiler's last words, and adds to them.
+/// Handles a line that follows a compiler's fatal message and adds detail to
+/// it, such as the failing pass or a stack frame. Returns true if the line was
+/// consumed.
 bool Diagnoser::addCompilerDetail(StringRef text, size_t line) {
-  static const RegexSet details({note.pattern, nativeFrame.pattern,
-                                 pythonFrame.pattern, thrown.pattern,
-                                 arguments.pattern, toolError.pattern});
+  static const RegexSet details({failedPassNote.pattern, nativeFrame.pattern,
+                                 pythonFrame.pattern, exceptionWhat.pattern,
+                                 programArguments.pattern, toolError.pattern});
   if (details.find(text).empty())
     return false;
-  if (Regex::Match pass = note.find(text)) {
+  if (Regex::Match pass = failedPassNote.find(text)) {
     problems.addPass(printable(pass[2], 200), pass[1], line);
     return true;
   }
@@ -160,14 +171,14 @@ bool Diagnoser::addCompilerDetail(StringRef text, size_t line) {
       problems.addFrame(function, line);
   } else if (Regex::Match frame = pythonFrame.find(text)) {
     problems.addPythonFrame(frame[2], stageOfFrame(frame[1], frame[2]));
-  } else if (arguments.matches(text)) {
+  } else if (programArguments.matches(text)) {
     auto command = logs::OptCommand::find(text);
     if (command && failure && failure.pass.empty() &&
         command->pipeline.passes().size() == 1)
       failure.pass = failure.outerPass = command->pipeline.passNames()[0];
   } else if (evidenceIn("", text)) {
     return false;
-  } else if (thrown.matches(text) &&
+  } else if (exceptionWhat.matches(text) &&
              failure.kind == Failure::Kind::FatalError) {
     problem.cause = failure.message =
         printable(failure.message + "\n" + text.trim().str(), 2000);
@@ -185,22 +196,23 @@ void Diagnoser::addMessage(const logs::Line &line, StringRef text) {
   StringRef before = lineBefore(line);
   std::optional<Evidence> evidence = evidenceIn(before, text);
   size_t offset = evidence ? evidence->offset : 0;
-  // People break a long assertion where they see fit.
+  // People break a long assertion across lines at arbitrary points.
   if (!evidence && (text.contains("failed") || text.contains("line ")) &&
       unfinished.matches(before))
     evidence = evidenceIn("", before.rtrim().str() + " " + text.ltrim().str());
   if (!evidence)
     return;
   evidence->problem.line = line.number;
-  Voice voice = voiceOf(line, offset, /*isTitle=*/lines == 0,
-                        evidence->weight == Weight::Hearsay);
-  // A rule matches what identifies a message, and the program may say more.
+  Origin origin = originOf(line, offset, /*isTitle=*/lines == 0,
+                           evidence->weight == Weight::Hearsay);
+  // A rule matches only the identifying part of a message, so take the cause
+  // from the line, which may say more.
   if (!evidence->problem.failure &&
-      (voice == Voice::Program || evidence->weight == Weight::Hearsay))
+      (origin == Origin::Program || evidence->weight == Weight::Hearsay))
     evidence->problem.cause =
-        voice == Voice::Program ? text.substr(offset) : text.ltrim("# ");
-  if (voice != Voice::Nobody)
-    (voice == Voice::Program ? problems : mentions).add(std::move(*evidence));
+        origin == Origin::Program ? text.substr(offset) : text.ltrim("# ");
+  if (origin != Origin::NotAReport)
+    (origin == Origin::Program ? problems : mentions).add(std::move(*evidence));
 }
 
 void Diagnoser::add(const logs::Line &line) {
@@ -215,7 +227,7 @@ void Diagnoser::add(const logs::Line &line) {
     if (reader->second.isIdle())
       tracebacks.erase(reader);
   }
-  if (step.raised && voiceOf(line, 0, false) != Voice::Nobody)
+  if (step.raised && originOf(line, 0, false) != Origin::NotAReport)
     addRaised(*step.raised, line.number);
   if (text.empty())
     return;

@@ -1,4 +1,4 @@
-/// When two problems are one bug.
+/// Decides whether two problems are the same bug.
 
 #include "oracles/diagnosis/Diagnosis.h"
 
@@ -12,23 +12,26 @@ namespace {
 
 using Kind = Failure::Kind;
 
-/// A pass's flag, its class and its source file all come out alike:
-/// `tritongpu-coalesce`, `TritonGPUCoalescePass`, `Coalesce.cpp`.
-std::string plainName(StringRef pass) {
+/// Normalizes a pass name so that its flag, class and source file compare
+/// equal, as in `tritongpu-coalesce`, `TritonGPUCoalescePass` and
+/// `Coalesce.cpp`.
+std::string normalizePassName(StringRef pass) {
   static const Regex
       around = R"(^.*(?:::|[/\\])|\.\w+$|[^a-z0-9])",
       family = R"(^(?:triton(?:amd|nvidia|intel)?(?:gpu)?|nvgpu)|pass$)";
   return family.replace(around.replace(pass.lower(), ""), "");
 }
 
-/// Compilers space and split an expression differently, and people retype it.
-std::string plainExpression(StringRef expression) {
+/// Removes whitespace, quotes, backslashes and parentheses from an asserted
+/// expression, because compilers format it differently and people retype it.
+std::string normalizeExpression(StringRef expression) {
   static const Regex spelling = R"([\s"'`\\()])";
   return spelling.replace(expression, "");
 }
 
-/// Without what differs between machines and runs. Digits within a name stay.
-std::string plainMessage(StringRef message) {
+/// Removes the paths, numbers and punctuation that differ between machines and
+/// runs. Digits within a name are kept.
+std::string normalizeMessage(StringRef message) {
   static const Regex
       path =
           R"((?:\b[A-Za-z]:)?(?:[\\/][\w.~+$-]+(?: [\w.~+$-]+)?)+[\\/][\w.~+$-]+)",
@@ -41,24 +44,26 @@ std::string plainMessage(StringRef message) {
       .str();
 }
 
-/// A header's assertion fires for many bugs, and the pass tells them apart. A
-/// log that lacks the pass may name it through a stack, or through the file.
+/// Returns the pass, or failing that the function or file, in which `failure`
+/// occurred. An assertion in a header fires for many bugs, and the pass tells
+/// them apart. A log that does not name the pass may reveal it through the
+/// stack or the file name.
 std::string placeOf(const Failure &failure) {
   static const Regex runs = R"((\w+)::runOnOperation)";
   if (!failure.pass.empty())
-    return plainName(failure.pass);
+    return normalizePassName(failure.pass);
   for (const std::string &frame : failure.frames)
     if (Regex::Match pass = runs.find(frame))
-      return plainName(pass[1]);
+      return normalizePassName(pass[1]);
   if (std::string frame = distinguishingFrame(failure); !frame.empty())
     return frame;
-  return failure.kind == Kind::Assertion ? plainName(failure.file) : "";
+  return failure.kind == Kind::Assertion ? normalizePassName(failure.file) : "";
 }
 
 std::string messageOf(const Failure &failure) {
   switch (failure.kind) {
   case Kind::Assertion:
-    return plainExpression(failure.message);
+    return normalizeExpression(failure.message);
   case Kind::Signal:
     return distinguishingFrame(failure);
   case Kind::Unreachable:
@@ -69,7 +74,8 @@ std::string messageOf(const Failure &failure) {
   }
 }
 
-/// A log does not tell a pass's own error from the verifier's.
+/// Returns the kind of `failure` as far as a log can show it. A log does not
+/// distinguish a pass's own error from a verifier or codegen error.
 StringRef kindOf(const Failure &failure) {
   return nameOf(failure.kind == Kind::Verifier || failure.kind == Kind::Codegen
                     ? Kind::PassFailure
@@ -103,9 +109,10 @@ StringRef nameOf(Agreement agreement) {
 }
 
 std::string Problem::bucket() const {
-  std::string text = rule.str() + "|" + plainMessage(key.empty() ? cause : key);
+  std::string text =
+      rule.str() + "|" + normalizeMessage(key.empty() ? cause : key);
   if (failure) {
-    // A fatal error says what it is, and its log often lacks the pass.
+    // A fatal error's message identifies it, and its log often lacks the pass.
     bool needsPlace =
         (stage == Stage::Pass || stage == Stage::WrongResult) &&
         failure.kind != Kind::FatalError &&
@@ -129,29 +136,31 @@ Agreement compare(const Problem &logged, const Failure &replayed) {
   Problem seen = Problem::of(replayed);
   if (seen.bucket() == logged.bucket())
     return Agreement::Same;
-  const Failure &said = logged.failure;
-  // A subprocess's log may say no more than that some pass failed.
-  if (!said && logged.rule == "pass" && seen.stage == Stage::Pass)
+  const Failure &loggedFailure = logged.failure;
+  // The log of a subprocess may only say that some pass failed.
+  if (!loggedFailure && logged.rule == "pass" && seen.stage == Stage::Pass)
     return Agreement::ProbablySame;
-  if (!said || seen.stage != logged.stage)
+  if (!loggedFailure || seen.stage != logged.stage)
     return Agreement::Different;
-  // A class's name may have a word more or less than the pass's flag.
-  std::string named = plainName(said.pass);
+  // A pass's class name may have one word more or fewer than its flag.
+  std::string named = normalizePassName(loggedFailure.pass);
   bool samePass = !named.empty() &&
                   llvm::any_of(std::array{replayed.pass, replayed.outerPass},
                                [&](StringRef pass) {
-                                 std::string plain = plainName(pass);
+                                 std::string plain = normalizePassName(pass);
                                  return !plain.empty() &&
                                         (StringRef(plain).contains(named) ||
                                          StringRef(named).contains(plain));
                                });
-  if (kindOf(said) == kindOf(replayed) && !messageOf(said).empty() &&
-      messageOf(said) == messageOf(replayed))
+  if (kindOf(loggedFailure) == kindOf(replayed) &&
+      !messageOf(loggedFailure).empty() &&
+      messageOf(loggedFailure) == messageOf(replayed))
     return samePass ? Agreement::Same : Agreement::ProbablySame;
-  // One bug is an assertion on one build, and on another a segfault of which
-  // Triton says nothing.
-  bool isSilent = said.kind == Kind::Signal ||
-                  (said.kind == Kind::PassFailure && said.message.empty());
+  // The same bug can be an assertion in one build, and in another a segfault
+  // for which Triton prints no message.
+  bool isSilent = loggedFailure.kind == Kind::Signal ||
+                  (loggedFailure.kind == Kind::PassFailure &&
+                   loggedFailure.message.empty());
   return samePass && (isSilent || replayed.kind == Kind::Signal)
              ? Agreement::ProbablySame
              : Agreement::Different;

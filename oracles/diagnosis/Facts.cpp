@@ -7,7 +7,7 @@ namespace {
 
 struct Fact {
   StringRef key;
-  /// Its first group is the value.
+  /// The first capture group is the fact's value.
   Regex pattern;
 };
 

@@ -6,7 +6,8 @@ namespace {
 using Kind = Failure::Kind;
 
 constexpr size_t maxProblems = 100, maxFrames = 40, maxCauseBytes = 900;
-/// Evidence this many lines apart can still be of one failure.
+/// Evidence up to `nearby` lines apart can still belong to one failure. Lines
+/// up to `adjacent` apart count as consecutive.
 constexpr size_t nearby = 60, adjacent = 3;
 
 bool isDiagnostic(const Problem &problem) {
@@ -14,7 +15,7 @@ bool isDiagnostic(const Problem &problem) {
          !problem.failure.message.empty();
 }
 
-/// Whether `later` only tells of `earlier` again, in fewer words.
+/// Returns true if `later` only restates `earlier` with less detail.
 bool isEcho(const Evidence &later, const Evidence &earlier, size_t distance) {
   if (later.weight != Weight::Likely || earlier.weight == Weight::Vague)
     return false;
@@ -30,7 +31,8 @@ void Problems::close() {
     return;
   Problem problem = std::move(current->problem);
   current.reset();
-  // A log that is cut short may leave a signal as all that is known.
+  // In a truncated log the signal may be all that is known, so add the top
+  // frame to the cause.
   if (problem.failure.kind == Kind::Signal && !problem.failure.frames.empty())
     problem.cause += " in " + problem.failure.frames[0];
   problem.cause = printable(problem.cause, maxCauseBytes);
@@ -45,7 +47,8 @@ void Problems::begin(Evidence evidence) {
   lastFrameLine = 0;
 }
 
-/// Something has failed, so the error before it did count.
+/// Promotes the pending tentative error to a problem, now that a later failure
+/// has confirmed it. Returns false if there is none.
 bool Problems::adoptTentative() {
   if (!tentative)
     return false;
@@ -54,7 +57,7 @@ bool Problems::adoptTentative() {
   return true;
 }
 
-/// Takes from a lesser piece of evidence what the problem still lacks.
+/// Fills in what the current problem lacks from a weaker piece of evidence.
 void Problems::absorb(const Evidence &evidence) {
   Problem &problem = current->problem;
   const Problem &other = evidence.problem;
@@ -77,14 +80,14 @@ void Problems::add(Evidence evidence) {
       evidence.weight == Weight::Hearsay ? Weight::Vague : evidence.weight;
   const Problem &problem = evidence.problem;
   size_t distance = problem.line - lastLine;
-  // The errors that follow the first of a compiler's run follow from it.
+  // In one compiler run, later errors are consequences of the first.
   bool follows = current && distance <= nearby &&
                  current->weight == Weight::Certain &&
                  ((isDiagnostic(problem) && isDiagnostic(current->problem) &&
                    current->problem.failure.pass.empty()) ||
                   (problem.rule == current->problem.rule &&
                    distance <= adjacent && !problem.failure));
-  // Several ranks say the same at once.
+  // Several ranks may print the same message at once.
   follows |=
       current && distance <= nearby && problem.cause == current->problem.cause;
   if (evidence.weight == Weight::Tentative && !follows) {
@@ -124,7 +127,7 @@ void Problems::addConsequence(Evidence evidence) {
     return add(std::move(evidence));
   }
   lastLine = evidence.problem.line;
-  // Whatever the front end wraps was raised while it read the kernel.
+  // Any exception that the front end wraps was raised while it read the kernel.
   if (evidence.problem.stage == Stage::Frontend &&
       current->weight < Weight::Certain) {
     current->weight = Weight::Certain;
@@ -139,7 +142,7 @@ void Problems::addPass(StringRef pass, StringRef location, size_t line) {
   lastLine = line;
   Problem *problem = current ? &current->problem : nullptr;
   bool isOpen = problem && problem->failure && problem->failure.pass.empty();
-  // Ranks and repeated reproducers repeat the note.
+  // The same note is printed again by other ranks and by repeated reproducers.
   if (!isOpen && problem && problem->failure.pass == pass)
     return;
   if (!isOpen) {
@@ -163,17 +166,18 @@ void Problems::addPass(StringRef pass, StringRef location, size_t line) {
 }
 
 void Problems::addFrame(StringRef function, size_t line) {
-  static const Regex handling =
+  static const Regex crashHandler =
       R"(^(?:llvm::sys::|llvm::report_fatal|llvm::llvm_unreachable|(?:Crash\w*)?SignalHandler|PrintStackTrace|_|g?signal|raise|abort|pthread_kill|killpg|ray::|absl::|faulthandler))";
   static const Regex backEnd =
       R"(^llvm::(?:SelectionDAG|MachineFunction|FPPassManager|legacy::|AMDGPU|NVPTX|SI[A-Z]|RAGreedy)|translateLLVMIRToASM)";
-  bool goesOn = line <= (lastFrameLine > 0 ? lastFrameLine + adjacent
-                                           : lastLine + nearby);
-  if (!current || !current->problem.failure || !goesOn)
+  bool continuesStack = line <= (lastFrameLine > 0 ? lastFrameLine + adjacent
+                                                   : lastLine + nearby);
+  if (!current || !current->problem.failure || !continuesStack)
     return;
   lastFrameLine = line;
   Problem &problem = current->problem;
-  if (!handling.matches(function) && problem.failure.frames.size() < maxFrames)
+  if (!crashHandler.matches(function) &&
+      problem.failure.frames.size() < maxFrames)
     problem.failure.frames.push_back(printable(function, 300));
   if (backEnd.matches(function))
     absorb({{.stage = Stage::Codegen}, Weight::Vague});
@@ -186,7 +190,7 @@ void Problems::addPythonFrame(StringRef function, Stage stage) {
     return;
   absorb({{.stage = stage}, Weight::Vague});
   Problem &problem = current->problem;
-  // Where nothing but the signal is known, the innermost frame says it all.
+  // If only the signal is known, the innermost frame identifies the problem.
   if (current->weight == Weight::Vague && problem.failure.frames.empty()) {
     problem.failure.frames.push_back(printable(function, 300));
     problem.stage = stage == Stage::None ? Stage::Environment : stage;
@@ -194,7 +198,8 @@ void Problems::addPythonFrame(StringRef function, Stage stage) {
 }
 
 void Problems::retract(size_t line) {
-  // Inductor prints a kernel's source between the error and its verdict.
+  // Inductor prints the kernel's source between the error and the line that
+  // dismisses it.
   if (current && line <= lastLine + 10 * adjacent)
     current.reset();
 }

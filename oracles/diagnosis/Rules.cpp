@@ -12,7 +12,7 @@ using enum Weight;
 // The first row that matches a line wins.
 // clang-format off
 const Rule rules[] = {
-  // A device's assertion looks like the compiler's, so it comes first.
+  // Device-side assertions look like the compiler's, so their rules come first.
   {"device-assert", Device, R"(Assertion `(?P<key>.*)` failed)"},
   {"device-assert", Device, R"(Device-side assertion `(?P<key>.*)' failed)"},
   {"device-assert", Device, R"(device assertion failed: '(?P<key>.*?)'.*)"},
@@ -75,15 +75,16 @@ const Rule rules[] = {
 };
 // clang-format on
 
-/// These end a process, and say nothing more.
-const Regex killed =
+/// Matches messages that report a fatal signal without giving a reason.
+const Regex fatalSignal =
     R"(Segmentation fault|segmentation fault |SIGSEGV|Exception Code: 0xC0000005|Windows fatal exception: access violation|exit code (?:139|-11)\b|(SIGABRT|Fatal Python error: Aborted|Aborted(?: +\(core dumped\)|$)|IOT instruction|exit code (?:134|-6)\b)|(SIGBUS|Bus error)|(SIGFPE|Floating point exception)|(SIGILL|Illegal instruction)|(^Stack dump(?::| without)|A signal was caught while processing))";
-const Regex lastWords =
+const Regex fatalMessage =
     R"([Aa]ssertion |UNREACHABLE executed|LLVM ERROR: |terminate called)";
 const Regex diagnostic =
     R"re((?:(\.(?:mlir|ttir|ttgir)|<stdin>)|\.\w+|>)"?:\d+:\d+\)*: error: |loc\(.*\): error: |^error: '\w+\.[\w.]+' op )re";
 
-/// Whether an abort comes from LLVM's back end rather than from an MLIR pass.
+/// Returns true if an abort comes from LLVM's back end rather than from an MLIR
+/// pass.
 bool isInBackEnd(const Failure &failure) {
   static const Regex backEnd =
       R"(llvm[/\\]lib[/\\](?:CodeGen|Target|MC|Transforms|Analysis)|llvm[/\\]CodeGen[/\\]|Cannot select|ran out of registers|Do not know how to|Broken (?:module|function) found|Cannot scavenge|in function \S+:|unsupported (?:libcall|call to)|NVPTX|while trying to spill|Undefined external symbol)";
@@ -93,9 +94,10 @@ bool isInBackEnd(const Failure &failure) {
 std::optional<Evidence> compilerEvidence(StringRef before, StringRef line) {
   static const Regex surelyFatal =
       R"(^'[\w.]+' op |does not dominate|failed to legalize|could not find LLVM intrinsic|LLVM Translation failed)";
-  if (Regex::Match marker = lastWords.find(line))
+  if (Regex::Match marker = fatalMessage.find(line))
     if (std::optional<Failure> failure = readFatalMessage(before, line, "")) {
-      // The line of an uncaught exception that follows says more.
+      // For an uncaught exception, the `what():` line that follows gives the
+      // reason.
       bool isBare = line.contains("terminate called");
       size_t start =
           failure->file.empty() ? StringRef::npos : line.find(failure->file);
@@ -105,12 +107,12 @@ std::optional<Evidence> compilerEvidence(StringRef before, StringRef line) {
   if (Regex::Match place = diagnostic.find(line);
       place && !line.contains("A signal was caught"))
     if (std::optional<Failure> failure = readDiagnostic(line.ltrim())) {
-      // Triton prints some errors and then compiles the kernel all the same.
+      // Triton prints some errors and still compiles the kernel.
       bool fatal = !place[1].empty() || surelyFatal.matches(failure->message);
       return Evidence{Problem::of(*failure), fatal ? Certain : Tentative,
                       textBefore(line, place[0]).size()};
     }
-  if (Regex::Match match = killed.find(line)) {
+  if (Regex::Match match = fatalSignal.find(line)) {
     constexpr std::array<StringRef, 6> signals = {
         "SIGSEGV", "SIGABRT", "SIGBUS", "SIGFPE", "SIGILL", ""};
     size_t group = match.size() - 1;
@@ -138,7 +140,8 @@ std::optional<Evidence> evidenceIn(StringRef before, StringRef line) {
   const Rule &rule = rules[matching[0]];
   Regex::Match match = rule.pattern.find(line);
   StringRef key = rule.pattern.group(match, "key");
-  // An empty group that took part has a place in the line.
+  // A group that matched the empty string has a non-null pointer, unlike one
+  // that did not take part.
   return Evidence{{.stage = rule.stage,
                    .cause = match[0].trim().str(),
                    .key = "=" + (key.data() ? key : match[0]).str(),
@@ -151,8 +154,8 @@ std::vector<const char *> evidencePatterns() {
   std::vector<const char *> patterns;
   for (const Rule &rule : rules)
     patterns.push_back(rule.pattern.pattern);
-  patterns.insert(patterns.end(),
-                  {lastWords.pattern, diagnostic.pattern, killed.pattern});
+  patterns.insert(patterns.end(), {fatalMessage.pattern, diagnostic.pattern,
+                                   fatalSignal.pattern});
   return patterns;
 }
 
@@ -188,7 +191,7 @@ Problem Problem::of(const Failure &failure) {
             .cause = failure.headline(),
             .rule = "run",
             .failure = failure};
-  // What ptxas or the linker says has rules of its own.
+  // Messages from ptxas and the linker have rules of their own.
   if (failure.kind == Kind::Codegen)
     if (auto evidence = diagnosis::evidenceIn(
             "", (failure.pass == "make_hsaco" ? "ld.lld: error: " : "") +

@@ -9,7 +9,8 @@ namespace {
 
 using Kind = Failure::Kind;
 
-/// The top frame alone is often an accessor that many bugs pass through.
+/// The signature uses several frames, because the top one alone is often an
+/// accessor that many bugs pass through.
 constexpr size_t framesInSignature = 3, framesShown = 5;
 
 struct KindNames {
@@ -54,8 +55,10 @@ bool isUtility(StringRef frame) {
   return frame.starts_with("llvm::") || frame.starts_with("std::");
 }
 
-/// An assertion in a header such as Casting.h fires for many bugs. Its caller
-/// tells them apart.
+/// Returns the first frame outside `llvm::` and `std::` if the assertion is in
+/// a header of LLVM or the C++ library, and otherwise "". An assertion in a
+/// header such as Casting.h fires for many bugs, and its caller tells them
+/// apart.
 std::string callerOfAssertion(const Failure &failure) {
   StringRef file = failure.file;
   if (!file.contains("include/llvm/") && !file.contains("include/c++/"))

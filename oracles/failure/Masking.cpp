@@ -11,7 +11,8 @@ struct Mask {
   const char *replacement;
 };
 
-/// Replaces `name<...>` with `_`, which no regular expression can.
+/// Replaces each `name<...>` with `_`. A regular expression cannot do this,
+/// because the brackets nest.
 std::string maskBracketed(StringRef text) {
   std::string masked;
   for (size_t at = 0; at < text.size(); ++at) {
@@ -35,12 +36,14 @@ std::string maskBracketed(StringRef text) {
 
 std::string maskDiagnostic(StringRef message, bool keepScalars) {
   static const Regex scalar = R"(\b(?:[su]?i\d+|b?f\d\w*|tf32)\b)";
-  // In order. A backquote protects what later rows would mask.
+  // The masks are applied in order. A row uses backquotes to protect text from
+  // later rows.
   static const Mask masks[] = {
       {R"(loc\(.*\))", "_"},
       {R"(\S*/\S+)", "_"},
       {R"((Cannot select: [^=\n]*= \S+)(?s:.*))", R"(\1)"},
-      // The dialect conversion of MLIR 22 goes on to show ops of the input.
+      // In MLIR 22, this dialect conversion error goes on to print ops from the
+      // input.
       {R"((failed to legalize operation '[^']*'[a-z ]*): (?s:.*))", R"(\1)"},
       {R"(pattern '(?:[^']*::)?(\w*)' (produced IR [a-z ]*)(?s:.*))",
        R"(pattern `\1` \2)"},

@@ -12,11 +12,13 @@ namespace {
 
 using Kind = Failure::Kind;
 
+/// Where a fatal message gives its reason, relative to the matched line.
 enum class Reason { InLine, Before, BeforeAndInLine, InLineAndAfter };
 
-/// The groups `message`, `file`, `line` and `function` fill the failure.
+/// A pattern for one kind of fatal message. Its named groups `message`, `file`,
+/// `line` and `function` fill in the fields of the `Failure`.
 struct Symptom {
-  /// A line without it is not matched at all.
+  /// The pattern is tried only on lines that contain this text.
   StringRef marker;
   Regex pattern;
   Kind kind;
@@ -24,13 +26,14 @@ struct Symptom {
 };
 
 const Symptom symptoms[] = {
-    // glibc, then libstdc++.
+    // These are the formats of glibc and libstdc++, with and without a
+    // location.
     {"Assertion ",
      R"((?P<file>[^\s:]+):(?P<line>\d+): (?P<function>.*): Assertion [`'](?P<message>.*)' failed)",
      Kind::Assertion},
     {"Assertion ", R"(Assertion [`'](?P<message>.*)['`] failed)",
      Kind::Assertion},
-    // macOS, MSVC, then Google's libc.
+    // These are the formats of macOS, MSVC and Google's libc, in that order.
     {"Assertion failed: ",
      R"(Assertion failed: \((?P<message>.*)\), function (?P<function>.*), file (?P<file>.*), line (?P<line>\d+))",
      Kind::Assertion},
@@ -68,8 +71,8 @@ std::optional<Failure> match(const Symptom &symptom, StringRef line) {
   return failure;
 }
 
-/// Whether the line before `LLVM ERROR` says why, rather than being other
-/// output.
+/// Returns true if `line`, which precedes an `LLVM ERROR`, gives the reason for
+/// it and is not unrelated output.
 bool explainsFatalError(StringRef line) {
   static const Regex reason(
       R"((?i)^[^\s/<].*\b(?:unsupported|not supported|cannot|invalid|unknown|unexpected)\b|^unsupported)");

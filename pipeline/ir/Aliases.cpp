@@ -7,7 +7,8 @@ namespace {
 
 constexpr size_t maxExpandedBytes = 4096;
 
-/// A location's alias is defined as `loc(X)`, and stands for X inside `loc()`.
+/// Strips `loc(...)` from `body`. A location alias is defined as `loc(X)`, but
+/// stands for just X when it is used inside another `loc(...)`.
 StringRef withoutLoc(StringRef body) {
   return body.starts_with("loc(") ? body.drop_front(4).drop_back() : body;
 }
@@ -26,7 +27,8 @@ Aliases::Aliases(StringRef text) {
 
 const Text &Aliases::bodyOf(Definition &definition) {
   if (!definition.expanded) {
-    // Ends the recursion of an alias that names itself.
+    // Setting a provisional value stops the recursion if an alias refers to
+    // itself.
     definition.expanded = Text(definition.body);
     definition.expanded = expand(definition.body);
   }

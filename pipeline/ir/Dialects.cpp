@@ -190,9 +190,9 @@ bool isStructuralAttribute(StringRef name) {
       "indexing_maps", "iterator_types", "lowerBoundMap", "operandSegmentSizes",
       "predicate", "res_attrs", "resultSegmentSizes", "start", "step",
       "upperBoundMap", "value", "arg_attrs",
-      // Triton's passes take these for granted.
+      // Triton's passes assume that these are present.
       "ttg.num-ctas", "ttg.num-warps", "ttg.target", "ttg.threads-per-warp",
-      // It marks a module that carries its launch.
+      // This marks a module that carries its launch configuration.
       "tri.grid"};
   return structural.contains(name.trim('"'));
 }

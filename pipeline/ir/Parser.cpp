@@ -8,17 +8,18 @@
 namespace trireduce::ir {
 namespace {
 
-/// Deeper than MLIR's own recursive parser and printer can go.
+/// This is deeper than MLIR's own recursive parser and printer can go.
 constexpr unsigned maxNesting = 2000;
 
-/// Each `parse` function returns false after noting the first error.
+/// A recursive-descent parser for the generic form. The `parse` methods that
+/// return bool return false on an error, and only the first error is recorded.
 class Parser {
 public:
   explicit Parser(StringRef text) : text(text), aliases(text) {}
 
   Expected<Module> run() {
     scopes.emplace_back();
-    while (skipSpace(), at < text.size() && problem.empty()) {
+    while (skipSpace(), at < text.size() && errorMessage.empty()) {
       if (rest().starts_with("{-#"))
         parseResources();
       else if (text[at] == '#' || text[at] == '!')
@@ -30,16 +31,16 @@ public:
     }
     if (!module.root)
       fail("an op");
-    if (problem.empty() && closeScope() && !undefined.empty())
+    if (errorMessage.empty() && closeScope() && !undefined.empty())
       fail("a definition of " + undefined.begin()->first.first);
-    if (!problem.empty())
-      return badInput(problem);
+    if (!errorMessage.empty())
+      return badInput(errorMessage);
     module.aliases = aliases.unexpanded();
     return std::move(module);
   }
 
 private:
-  /// `%name#number`.
+  /// The two parts of a reference such as `%name#number`.
   using ValueName = std::pair<StringRef, unsigned>;
 
   struct Scope {
@@ -50,10 +51,10 @@ private:
   StringRef rest() const { return text.substr(at); }
 
   bool fail(const Twine &expected) {
-    if (problem.empty())
-      problem = ("line " + Twine(text.substr(0, at).count('\n') + 1) +
-                 " of the generic form: expected " + expected)
-                    .str();
+    if (errorMessage.empty())
+      errorMessage = ("line " + Twine(text.substr(0, at).count('\n') + 1) +
+                      " of the generic form: expected " + expected)
+                         .str();
     return false;
   }
 
@@ -93,7 +94,7 @@ private:
 
   StringRef takeGroup() { return takeUntil(syntax::skipGroup(text, at)); }
 
-  /// A value's or block's name, with its sigil.
+  /// Consumes the name of a value or block, including its sigil.
   StringRef takeName() {
     size_t end = at + 1;
     while (end < text.size() &&
@@ -168,12 +169,12 @@ private:
     return true;
   }
 
-  /// Items between commas, up to and including `closer`.
+  /// Parses a comma-separated list, up to and including `closer`.
   bool parseList(StringRef closer, llvm::function_ref<bool()> parseItem) {
     if (consume(closer))
       return true;
     do {
-      if (!parseItem() || !problem.empty())
+      if (!parseItem() || !errorMessage.empty())
         return false;
     } while (consume(","));
     return expect(closer);
@@ -264,7 +265,7 @@ private:
     if (!parseResultTypes(op, results))
       return false;
     module[op].location = takeLocation();
-    return problem.empty();
+    return errorMessage.empty();
   }
 
   bool parseArgument(BlockId block) {
@@ -321,7 +322,7 @@ private:
 
   StringRef text;
   size_t at = 0;
-  std::string problem;
+  std::string errorMessage;
   Aliases aliases;
   Module module;
   std::vector<Scope> scopes;

@@ -8,7 +8,7 @@
 namespace trireduce::ir {
 namespace {
 
-constexpr size_t longType = 24;
+constexpr size_t minAliasedTypeLength = 24;
 constexpr unsigned maxIndent = 40;
 
 class Printer {
@@ -20,16 +20,17 @@ public:
   std::string run() {
     for (const Attribute &alias : module.aliases)
       head += (alias.name.str() + " = " + alias.value.str() + "\n").str();
-    number();
+    assignNumbers();
     printOp(module.root, 0);
     printResources();
     return head.empty() ? std::move(text) : head + text;
   }
 
 private:
-  /// Ahead of printing, since a block may use what a later one defines. Number
-  /// 0 is left for a value that has no definition.
-  void number() {
+  /// Numbers all values and blocks before printing, since a block may use a
+  /// value that a later block defines. Number 0 is reserved for values with no
+  /// definition.
+  void assignNumbers() {
     unsigned count = 0;
     for (OpId op : module.walk()) {
       for (ValueId result : module[op].results)
@@ -57,7 +58,7 @@ private:
 
   void printType(ValueId value) {
     const Text &type = module.typeOf(value);
-    if (!options.aliasTypes || type.str().size() < longType) {
+    if (!options.aliasTypes || type.str().size() < minAliasedTypeLength) {
       text += type.str();
       return;
     }
@@ -161,7 +162,8 @@ private:
     text += " : ";
     printTypes(op.operands);
     text += " -> ";
-    // A lone function type would be read as the rest of the signature.
+    // A single result of function type needs parentheses, or it would be parsed
+    // as the rest of the signature.
     if (op.results.size() == 1 &&
         !module.typeOf(op.results[0]).str().starts_with("("))
       printType(op.results[0]);

@@ -7,8 +7,9 @@
 namespace trireduce::ir {
 namespace {
 
-/// The position of the first extent, in a type that is shaped itself or wraps
-/// one that is, as a block pointer does.
+/// Returns the position of the first extent in a type that is shaped, or that
+/// wraps a shaped type as a block pointer does. Returns `npos` for any other
+/// type.
 size_t findExtents(StringRef type) {
   for (size_t at = 0; at < type.size();) {
     StringRef name = type.substr(at).ltrim('!').take_while(syntax::isNameChar);
@@ -17,7 +18,7 @@ size_t findExtents(StringRef type) {
       break;
     StringRef inside = type.substr(++at);
     bool isBuiltin = name == "tensor" || name == "memref" || name == "vector";
-    // Unranked types and scalable vectors are left whole.
+    // Unranked types and scalable vectors are not split into parts.
     if (isBuiltin)
       return inside.take_until([](char c) {
                      return c == ',' || c == '<';
@@ -31,7 +32,7 @@ size_t findExtents(StringRef type) {
   return StringRef::npos;
 }
 
-/// The part of a layout between `<{` and `}>`, or `<` and `>`.
+/// Returns the part of a layout between `<{` and `}>`, or between `<` and `>`.
 StringRef parametersOf(StringRef layout) {
   size_t open = layout.find('<');
   if (open == StringRef::npos)

@@ -1,9 +1,8 @@
-/// Records the signal and the stack of a crash on the error stream.
+/// Records the signal and the stack trace of a crash on the error stream.
 ///
 /// Triton traps signals itself, so from outside an assertion, a segfault and a
-/// plain failure look alike. It installs its handlers anew for every run, so
-/// the only way to come first is to be preloaded and to stand in for
-/// `sigaction`.
+/// plain failure look alike. It reinstalls its handlers for every run, so the
+/// only way to run before them is to be preloaded and to interpose `sigaction`.
 
 #include "pipeline/worker/Protocol.h"
 
@@ -27,8 +26,9 @@ constexpr std::array fatalSignals = {SIGABRT, SIGBUS,  SIGFPE,
 constexpr int maxFrames = 96;
 constexpr uintptr_t nearby = 64 << 10;
 
-/// What the compiler believes that it has installed.
-std::array<struct sigaction, NSIG> wanted;
+/// The handlers that the compiler asked for, which are saved here but never
+/// installed.
+std::array<struct sigaction, NSIG> requestedActions;
 volatile sig_atomic_t recoveryAllowed = 0, crashed = 0;
 std::array<char, 4096> programPath;
 alignas(64) std::array<char, 256 << 10> signalStack;
@@ -54,7 +54,8 @@ struct Place {
   const char *library = nullptr;
 };
 
-/// The library that holds `address`. Unlike dladdr, this searches no symbols.
+/// Returns the library that contains `address`, and the offset within it.
+/// Unlike dladdr, this does not search for a symbol.
 Place locate(uintptr_t address) {
   Place place = {address};
   dl_iterate_phdr(
@@ -84,9 +85,9 @@ uintptr_t stackPointer(const ucontext_t &context) {
 #endif
 }
 
-/// After a call through a wild pointer, the unwinder would crash as well. Lets
-/// it start from the caller.
-void leaveWildCall([[maybe_unused]] ucontext_t &context) {
+/// After a call through a wild pointer, rewinds `context` to the caller,
+/// because the unwinder would otherwise crash as well.
+void rewindWildCall([[maybe_unused]] ucontext_t &context) {
 #if defined(__x86_64__)
   auto &registers = context.uc_mcontext.gregs;
   if (locate(registers[REG_RIP]).library)
@@ -100,7 +101,7 @@ void leaveWildCall([[maybe_unused]] ucontext_t &context) {
 [[gnu::noinline]] void recordStack() {
   std::array<void *, maxFrames> frames;
   int count = backtrace(frames.data(), maxFrames);
-  // This function, the handler and the kernel's trampoline come first.
+  // Skip the frames of this function, the handler and the kernel's trampoline.
   constexpr int own = 3;
   for (int i = own; i < count; ++i) {
     // A return address may already belong to the next function.
@@ -133,11 +134,12 @@ void onSignal(int signal, siginfo_t *info, void *data) {
   bool overflow =
       isFault && address - (stackPointer(context) - nearby) < 2 * nearby;
   record("\n%csignal %d %lx %d\n", signal, address, static_cast<int>(overflow));
-  leaveWildCall(context);
+  rewindWildCall(context);
   recordStack();
 
-  // An assertion or a null pointer leaves the heap as it was.
-  const struct sigaction &next = wanted[signal];
+  // An assertion or a null dereference leaves the heap intact, so the
+  // compiler's own handler can safely recover.
+  const struct sigaction &next = requestedActions[signal];
   if (recoveryAllowed && address < nearby && !(next.sa_flags & SA_SIGINFO) &&
       next.sa_handler != SIG_DFL && next.sa_handler != SIG_IGN)
     next.sa_handler(signal);
@@ -169,9 +171,9 @@ extern "C" int sigaction(int signal, const struct sigaction *action,
                          struct sigaction *old) noexcept {
   if (std::ranges::find(fatalSignals, signal) == fatalSignals.end())
     return realSigaction(signal, action, old);
-  struct sigaction before = wanted[signal];
+  struct sigaction before = requestedActions[signal];
   if (action)
-    wanted[signal] = *action;
+    requestedActions[signal] = *action;
   if (old)
     *old = before;
   return 0;

@@ -8,7 +8,8 @@ namespace {
 
 using namespace ir;
 
-/// A link of a chain can take its own result.
+/// Returns true if `op` can be chained, that is, if a copy of it can take its
+/// result as an operand.
 bool isLink(const Module &module, const Op &op) {
   return op.results.size() == 1 && op.regions.empty() && op.next &&
          llvm::any_of(op.operands, [&](ValueId operand) {
@@ -16,7 +17,7 @@ bool isLink(const Module &module, const Op &op) {
          });
 }
 
-/// Puts a copy of `link` between it and its users.
+/// Inserts a copy of `link` between it and its users.
 void repeat(Module &module, OpId link) {
   const Op &op = module[link];
   ValueId result = op.results[0];
@@ -44,7 +45,8 @@ std::vector<Module> lengthened(const Module &module) {
     if (links.size() >= std::max(fewestLinks, chain.size() + 1))
       chain = links;
   std::vector<Module> variants;
-  // A few doublings outlast the margin; a polynomial cost takes more links.
+  // If each op doubles the cost, a few more ops exceed the longer time limit. A
+  // polynomial cost needs many more.
   for (size_t added = 3; !chain.empty() && added <= 8 * chain.size();
        added += (added + 1) / 2) {
     Module &variant = variants.emplace_back(module);

@@ -17,7 +17,8 @@ struct Cost {
   size_t words = 0, weight = 0;
 };
 
-/// 0 is the plainest number, then 1, then each by its number of bits.
+/// Returns the weight of a number. 0 is the lightest, then 1, and larger
+/// numbers are ordered by their bit width.
 size_t weightOfNumber(StringRef digits) {
   uint64_t number = 0;
   return digits.getAsInteger(10, number)

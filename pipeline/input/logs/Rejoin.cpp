@@ -7,37 +7,39 @@
 namespace trireduce::logs {
 namespace {
 
-constexpr size_t narrowest = 60, widest = 400;
+constexpr size_t minWidth = 60, maxWidth = 400;
 
-/// Whether `next` can be the rest of `line`. A terminal may pad lines to its
-/// width, and a line may fill it by chance.
+/// Returns true if `next` can be the continuation of a wrapped `line`. The
+/// length alone is not enough, since a terminal may pad lines to its width and
+/// a line may fill the width by chance.
 bool continues(StringRef line, StringRef next, size_t width) {
-  static const Regex startsAnew =
+  static const Regex startsNewLine =
       R"(^(?:  +%[\w:]+ = |  +[a-z]+\.[a-z_]+(?: |$)|  +\^bb\d|  +\}|  File "|#\w+ = |module |\{-#|Traceback |[\w.]+Error: ))";
   auto shapeOf = [](StringRef text) {
     std::string shape = text.take_front(12).str();
     std::ranges::replace_if(shape, llvm::isDigit, '0');
     return shape;
   };
-  // Repeated messages and rules of dashes are as long as each other, too.
+  // Repeated messages and separator lines of dashes also have equal lengths.
   return line.size() == width && !line.ends_with("  ") &&
          !next.trim().empty() && line.take_back(4).count(line.back()) < 4 &&
-         shapeOf(line) != shapeOf(next) && !startsAnew.matches(next);
+         shapeOf(line) != shapeOf(next) && !startsNewLine.matches(next);
 }
 
-/// A width at which several lines break within a word, and which no line of a
-/// program's output passes. The prose around a pasted log may.
+/// Returns the width at which the lines were wrapped, or 0 if they were not.
+/// Lines of that width must break in the middle of a word, and no line of
+/// program output may be longer. The prose around a pasted log may be.
 size_t terminalWidth(ArrayRef<Line> lines) {
   static const Regex output =
       R"(%\w+ = |pipeline: "|File ".*", line |Assertion .*failed)";
-  std::array<size_t, widest + 2> total = {};
+  std::array<size_t, maxWidth + 2> total = {};
   for (const Line &line : lines)
-    ++total[std::min(line.whole.size(), widest + 1)];
-  size_t width = widest, longer = total[widest + 1];
-  for (; width >= narrowest && total[width] < std::max<size_t>(2, 2 * longer);
+    ++total[std::min(line.whole.size(), maxWidth + 1)];
+  size_t width = maxWidth, longer = total[maxWidth + 1];
+  for (; width >= minWidth && total[width] < std::max<size_t>(2, 2 * longer);
        --width)
     longer += total[width];
-  if (width < narrowest)
+  if (width < minWidth)
     return 0;
   size_t broken = 0;
   for (size_t i = 0; i < lines.size(); ++i) {

@@ -15,12 +15,13 @@ if TYPE_CHECKING:
     from typing import Any
 
 _EXTENSION = "triton._C.libtriton"
-# A module may only have attributes with a dialect's prefix. This one also sorts last.
-_SPOILER = "zzzz"
+# A module may only have attributes with a dialect prefix, so this one makes it invalid. It also
+# sorts last, which makes it easy to cut from the printed text.
+_INVALID_ATTRIBUTE = "zzzz"
 
 
 def _load_extension(folder: str) -> ModuleType:
-    """Load libtriton alone: the rest of the package takes twice as long to import."""
+    """Load only libtriton, since the rest of the package takes twice as long to import."""
     spec = importlib.machinery.PathFinder.find_spec(_EXTENSION, [os.path.join(folder, "_C")])
     if spec is not None and spec.loader is not None:
         try:
@@ -54,7 +55,7 @@ class Library:
         self._run_takes_tag = ": str" in (self.ir.pass_manager.run.__doc__ or "")
 
     def context(self, *, threads: bool = False) -> Any:
-        """A context with every dialect. From 3.6 on, Triton's never has threads."""
+        """Return a context with every dialect loaded. From Triton 3.6 on, it never has threads."""
         context = self.ir.context()
         if not threads and hasattr(context, "disable_multithreading"):
             context.disable_multithreading()
@@ -64,26 +65,26 @@ class Library:
         return context
 
     def parse(self, path: str, context: Any) -> Any:
-        """Raises RuntimeError unless the file parses and verifies."""
+        """Parse the file at `path`. Raise RuntimeError unless it parses and verifies."""
         module = self.ir.parse_mlir_module(path, context)
         module.context = context
         return module
 
     def run(self, manager: Any, module: Any) -> None:
-        """Raises RuntimeError if a pass fails."""
+        """Run the pass manager on `module`. Raise RuntimeError if a pass fails."""
         if self._run_takes_tag:
             manager.run(module, "tri-reduce")
         else:
             manager.run(module)
 
     def show(self, module: Any, *, generic: bool, locations: bool) -> str:
-        """The module's text. Before 3.4 it always has locations."""
-        # No binding prints generic form, but MLIR falls back to it for invalid IR.
+        """Return the module's text. Before Triton 3.4, it always includes locations."""
+        # No binding prints the generic form, but MLIR falls back to it for invalid IR.
         if generic:
-            module.set_attr(_SPOILER, self.ir.builder(module.context).get_unit_attr())
+            module.set_attr(_INVALID_ATTRIBUTE, self.ir.builder(module.context).get_unit_attr())
         plain = not locations and hasattr(module, "str_nodebug")
         text: str = module.str_nodebug() if plain else module.str()
         if not generic:
             return text
-        head, _, tail = text.rpartition(_SPOILER + "}")
+        head, _, tail = text.rpartition(_INVALID_ATTRIBUTE + "}")
         return head[:-2] + ("}" if head.endswith(", ") else "") + tail

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
     Options = dict[str, str]
 
-# For each type of argument: the value of one that the pipeline omits, and another to probe with.
+# For each argument type, the value to pass when the pipeline omits the option, and a different
+# value with which to probe which option the argument sets.
 _VALUES: dict[type, tuple[Any, Any]] = {
     str: ("gfx942", "gfx90a"),
     bool: (False, True),
@@ -39,7 +40,7 @@ def _functions(module: ModuleType) -> Iterator[Any]:
 
 
 def _signatures(function: Any) -> Iterator[list[type]]:
-    """The argument types, after the pass manager, of each overload that takes one."""
+    """Yield the remaining argument types of each overload that takes a pass manager first."""
     for listed in re.findall(r"\(\w+: [\w.]*pass_manager\b(.*)\) ->", function.__doc__ or ""):
         yield [
             str if name == "str" else bool if name == "bool" else int if "int" in name.lower()
@@ -99,7 +100,7 @@ class _Binding:
 
 
 class PassTable:
-    """Every pass that the installed back ends bind."""
+    """The passes for which Triton and its installed back ends have Python bindings."""
 
     def __init__(self, library: Library, context: Any) -> None:
         self._library = library
@@ -119,7 +120,7 @@ class PassTable:
         return self._library.ir.pass_manager(self._context)
 
     def add(self, manager: Any, name: str, options: Options, arch: str) -> None:
-        """Add a pass. `arch` stands in for a target that `options` lacks."""
+        """Add a pass to `manager`. `arch` supplies the target if `options` does not name one."""
         key = repr((name, options, arch))
         if key not in self._calls:
             self._calls[key] = self._closest(name, options, arch)

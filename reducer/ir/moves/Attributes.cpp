@@ -37,7 +37,8 @@ Edit setAttribute(OpId op, const Text &name, const Text &value) {
   return [=](Draft &draft) { draft.module[op].set(name.str(), value); };
 }
 
-/// A string that says something of the user's program rather than of the op.
+/// Returns true for a string attribute that describes the user's program, such
+/// as a message, rather than the op.
 bool isFreeText(const Attribute &attribute) {
   StringRef name = attribute.name.str(), value = attribute.value.str();
   return value.size() > 2 && value.starts_with("\"") && value.ends_with("\"") &&

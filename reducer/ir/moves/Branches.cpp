@@ -13,7 +13,7 @@ std::vector<OpId> branchesIn(const Module &module) {
   return branches;
 }
 
-/// The edges into each block that has any.
+/// Returns the incoming edges of each block that has any.
 std::map<BlockId, std::vector<Edge>> allEdges(const Module &module) {
   std::map<BlockId, std::vector<Edge>> edges;
   for (OpId branch : branchesIn(module))
@@ -22,7 +22,7 @@ std::map<BlockId, std::vector<Edge>> allEdges(const Module &module) {
   return edges;
 }
 
-SmallVector<ValueId> passedAlong(const Module &module, Edge edge) {
+SmallVector<ValueId> edgeOperands(const Module &module, Edge edge) {
   Span span = successorOperands(module, edge.branch, edge.successor);
   return SmallVector<ValueId>(
       ArrayRef(module[edge.branch].operands).slice(span.begin, span.size));
@@ -39,7 +39,7 @@ void mergeIntoPredecessor(Draft &draft, OpId branch, BlockId block) {
   if (predecessor == block)
     return;
   for (auto [argument, passed] :
-       llvm::zip(module[block].arguments, passedAlong(module, {branch, 0})))
+       llvm::zip(module[block].arguments, edgeOperands(module, {branch, 0})))
     module.replaceUses(argument, passed);
   module.erase(branch);
   for (OpId op : module.opsIn(block))
@@ -47,12 +47,12 @@ void mergeIntoPredecessor(Draft &draft, OpId branch, BlockId block) {
   module.erase(block);
 }
 
-/// Sends `edge` straight to where the branch `onward` leads.
+/// Redirects `edge` to the destination of the branch `onward`.
 void reroute(Draft &draft, Edge edge, OpId onward) {
   Module &module = draft.module;
   size_t index = successorOperands(module, edge.branch, edge.successor).begin;
-  // Its segments are the condition, then one for each successor.
-  for (ValueId passed : passedAlong(module, {onward, 0}))
+  // A branch's operand segments are the condition, then one for each successor.
+  for (ValueId passed : edgeOperands(module, {onward, 0}))
     draft.insertOperand(edge.branch, index++, passed,
                         static_cast<int>(edge.successor) + 1);
   module[edge.branch].successors[edge.successor] = module[onward].successors[0];
@@ -65,7 +65,8 @@ void eraseArgument(Draft &draft, ValueId argument, ArrayRef<Edge> edges,
   auto &arguments = module[block].arguments;
   size_t index = llvm::find(arguments, argument) - arguments.begin();
   Dominance dominance(module);
-  // Operands are located from the end, which needs the later ones in place.
+  // Successor operands are located from the end by counting block arguments, so
+  // the argument is erased only after its operands.
   for (Edge edge : edges) {
     Span span = successorOperands(module, edge.branch, edge.successor);
     ValueId incoming = module[edge.branch].operands[span.begin + index];
@@ -88,7 +89,7 @@ Edits foldBranches(const MoveInput &subject) {
           .emplace_back([branch, side](Draft &draft) {
             const Op &op = draft.module[branch];
             draft.replaceTerminator(branch, plainBranchFor(op),
-                                    passedAlong(draft.module, {branch, side}),
+                                    edgeOperands(draft.module, {branch, side}),
                                     op.successors[side]);
           });
   }
@@ -138,7 +139,8 @@ Edits bypassBlocks(const MoveInput &subject) {
         module[onward].successors.size() != 1 ||
         module[onward].successors[0] == block)
       continue;
-    // A switch counts the operands of its cases in a second list.
+    // A switch also counts its case operands in `case_operand_segments`, which
+    // `reroute` does not update.
     if (!module[onward].operands.empty() && llvm::any_of(edges, [&](Edge edge) {
           return module[edge.branch].has("case_operand_segments") &&
                  edge.successor > 0;

@@ -1,4 +1,4 @@
-/// Moves that change element types, and those that make a cast needless.
+/// Moves that change element types, or that retype values to remove a cast.
 
 #include "reducer/ir/moves/Moves.h"
 #include "reducer/ir/moves/Retype.h"
@@ -15,10 +15,10 @@ bool sameShape(const TypeParts &a, const TypeParts &b) {
   return a.head == b.head && a.extents == b.extents;
 }
 
-/// Gives `changed` the type of `model`. Each part that differs changes as far
-/// as it is tied, but not across `cast`.
-void conform(Retyping &retyping, const Ties &ties, OpId cast, ValueId changed,
-             ValueId model) {
+/// Gives `changed` the type of `model`. Each part that differs (scalar type,
+/// layout or shape) is propagated to the tied values, but not across `cast`.
+void propagateType(Retyping &retyping, const Ties &ties, OpId cast,
+                   ValueId changed, ValueId model) {
   const TypeParts &from = ties.partsOf(changed), &to = ties.partsOf(model);
   auto tied = [&](llvm::function_ref<bool(const TypeParts &)> belongs) {
     std::vector<ValueId> values = ties.reach(changed, belongs, cast);
@@ -71,7 +71,7 @@ Edits bypassCasts(const MoveInput &subject) {
     for (auto [changed, model] : {std::pair(result, source), {source, result}})
       edits.alone.emplace_back([=](Draft &draft) {
         Retyping retyping(draft);
-        conform(retyping, *ties, op, changed, model);
+        propagateType(retyping, *ties, op, changed, model);
         draft.replaceOp(op, source);
         retyping.apply();
       });

@@ -19,8 +19,9 @@ Edit mergeInput(OpId function, ValueId from, ValueId into) {
   };
 }
 
-/// A gpu.func lists its workgroup buffers after its inputs, then its private
-/// ones.
+/// Returns an edit that erases a memory attribution of a gpu.func. The entry
+/// block has the function's arguments, then the workgroup buffers, then the
+/// private buffers.
 Edit eraseBuffer(OpId function, ValueId buffer) {
   return [=](Draft &draft) {
     Module &module = draft.module;
@@ -45,7 +46,8 @@ Edits dropArguments(const MoveInput &subject) {
   Edits edits;
   for (OpId function : functionsIn(module)) {
     ArrayRef<ValueId> inputs = inputsOf(module, function);
-    // What a recursion only hands on to itself is unused as well.
+    // An argument that is only passed on to a recursive call, in the same
+    // position, counts as unused.
     auto isUnused = [&](size_t index) {
       return llvm::all_of(module.users(inputs[index]), [&](OpId user) {
         const Op &call = module[user];
@@ -60,7 +62,8 @@ Edits dropArguments(const MoveInput &subject) {
                ArrayRef(module[entry].arguments).drop_front(inputs.size())))
         if (!module.isUsed(buffer))
           edits.batched.push_back(eraseBuffer(function, buffer));
-    // From the last, so that an edit does not shift the next one's index.
+    // Go from last to first, so that an edit does not shift the next one's
+    // index.
     for (size_t index = signatureOf(module[function]).inputs.size();
          index-- > 0;)
       if (!module.entryOf(function) ||
@@ -84,7 +87,7 @@ Edits mergeArguments(const MoveInput &subject) {
           continue;
         (offered++ == 0 ? edits.batched : edits.alone)
             .push_back(mergeInput(function, later, earlier));
-        // The later one may be the one whose attributes matter.
+        // Also try keeping the later argument, whose attributes may matter.
         if (module[function].has("arg_attrs"))
           edits.alone.push_back(mergeInput(function, earlier, later));
       }

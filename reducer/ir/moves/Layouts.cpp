@@ -1,4 +1,4 @@
-/// Moves on Triton's layouts, and on the warps that they spread values over.
+/// Moves on Triton's layouts, and on the number of warps and CTAs.
 
 #include "pipeline/Syntax.h"
 #include "reducer/ir/moves/Moves.h"
@@ -12,7 +12,8 @@ namespace {
 constexpr StringRef warpsAttribute = "ttg.num-warps",
                     ctasAttribute = "ttg.num-ctas";
 
-/// A layout, and the types that it fits.
+/// A layout, with the kind (`TypeParts::head`) and rank of the types that it
+/// fits.
 struct Layout {
   std::string text;
   std::string head;
@@ -20,7 +21,8 @@ struct Layout {
   bool operator==(const Layout &) const = default;
 };
 
-/// Each layout of a value's type, and each parent of one.
+/// Returns the distinct layouts of all values, and the parents of those
+/// layouts.
 std::vector<Layout> layoutsOf(const Module &module) {
   std::vector<Layout> layouts;
   for (OpId op : module.walk())
@@ -48,7 +50,8 @@ int64_t moduleCount(const Module &module, StringRef attribute) {
   return leadingNumber(module[module.root].get(attribute)).value_or(0);
 }
 
-/// One element to a thread, with all threads and warps along the last axis.
+/// Returns a blocked layout with one element per thread, and with all threads
+/// and warps along the last axis.
 std::string plainLayout(const Module &module, size_t rank) {
   auto lastIs = [&](int64_t count) {
     std::vector<int64_t> counts(rank, 1);
@@ -63,8 +66,8 @@ std::string plainLayout(const Module &module, size_t rank) {
          ", order = " + withNumbers("[]", order) + "}>";
 }
 
-/// The layout for half as many warps. In a linear layout, registers take over
-/// what the last warps held.
+/// Returns `layout` adapted to half as many warps. In a linear layout, the last
+/// warp basis becomes a register basis.
 std::string halveWarps(StringRef layout) {
   std::vector<int64_t> warps =
       numbersOf(layoutParameter(layout, "warpsPerCTA"));

@@ -1,12 +1,13 @@
-/// Moves that take ops, or their operands, away.
+/// Moves that erase ops or their operands.
 
 #include "reducer/ir/moves/Moves.h"
 
 namespace trireduce::moves {
 namespace {
 
-/// Lists from the end, so that uses go before their definitions, and each op
-/// before its contents, so that a loop goes in one trial.
+/// Adds an edit for each erasable op in `parent`. Ops are listed from last to
+/// first, so that uses are erased before their definitions. Each op comes
+/// before its contents, so that a whole loop can be erased in one trial.
 void listErasable(const Module &module, OpId parent, Edits &edits) {
   for (const Region &region : llvm::reverse(module[parent].regions))
     for (BlockId block : llvm::reverse(region))
@@ -45,7 +46,8 @@ Edits dropOperands(const MoveInput &subject) {
       for (size_t kept = *required; kept < count; ++kept)
         edits.alone.push_back(eraseOperands(id, {kept, count - kept}));
     } else if (op.has(segmentSizes)) {
-      // An op has segments because some of them are optional. Not so the first.
+      // An op has operand segments because some are optional. The first is
+      // assumed to be required.
       auto segments = static_cast<int>(numbersOf(op.get(segmentSizes)).size());
       for (int segment = segments - 1; segment > 0; --segment)
         if (Span span = segmentOf(op, segment); span.size > 0)

@@ -1,4 +1,4 @@
-/// The move that takes dimensions away.
+/// The move that lowers the rank of values by removing dimensions.
 
 #include "reducer/ir/moves/Moves.h"
 #include "reducer/ir/moves/Retype.h"
@@ -7,7 +7,8 @@
 namespace trireduce::moves {
 namespace {
 
-/// A permutation of the axes, without `axis`.
+/// Returns the permutation `order` with `axis` removed and the later axes
+/// renumbered.
 std::string withoutAxis(StringRef order, int64_t axis) {
   std::vector<int64_t> axes = numbersOf(order);
   std::erase(axes, axis);
@@ -16,15 +17,15 @@ std::string withoutAxis(StringRef order, int64_t axis) {
   return withNumbers(order, axes);
 }
 
-/// The threads and warps of `axis` go to a neighbour, since their totals are
-/// fixed by the module.
-std::string lowerLayout(std::string layout, int64_t axis) {
+/// Returns `layout` without `axis`. The threads and warps of that axis move to
+/// a neighbouring axis, since the module fixes their totals.
+std::string dropLayoutAxis(std::string layout, int64_t axis) {
   if (layout.starts_with("#ttg.slice<")) {
     int64_t sliced = leadingNumber(layoutParameter(layout, "dim")).value_or(0);
-    layout =
-        withLayoutParameter(layout, "parent",
-                            lowerLayout(layoutParameter(layout, "parent").str(),
-                                        axis + (axis >= sliced ? 1 : 0)));
+    layout = withLayoutParameter(
+        layout, "parent",
+        dropLayoutAxis(layoutParameter(layout, "parent").str(),
+                       axis + (axis >= sliced ? 1 : 0)));
     return withLayoutParameter(
         layout, "dim", std::to_string(sliced - (axis < sliced ? 1 : 0)));
   }
@@ -43,15 +44,18 @@ std::string lowerLayout(std::string layout, int64_t axis) {
              : withLayoutParameter(layout, "order", withoutAxis(order, axis));
 }
 
-/// Repairs what `op` says of the axes of `value`, which loses `axis`.
+/// Updates the attributes and indices of op `id` that refer to the axes of
+/// `value`, which is losing `axis`.
 void repairAxes(Draft &draft, OpId id, ValueId value, unsigned axis,
                 size_t rank) {
   Op &op = draft.module[id];
   bool isOperand = !op.operands.empty() && op.operands[0] == value;
-  // `axis` counts on the side with more dimensions.
-  bool countsHere = op.name() == "tt.expand_dims" ? !isOperand : isOperand;
+  // The `axis` attribute refers to whichever of the operand and the result has
+  // the higher rank.
+  bool axisRefersToValue =
+      op.name() == "tt.expand_dims" ? !isOperand : isOperand;
   if (std::optional<int64_t> own = leadingNumber(op.get("axis"));
-      own && countsHere && *own > axis)
+      own && axisRefersToValue && *own > axis)
     op.set("axis", std::to_string(*own - 1) + " : i32");
   if (infoOf(op).shapeRule == ShapeRule::Transpose && isOperand)
     for (StringRef name : {"order", "permutation"})
@@ -73,7 +77,8 @@ void dropDimension(Draft &draft, const Dimension &dimension,
                    ArrayRef<ValueId> values) {
   Module &module = draft.module;
   Retyping retyping(draft);
-  // A slice along the dropped axis becomes the lowered layout itself.
+  // A slice layout along the dropped axis is replaced by its parent with that
+  // axis removed.
   std::map<std::string, std::string> unsliced;
   for (auto [value, axis] : llvm::reverse(dimension.places)) {
     TypeParts &parts = retyping[value];
@@ -85,7 +90,7 @@ void dropDimension(Draft &draft, const Dimension &dimension,
     parts.extents.erase(parts.extents.begin() + axis);
     std::string slice = "#ttg.slice<{dim = " + std::to_string(axis) +
                         ", parent = " + parts.layout + "}>";
-    unsliced[slice] = parts.layout = lowerLayout(parts.layout, axis);
+    unsliced[slice] = parts.layout = dropLayoutAxis(parts.layout, axis);
     if (parts.extents.empty() && !parts.layout.empty())
       scalarize(parts);
   }
@@ -97,7 +102,7 @@ void dropDimension(Draft &draft, const Dimension &dimension,
   retyping.apply();
 }
 
-bool holdsValues(const TypeParts &parts) {
+bool isTensorOrVector(const TypeParts &parts) {
   return parts.head == "tensor<" || parts.head == "vector<";
 }
 
@@ -108,9 +113,9 @@ Edits lowerRank(const MoveInput &subject) {
   Edits edits;
   std::set<ValueId> covered;
   for (ValueId seed : ties.values()) {
-    if (!holdsValues(ties.partsOf(seed)) || covered.contains(seed))
+    if (!isTensorOrVector(ties.partsOf(seed)) || covered.contains(seed))
       continue;
-    std::vector<ValueId> group = ties.reach(seed, holdsValues);
+    std::vector<ValueId> group = ties.reach(seed, isTensorOrVector);
     covered.insert(group.begin(), group.end());
     edits.alone.emplace_back([group](Draft &draft) {
       Retyping retyping(draft);

@@ -14,7 +14,8 @@ ValueId initialValueOf(const Module &module, OpId op, const Lane &lane) {
   return lane.operand ? module[op].operands[*lane.operand] : ValueId();
 }
 
-/// Stays the same when other lanes go, unlike its position.
+/// Returns a value that identifies `lane`. Unlike the lane's position, it does
+/// not change when other lanes are erased.
 ValueId anchorOf(const Lane &lane) {
   return lane.result || lane.arguments.empty() ? lane.result
                                                : lane.arguments[0];
@@ -42,8 +43,9 @@ void eraseLane(Draft &draft, OpId op, const Lane &lane) {
   }
 }
 
-/// As if the region ran once. What has no counterpart, such as an induction
-/// variable, becomes an argument.
+/// Replaces `op` with the body of one region, as if that ran once. A block
+/// argument with no initial value, such as an induction variable, is left for
+/// `Editor::finish` to replace, usually with a function argument.
 void inlineRegion(Draft &draft, OpId op, unsigned region) {
   Module &module = draft.module;
   BlockId body = module.entryOf(op, region);

@@ -12,7 +12,7 @@ namespace {
 using namespace ir;
 using OldTypes = std::map<ValueId, Text>;
 
-void eraseIdleCasts(Draft &draft) {
+void eraseNoOpCasts(Draft &draft) {
   Module &module = draft.module;
   for (OpId op : module.walk()) {
     const Op &data = module[op];
@@ -23,8 +23,9 @@ void eraseIdleCasts(Draft &draft) {
   }
 }
 
-/// The constant `value` in `type`. A splat keeps its number, where the new
-/// element can hold that; anything else becomes zero.
+/// Returns the constant `value` converted to `type`. A scalar or splat keeps
+/// its number if that literal suits the new element type. Anything else becomes
+/// zero.
 std::optional<std::string> convertConstant(StringRef value, StringRef oldType,
                                            StringRef type) {
   std::optional<std::string> zero = constantOf(type);
@@ -101,7 +102,7 @@ void repairSignature(Draft &draft, OpId function) {
     for (auto [type, value] : llvm::zip(types, values))
       type = module.typeOf(value).str();
   };
-  // A declaration has only its calls to go by.
+  // A declaration has no body, so its types can only come from its calls.
   for (OpId call : draft.symbols().callsOf(module, function)) {
     copyTypes(signature->inputs,
               ArrayRef(module[call].operands)
@@ -133,7 +134,7 @@ void Retyping::apply() {
     if (module[op].results.size() == 1 && old.contains(module[op].results[0]))
       repairResult(draft, op, old[module[op].results[0]].str());
   }
-  eraseIdleCasts(draft);
+  eraseNoOpCasts(draft);
 }
 
 void rewriteTexts(Draft &draft,
@@ -151,7 +152,7 @@ void rewriteTexts(Draft &draft,
     for (Attribute &attribute : draft.module[op].attributes)
       update(attribute.value);
   }
-  eraseIdleCasts(draft);
+  eraseNoOpCasts(draft);
 }
 
 void scalarize(TypeParts &parts) {

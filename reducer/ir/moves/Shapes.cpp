@@ -8,8 +8,10 @@
 namespace trireduce::moves {
 namespace {
 
-/// A linear layout lists the offsets that its registers, lanes and warps reach.
-/// One past the extent becomes 0, and a register that only repeats goes.
+/// Adapts a linear layout to a smaller `extent` on `axis`. The layout's bases
+/// list the offsets that registers, lanes and warps reach. An offset outside
+/// the extent becomes 0, and a register basis with such an offset is dropped,
+/// since it would only repeat elements.
 std::string clampLinearLayout(std::string layout, unsigned axis,
                               int64_t extent) {
   for (StringRef level : {"register", "lane", "warp", "block"}) {
@@ -29,7 +31,8 @@ std::string clampLinearLayout(std::string layout, unsigned axis,
   return layout;
 }
 
-/// Shrinks each of `dimensions` to `target`, or with 0 to half its extent.
+/// Returns an edit that shrinks each of `dimensions` to `target`, or to half
+/// its extent if `target` is 0.
 Edit shrink(std::vector<Dimension> dimensions, int64_t target) {
   return [dimensions = std::move(dimensions), target](Draft &draft) {
     Retyping retyping(draft);
@@ -55,8 +58,9 @@ Edits shrinkDimensions(const MoveInput &subject) {
   std::erase_if(all, [](const Dimension &dimension) {
     return dimension.extent <= dimension.floor;
   });
-  // Ops relate dimensions in more ways than ties see, as a reshape does. So all
-  // of them go first, then all of one extent, and then each alone.
+  // Some ops, such as a reshape, relate dimensions in ways that `Ties` does not
+  // model. So try all dimensions together first, then all with the same extent,
+  // and then each one alone.
   std::vector<std::vector<Dimension>> groups;
   std::map<int64_t, std::vector<Dimension>, std::greater<>> byExtent;
   for (const Dimension &dimension : all)

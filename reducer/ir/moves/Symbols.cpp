@@ -15,8 +15,8 @@ std::vector<OpId> symbolsIn(const Module &module) {
   return symbols;
 }
 
-/// Rewrites each reference to `symbol`. An empty `to` drops that level from
-/// nested references.
+/// Makes each reference to `symbol` name `to` instead. If `to` is empty, that
+/// level is dropped from nested references.
 void redirect(Draft &draft, OpId symbol, const std::string &to) {
   std::string from = symbolOf(draft.module[symbol]);
   for (OpId user : draft.symbols().usersOf(draft.module, symbol))
@@ -73,7 +73,8 @@ Edits renameSymbols(const MoveInput &subject) {
   const Module &module = subject.module;
   std::vector<OpId> symbols = symbolsIn(module);
   llvm::StringSet<> taken;
-  // References do not say which of two equal names they mean, so both change.
+  // References are not resolved by scope, so all symbols with the same name are
+  // renamed together.
   llvm::StringMap<std::vector<OpId>> sharing;
   for (OpId symbol : symbols) {
     taken.insert(symbolOf(module[symbol]));

@@ -10,7 +10,8 @@ namespace {
 
 using namespace ir;
 
-/// The values of one lane, or nothing if their types differ, as in a reduction.
+/// Returns a tie between the values of `lane`, or nullopt if their types
+/// differ, as they do in a reduction.
 std::optional<Tie> tieOfLane(const Module &module, OpId op, const Lane &lane) {
   Tie tie{op, {lane.arguments.begin(), lane.arguments.end()}};
   if (lane.operand)
@@ -60,7 +61,8 @@ private:
     return ties.partsOf(value).extents;
   }
 
-  /// A negative axis counts from the end. Unequal extents are never joined.
+  /// Merges the dimensions of two axes, unless their extents differ. A negative
+  /// axis counts from the end.
   void join(ValueId a, int64_t axisA, ValueId b, int64_t axisB) {
     int64_t rankA = std::ssize(extentsOf(a)), rankB = std::ssize(extentsOf(b));
     axisA += axisA < 0 ? rankA : 0;
@@ -166,7 +168,8 @@ void Ties::addTies(const Module &module, OpId op, const Symbols &symbols) {
   if (isTerminator(module, op) || data.has("callee"))
     return;
 
-  // What a loop carries is not tied to what it carries beside it.
+  // Each loop-carried value gets a tie of its own, apart from the op's other
+  // values.
   Tie rest{op, {data.operands.begin(), data.operands.end()}};
   llvm::append_range(rest.values, module.valuesOf(op));
   for (const Region &region : data.regions)

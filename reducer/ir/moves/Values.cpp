@@ -1,4 +1,4 @@
-/// Moves that put one value in the place of another of the same type.
+/// Moves that replace a value with another of the same type.
 
 #include "pipeline/ir/Dominance.h"
 #include "reducer/ir/moves/Moves.h"
@@ -6,11 +6,11 @@
 namespace trireduce::moves {
 namespace {
 
-/// How far up its chain, and among how many neighbours, a value's replacement
-/// is sought.
+/// These limit how many transitive operands are searched for a value's
+/// replacement, and how many replacements are tried.
 constexpr size_t maxAncestors = 24, maxReplacements = 4;
 
-/// The ops that have one result, which is used, from last to first.
+/// Returns the single-result ops whose result is used, from last to first.
 std::vector<OpId> producers(const Module &module) {
   std::vector<OpId> ops = module.walk();
   std::erase_if(ops, [&](OpId op) {
@@ -25,7 +25,7 @@ Edit replaceWith(OpId op, ValueId value) {
   return [op, value](Draft &draft) { draft.replaceOp(op, value); };
 }
 
-/// The values that `op` is computed from, closest first.
+/// Returns the values that `op` is computed from, closest first.
 std::vector<ValueId> ancestorsOf(const Module &module, OpId op) {
   std::vector<ValueId> found;
   for (size_t next = 0; found.size() < maxAncestors;) {
@@ -40,8 +40,9 @@ std::vector<ValueId> ancestorsOf(const Module &module, OpId op) {
   return found;
 }
 
-/// Replaces `op` with its first operand of the result's type, if it has one.
-/// That is looked up late, since an earlier edit may replace the operand.
+/// Returns an edit that replaces `op` with its first operand of the result's
+/// type, if it has one. The operand is read when the edit is applied, since an
+/// earlier edit may have replaced it.
 std::optional<Edit> forwardFirst(const Module &module, OpId op) {
   const Op &data = module[op];
   const auto *operand = llvm::find_if(data.operands, [&](ValueId value) {
@@ -57,8 +58,9 @@ std::optional<Edit> forwardFirst(const Module &module, OpId op) {
 
 } // namespace
 
-/// Unrolled code interleaves what matters with what does not, so that no chunk
-/// of neighbours holds only the latter.
+/// Forwards the operands of all ops with the same name in one edit. Unrolled
+/// code interleaves relevant and irrelevant ops, so no contiguous chunk holds
+/// only irrelevant ones.
 Edits forwardKinds(const MoveInput &subject) {
   constexpr size_t frequent = 16;
   std::map<StringRef, std::vector<Edit>> byName;

@@ -1,4 +1,4 @@
-/// The arith dialect, and Triton's own integer and conversion ops.
+/// Lowers the arith dialect, and Triton's own integer and conversion ops.
 
 #include "oracles/devices/cpu/compiler/Lowering.h"
 #include "pipeline/Syntax.h"
@@ -10,9 +10,10 @@
 namespace trireduce::compiler {
 namespace {
 
-/// The same op on scalars. Flags that promise something are left out.
-Element same(Lowering &l, const Op &op, ArrayRef<Element> operands,
-             StringRef type) {
+/// Emits `op` on scalar operands. Flags such as `nsw` and `fastmath`, which
+/// only promise something, are dropped.
+Element emitScalarOp(Lowering &l, const Op &op, ArrayRef<Element> operands,
+                     StringRef type) {
   std::vector<Val> values;
   for (const Element &operand : operands)
     values.push_back(operand.value);
@@ -22,19 +23,20 @@ Element same(Lowering &l, const Op &op, ArrayRef<Element> operands,
           l.worst(operands)};
 }
 
-void lowerPlain(Lowering &l, const Op &op) {
+void lowerElementwise(Lowering &l, const Op &op) {
   l.map(op, [&](ArrayRef<Element> x, StringRef type) {
-    return same(l, op, x, type);
+    return emitScalarOp(l, op, x, type);
   });
 }
 
-/// A lane that one defined operand decides is defined. Masks rely on that.
-void lowerDecidable(Lowering &l, const Op &op) {
+/// Lowers and, or and multiply. The result is defined whenever one defined
+/// operand determines it, as in `0 & x`. Masks rely on that.
+void lowerWithAbsorbingValue(Lowering &l, const Op &op) {
   l.map(op, [&](ArrayRef<Element> x, StringRef type) {
-    Element result = same(l, op, x, type);
-    Val decisive = l.integer(op.name() == "arith.ori" ? -1 : 0, type);
+    Element result = emitScalarOp(l, op, x, type);
+    Val absorbing = l.integer(op.name() == "arith.ori" ? -1 : 0, type);
     for (const Element &operand : x) {
-      Val decides = l.arith("andi", l.compare("eq", operand.value, decisive),
+      Val decides = l.arith("andi", l.compare("eq", operand.value, absorbing),
                             l.compare("eq", operand.shadow, l.defined()));
       result.shadow = l.select(decides, l.defined(), result.shadow);
     }
@@ -56,7 +58,7 @@ void lowerDivision(Lowering &l, const Op &op) {
     }
     Element divisor{l.select(bad, l.integer(1, type), x[1].value),
                     l.taintIf(bad, Taint::Poison, x[1].shadow)};
-    return same(l, op, {x[0], divisor}, type);
+    return emitScalarOp(l, op, {x[0], divisor}, type);
   });
 }
 
@@ -64,19 +66,21 @@ void lowerShift(Lowering &l, const Op &op) {
   l.map(op, [&](ArrayRef<Element> x, StringRef type) {
     Val limit = l.integer(bitsOf(type) - 1, type),
         tooFar = l.compare("ugt", x[1].value, limit);
-    Element result = same(l, op,
-                          {x[0],
-                           {l.select(tooFar, limit, x[1].value),
-                            l.taintIf(tooFar, Taint::Poison, x[1].shadow)}},
-                          type);
-    // GPUs shift everything out.
+    Element result =
+        emitScalarOp(l, op,
+                     {x[0],
+                      {l.select(tooFar, limit, x[1].value),
+                       l.taintIf(tooFar, Taint::Poison, x[1].shadow)}},
+                     type);
+    // On GPUs, an oversized shift amount shifts out every bit.
     if (op.name() != "arith.shrsi")
       result.value = l.select(tooFar, l.integer(0, type), result.value);
     return result;
   });
 }
 
-/// Out of range it is poison, whose value saturates as on GPUs.
+/// Lowers fptosi and fptoui. An out-of-range result is tainted as poison, and
+/// its value saturates as it does on GPUs.
 void lowerFloatToInteger(Lowering &l, const Op &op) {
   l.map(op, [&](ArrayRef<Element> x, StringRef type) {
     bool isSigned = op.name() == "arith.fptosi";
@@ -97,7 +101,8 @@ void lowerFloatToInteger(Lowering &l, const Op &op) {
   });
 }
 
-/// Writing an element rounds it to its type.
+/// Lowers a float conversion to a copy, since writing an element rounds it to
+/// its type.
 void lowerFloatCast(Lowering &l, const Op &op) {
   const Slot &result = l[op.results[0]];
   if (op.operands.size() > 1 || op.has("roundingmode") ||
@@ -157,7 +162,8 @@ uint64_t patternOf(StringRef literal, StringRef type) {
              : pattern;
 }
 
-/// The bits of each element, or of all if they are the same.
+/// Returns the bit pattern of each element of a constant, or a single pattern
+/// for a splat.
 std::vector<uint64_t> patternsOf(StringRef attribute, StringRef type) {
   StringRef text =
       attribute.take_front(syntax::findOutside(attribute, ":")).trim();
@@ -207,8 +213,8 @@ void addArithmetic(Table &table) {
   add("addi subi xori maxsi maxui minsi minui cmpi extsi extui trunci sitofp "
       "uitofp addf subf mulf divf remf negf "
       "maximumf minimumf maxnumf minnumf cmpf",
-      lowerPlain);
-  add("andi ori muli", lowerDecidable);
+      lowerElementwise);
+  add("andi ori muli", lowerWithAbsorbingValue);
   add("divsi divui remsi remui ceildivsi ceildivui floordivsi", lowerDivision);
   add("shli shrsi shrui", lowerShift);
   add("fptosi fptoui", lowerFloatToInteger);

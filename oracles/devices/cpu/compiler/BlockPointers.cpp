@@ -1,5 +1,5 @@
-/// Block pointers and tensor descriptors, which differ only in where their
-/// offsets come from. Type.h has their cells.
+/// Lowers block pointers and tensor descriptors, which differ only in where
+/// their offsets come from. Type.h describes the layout of their cells.
 
 #include "oracles/devices/cpu/compiler/Access.h"
 
@@ -22,7 +22,8 @@ Element widened(Lowering &l, ir::ValueId scalar) {
   return {l.resize(element.value, "i64"), element.shadow};
 }
 
-/// Its operands: the base, all extents, all strides, and perhaps all offsets.
+/// Creates a block pointer or a descriptor. The operands are the base, all
+/// extents, all strides and, optionally, all offsets.
 void lowerMake(Lowering &l, const Op &op) {
   const Slot &block = l[op.results[0]];
   size_t rank = block.type.shape.size();
@@ -47,7 +48,9 @@ void advance(Lowering &l, const Slot &block, ArrayRef<ir::ValueId> steps) {
   }
 }
 
-/// A tensor may lack the block's leading dimensions of extent 1.
+/// Returns the lanes of an access through `block`, with bounds checks on the
+/// axes in `checked`. The accessed tensor may omit the block's leading
+/// dimensions of extent 1.
 Lanes lanesOf(Lowering &l, const Slot &block,
               const std::vector<int64_t> &checked, const Val &isOn) {
   return [&l, block, checked, isOn](ArrayRef<Val> point,
@@ -75,7 +78,8 @@ Lanes lanesOf(Lowering &l, const Slot &block,
   };
 }
 
-/// A descriptor checks every dimension.
+/// Returns the lanes of an access through `descriptor` at `indices`. A
+/// descriptor checks the bounds of every dimension.
 Lanes lanesAt(Lowering &l, const Slot &descriptor,
               ArrayRef<ir::ValueId> indices) {
   if (descriptor.type.kind != Type::Kind::Block ||
@@ -110,8 +114,8 @@ void loadThrough(Lowering &l, const Slot &result, const Slot &descriptor,
   loadLanes(l, result, lanes, &padding);
 }
 
-/// Its operands: the descriptor, the indices, a barrier, the target, a
-/// predicate.
+/// Lowers a TMA copy from global to shared memory. The operands are the
+/// descriptor, the indices, a barrier, the target and a predicate.
 void lowerCopyIn(Lowering &l, const Op &op) {
   ArrayRef<ir::ValueId> x = op.operands;
   const Slot &descriptor = l[x[0]], &target = l[x[x.size() - 2]];
@@ -142,8 +146,9 @@ void lowerReduce(Lowering &l, const Op &op, const Slot &value,
               combine);
 }
 
-/// NVIDIA's passes build a descriptor in scratch memory. Here the scratch
-/// pointer's own cells have room for it, and no other op may use that pointer.
+/// NVIDIA's passes build a descriptor in scratch memory. Here it is stored in
+/// the scratch pointer's own cells, which have room for this many dimensions,
+/// so no other op may use that pointer.
 constexpr int64_t maxRank = 5;
 
 void lowerScratch(Lowering &l, const Op &op) {
@@ -156,7 +161,7 @@ void lowerScratch(Lowering &l, const Op &op) {
       l.refuse("the op " + op.name() + " for " + name);
 }
 
-bool isScratch(Lowering &l, const Op &op) {
+bool checkIsScratch(Lowering &l, const Op &op) {
   ir::OpId source = l.module[op.operands[0]].op;
   bool holds = source && l.module[source].name() == "ttg.global_scratch_alloc";
   if (!holds)
@@ -164,10 +169,11 @@ bool isScratch(Lowering &l, const Op &op) {
   return holds;
 }
 
-/// It lists the innermost dimension first, and gives strides in bytes.
+/// Lowers `ttng.tensormap_create`, which lists the innermost dimension first
+/// and gives strides in bytes.
 void lowerTensorMap(Lowering &l, const Op &op) {
   ir::Span extents = ir::segmentOf(op, 3), strides = ir::segmentOf(op, 4);
-  if (!isScratch(l, op))
+  if (!checkIsScratch(l, op))
     return;
   Slot block{l[op.operands[0]].first,
              {Type::Kind::Block, std::vector<int64_t>(extents.size, 1)}};
@@ -243,7 +249,7 @@ void addBlockPointers(Table &table) {
   table["ttg.global_scratch_alloc"] = lowerScratch;
   table["ttng.tensormap_create"] = lowerTensorMap;
   table["ttng.reinterpret_tensor_descriptor"] = [](Lowering &l, const Op &op) {
-    if (isScratch(l, op))
+    if (checkIsScratch(l, op))
       l.copy(l[op.results[0]],
              {l[op.operands[0]].first, l[op.results[0]].type});
   };

@@ -101,7 +101,7 @@ Val Builder::advance(const Val &pointer, const Val &cells) {
 }
 
 Val Builder::advance(const Val &pointer, int64_t cells) {
-  if (cells >= 1 << 28) // The op has 29 bits for a constant.
+  if (cells >= 1 << 28) // A constant GEP index has only 29 bits.
     return advance(pointer, integer(cells));
   return define(
       pointerType,

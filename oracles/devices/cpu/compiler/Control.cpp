@@ -1,4 +1,4 @@
-/// Loops, branches and calls, and the ops that talk to the runtime.
+/// Lowers loops, branches and calls, and the ops that call into the runtime.
 
 #include "oracles/devices/cpu/compiler/Lowering.h"
 
@@ -9,14 +9,16 @@ std::vector<Slot> argumentsOf(Lowering &l, const Op &op, unsigned region) {
   return l.slotsOf(l.module[op.regions[region][0]].arguments);
 }
 
-/// Lowers a region of one block, and copies what it yields.
+/// Lowers a single-block region, and copies the values that it yields to
+/// `targets`.
 void lowerInto(Lowering &l, const Op &op, unsigned region,
                ArrayRef<Slot> targets) {
   if (!op.regions[region].empty())
     l.copyAll(targets, l.slotsOf(l.lowerBody(op.regions[region][0]).operands));
 }
 
-/// Every loop passes through here, so that one that never ends is stopped.
+/// Emits a while loop that calls `triTick` on each iteration. Every `scf` loop
+/// is lowered through here, so that the runtime can stop an infinite one.
 void loopWhile(Lowering &l, llvm::function_ref<Val()> condition,
                llvm::function_ref<void()> body) {
   std::string head = l.newLabel(), inside = l.newLabel(), end = l.newLabel();
@@ -79,7 +81,7 @@ void lowerIf(Lowering &l, const Op &op) {
       [&] { lowerInto(l, op, 1, results); });
 }
 
-void leaveFor(Lowering &l, ir::BlockId target, ArrayRef<ir::ValueId> passed) {
+void branchTo(Lowering &l, ir::BlockId target, ArrayRef<ir::ValueId> passed) {
   l.copyAll(l.slotsOf(l.module[target].arguments), l.slotsOf(passed));
   l.call("triTick", {});
   l.jump(l.labels[target]);
@@ -91,7 +93,7 @@ void lowerConditionalBranch(Lowering &l, const Op &op) {
   for (int side : {0, 1}) {
     ir::Span passed = ir::segmentOf(op, side + 1);
     l.label(edges[side]);
-    leaveFor(l, op.successors[side],
+    branchTo(l, op.successors[side],
              ArrayRef(op.operands).slice(passed.begin, passed.size));
   }
 }
@@ -123,7 +125,8 @@ void lowerCheck(Lowering &l, const Op &op, abi::Trap trap) {
 void lowerPrint(Lowering &l, const Op &op) {
   l.setSiteText(op.get("prefix"));
   std::vector<int64_t> isSigned = ir::numbersOf(op.get("isSigned"));
-  // The format is a float's place in the table, or minus an integer's width.
+  // The format code is a float type's index in `floatFormats`, or the negated
+  // width of an integer type.
   if (op.operands.empty())
     l.call("triPrint", {l.site(), l.integer(-1), l.integer(0), l.integer(0),
                         l.op("llvm.mlir.zero", {}, "!llvm.ptr")});
@@ -156,7 +159,7 @@ void addControl(Table &table) {
   table["scf.while"] = lowerWhile;
   table["scf.if"] = lowerIf;
   table["cf.br"] = [](Lowering &l, const Op &op) {
-    leaveFor(l, op.successors[0], op.operands);
+    branchTo(l, op.successors[0], op.operands);
   };
   table["cf.cond_br"] = lowerConditionalBranch;
   table["tt.call"] = lowerCall;
@@ -169,8 +172,8 @@ void addControl(Table &table) {
   };
   table["tt.print"] = lowerPrint;
   table["tt.get_program_id"] = table["tt.get_num_programs"] = lowerGridQuery;
-  // A program instance is one thread here, and every copy is done at once. So
-  // these have nothing to order.
+  // A program instance is a single thread here, and every copy completes
+  // immediately, so these synchronization ops are no-ops.
   for (StringRef name : {"gpu.barrier",
                          "ttg.barrier",
                          "ttg.local_barrier",
@@ -199,7 +202,8 @@ void addControl(Table &table) {
                          "rocdl.sched.barrier",
                          "rocdl.sched.group.barrier"})
     table[name] = [](Lowering & /*l*/, const Op & /*op*/) {};
-  // Passes compute from it which warps wait at a barrier. No value may use it.
+  // Passes use these ids to decide which warps wait at a barrier. No computed
+  // value may depend on them, so they are poison.
   table["rocdl.workitem.id.x"] =
       table["ttg.warp_id"] = [](Lowering &l, const Op &op) {
         l.fill(l[op.results[0]], Taint::Poison);

@@ -1,17 +1,19 @@
-/// Values as cells: reading, writing, copying, and what is undefined.
+/// Reads, writes and copies the cells that hold values, and tracks their
+/// taints.
 
 #include "oracles/devices/cpu/compiler/Lowering.h"
 
 namespace trireduce::compiler {
 namespace {
 
-/// The type in which a cell holds an element.
+/// Returns the type in which a cell stores an element of `type`.
 std::string storageType(StringRef type) {
   return type == "f32" || type == "f64" ? type.str()
                                         : "i" + std::to_string(bitsOf(type));
 }
 
-/// Null unless the host lacks the format.
+/// Returns the format of a float type narrower than 32 bits, which the host has
+/// to emulate. Returns null for any other type.
 const FloatFormat *narrowFloat(StringRef type) {
   return bitsOf(type) < 32 ? floatFormat(type) : nullptr;
 }
@@ -151,7 +153,8 @@ View Lowering::viewOf(const Val &base, ArrayRef<int64_t> strides) {
 View Lowering::viewOf(const Slot &slot) {
   if (slot.type.kind != Type::Kind::Shared)
     return viewOf(cell(slot), stridesOf(slot.type.shape));
-  // A view that is undefined must not be followed, so that always ends the run.
+  // An undefined view must not be dereferenced, so any taint on it ends the
+  // run.
   Element base = read(cell(slot), "i64");
   use(base);
   trapIf(compare("ne", base.shadow, defined()), abi::Trap::Unsupported);
@@ -201,7 +204,8 @@ Val Lowering::worst(ArrayRef<Element> elements) {
   if (elements.empty())
     return defined();
   Val shadow = elements[0].shadow;
-  // LLVM's fast instruction selector gives up on its `umax`.
+  // This uses a select because LLVM's fast instruction selector cannot handle
+  // `umax`.
   for (const Element &element : elements.drop_front())
     shadow =
         select(compare("ugt", element.shadow, shadow), element.shadow, shadow);

@@ -1,4 +1,4 @@
-/// The math dialect, and the functions of libdevice and ocml.
+/// Lowers the math dialect, and calls to the functions of libdevice and ocml.
 
 #include "oracles/devices/cpu/compiler/Lowering.h"
 #include "pipeline/Syntax.h"
@@ -11,13 +11,14 @@
 namespace trireduce::compiler {
 namespace {
 
-/// These have the same name in the math dialect and in the device libraries.
+/// These functions have the same name in the math dialect and in the device
+/// libraries.
 constexpr StringRef mathOps =
     "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf "
     "erfc exp exp2 expm1 floor fma "
     "isfinite isinf isnan log log10 log1p log2 round rsqrt sin sinh sqrt tan "
     "tanh trunc";
-/// Device functions that are another op, and those that the host's libm has.
+/// Device functions that map to an op with a different name.
 constexpr std::pair<StringRef, StringRef> renamed[] = {
     {"abs", "math.absi"},        {"llabs", "math.absi"},
     {"fabs", "math.absf"},       {"pow", "math.powf"},
@@ -29,11 +30,12 @@ constexpr std::pair<StringRef, StringRef> renamed[] = {
     {"fdivide", "arith.divf"},   {"fdiv", "arith.divf"},
     {"ddiv", "arith.divf"},      {"fsqrt", "math.sqrt"},
     {"dsqrt", "math.sqrt"},      {"frsqrt", "math.rsqrt"}};
+/// Device functions that are lowered to calls to the host's libm.
 constexpr StringRef libm =
     "exp10 fdim hypot ilogb j0 j1 ldexp lgamma llrint llround logb nextafter "
     "remainder scalbn tgamma y0 y1";
 
-bool lists(StringRef names, StringRef name) {
+bool containsWord(StringRef names, StringRef name) {
   return llvm::is_contained(llvm::split(names, ' '), name);
 }
 
@@ -44,8 +46,9 @@ std::vector<Val> valuesOf(ArrayRef<Element> elements) {
   return values;
 }
 
-/// Upstream lowers only some of these.
-Val classify(Lowering &l, StringRef name, const Val &value) {
+/// Emits isnan, isinf or isfinite as a comparison, because upstream MLIR lowers
+/// only some of them.
+Val emitFloatClassTest(Lowering &l, StringRef name, const Val &value) {
   StringRef predicate = name == "math.isnan"   ? "uno"
                         : name == "math.isinf" ? "oeq"
                                                : "one";
@@ -56,7 +59,7 @@ Val classify(Lowering &l, StringRef name, const Val &value) {
 void lowerAs(Lowering &l, const Op &op, StringRef name) {
   l.map(op, [&](ArrayRef<Element> x, StringRef type) {
     Val result = name.starts_with("math.is")
-                     ? classify(l, name, x[0].value)
+                     ? emitFloatClassTest(l, name, x[0].value)
                      : l.op(name, valuesOf(x), x[0].value.type);
     return Element{l.resize(result, type, false), l.worst(x)};
   });
@@ -80,14 +83,15 @@ void lowerExternal(Lowering &l, const Op &op) {
   std::string symbol = syntax::unquote(op.get("symbol"));
   Regex::Match match = decorated.find(symbol);
   StringRef stem = match ? match[1] : "";
-  // libdevice marks most functions with f for float, and some with d or ll.
+  // libdevice adds the suffix `f` to most float functions, and `d` or `ll` to
+  // some others.
   for (StringRef name :
        {stem, stem.ends_with("ll")                         ? stem.drop_back(2)
               : stem.ends_with("f") || stem.ends_with("d") ? stem.drop_back()
                                                            : stem}) {
-    if (lists(mathOps, name))
+    if (containsWord(mathOps, name))
       return lowerAs(l, op, "math." + name.str());
-    if (lists(libm, name))
+    if (containsWord(libm, name))
       return lowerToLibm(l, op, name);
     for (auto [from, to] : renamed)
       if (from == name)
@@ -107,7 +111,8 @@ void lowerClamp(Lowering &l, const Op &op) {
   });
 }
 
-/// The one piece of assembly that Triton's own passes write.
+/// Lowers the only inline assembly that Triton's own passes emit, which rounds
+/// f32 to TF32.
 void lowerAssembly(Lowering &l, const Op &op) {
   if (op.get("asm_string") != "\"cvt.rna.tf32.f32 $0, $1;\"")
     return l.refuse("the op " + op.name());

@@ -1,4 +1,5 @@
-/// Global memory through pointers, and through AMD's buffer ops.
+/// Lowers accesses to global memory through pointers and through AMD's buffer
+/// ops.
 
 #include "oracles/devices/cpu/compiler/Access.h"
 
@@ -18,9 +19,10 @@ Lanes throughPointers(Lowering &l, const Slot &pointers, const Slot *mask) {
   };
 }
 
-/// A buffer op has a base and offsets side by side. Releases differ in whether
-/// its data comes before or after them.
-size_t baseOf(Lowering &l, const Op &op) {
+/// Returns the index of a buffer op's base operand, which the offsets follow.
+/// Triton releases differ in whether the data operands come before or after
+/// these two.
+size_t baseOperandIndex(Lowering &l, const Op &op) {
   return llvm::find_if(op.operands,
                        [&](ir::ValueId value) {
                          return l.module.typeOf(value).str().starts_with(
@@ -30,14 +32,15 @@ size_t baseOf(Lowering &l, const Op &op) {
 }
 
 const Slot &dataOf(Lowering &l, const Op &op, size_t index) {
-  return l[op.operands[index < baseOf(l, op) ? index : index + 2]];
+  return l[op.operands[index < baseOperandIndex(l, op) ? index : index + 2]];
 }
 
-/// The hardware takes the offset as unsigned bytes, and skips a lane that is
-/// 2 GB or more past the base.
+/// Returns the lanes of a buffer op. The hardware treats the offset as an
+/// unsigned number of bytes, and skips any lane that is 2 GB or more past the
+/// base.
 Lanes throughBuffer(Lowering &l, const Op &op, const Slot *mask) {
-  const Slot &base = l[op.operands[baseOf(l, op)]],
-             &offsets = l[op.operands[baseOf(l, op) + 1]];
+  const Slot &base = l[op.operands[baseOperandIndex(l, op)]],
+             &offsets = l[op.operands[baseOperandIndex(l, op) + 1]];
   return [&l, &base, &offsets, mask](ArrayRef<Val> /*point*/,
                                      const Val &position) {
     Element offset = l.get(offsets, position);
@@ -73,7 +76,8 @@ void lowerStore(Lowering &l, const Op &op) {
              throughPointers(l, pointers, l.optional(op, 2)));
 }
 
-void update(Lowering &l, const Op &op, const Slot &value, const Lanes &lanes) {
+void lowerAtomicRmw(Lowering &l, const Op &op, const Slot &value,
+                    const Lanes &lanes) {
   constexpr std::array<StringRef, 10> integers = {
       "andi",  "ori",   "xori",  "addi",  "addf",
       "maxsi", "minsi", "maxui", "minui", ""};
@@ -95,7 +99,8 @@ void beginStore(Lowering &l, bool atomic) {
   l.call("triBeginStore", l.integer(atomic ? 1 : 0));
 }
 
-/// It compares bits, also those of floats.
+/// Emits an atomic compare-and-swap. The comparison is bitwise, even for
+/// floats.
 void compareAndSwap(Lowering &l, const Op &op, const Slot &expected,
                     const Slot &value, const Lanes &lanes) {
   const Slot &result = l[op.results[0]];
@@ -178,8 +183,8 @@ void addMemory(Table &table) {
   table["tt.load"] = lowerLoad;
   table["tt.store"] = lowerStore;
   table["tt.atomic_rmw"] = [](Lowering &l, const Op &op) {
-    update(l, op, l[op.operands[1]],
-           throughPointers(l, l[op.operands[0]], l.optional(op, 2)));
+    lowerAtomicRmw(l, op, l[op.operands[1]],
+                   throughPointers(l, l[op.operands[0]], l.optional(op, 2)));
   };
   table["tt.atomic_cas"] = [](Lowering &l, const Op &op) {
     compareAndSwap(l, op, l[op.operands[1]], l[op.operands[2]],
@@ -199,7 +204,8 @@ void addMemory(Table &table) {
     storeLanes(l, dataOf(l, op, 0), throughBuffer(l, op, l.segment(op, -1)));
   };
   table["amdg.buffer_atomic_rmw"] = [](Lowering &l, const Op &op) {
-    update(l, op, dataOf(l, op, 0), throughBuffer(l, op, l.segment(op, -1)));
+    lowerAtomicRmw(l, op, dataOf(l, op, 0),
+                   throughBuffer(l, op, l.segment(op, -1)));
   };
   table["amdg.buffer_atomic_cas"] = [](Lowering &l, const Op &op) {
     compareAndSwap(l, op, dataOf(l, op, 0), dataOf(l, op, 1),

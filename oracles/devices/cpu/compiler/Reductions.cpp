@@ -1,12 +1,13 @@
-/// Ops that combine many elements: reduce, scan, histogram and the dots.
+/// Lowers the ops that combine many elements: reduce, scan, histogram and dot.
 
 #include "oracles/devices/cpu/compiler/Lowering.h"
 
 namespace trireduce::compiler {
 namespace {
 
-/// A scan stores every partial result, and a reduction only the last.
-void lowerCombining(Lowering &l, const Op &op) {
+/// Lowers `tt.reduce` and `tt.scan`. A scan stores every partial result, and a
+/// reduction only the last.
+void lowerReduceOrScan(Lowering &l, const Op &op) {
   bool isScan = op.name() == "tt.scan";
   std::vector<Slot> inputs = l.slotsOf(op.operands),
                     results = l.slotsOf(op.results);
@@ -16,7 +17,8 @@ void lowerCombining(Lowering &l, const Op &op) {
   const Type &type = inputs[0].type;
   int64_t axis = numberOf(op, "axis"), extent = type.shape[axis],
           inner = stridesOf(type.shape)[axis];
-  // A GPU may reduce in any order. The varied run shows what depends on that.
+  // A GPU may reduce in any order. The varied run (`triIsVaried`) reduces
+  // backward, to reveal results that depend on the order.
   Val backward =
       isScan ? l.integer(op.get("reverse") == "true", "i1")
              : l.compare("ne", l.call("triIsVaried", {}, "i64"), l.integer(0));
@@ -48,7 +50,7 @@ void lowerCombining(Lowering &l, const Op &op) {
   });
 }
 
-/// A value that has no bin is not counted.
+/// Lowers `tt.histogram`. A value outside the range of bins is not counted.
 void lowerHistogram(Lowering &l, const Op &op) {
   const Slot &input = l[op.operands[0]], &result = l[op.results[0]];
   l.fill(result, Taint::None);
@@ -64,8 +66,9 @@ void lowerHistogram(Lowering &l, const Op &op) {
   });
 }
 
-/// An operand of a dot, converted once to the type of the sum.
-Slot factorOf(Lowering &l, const Slot &operand, StringRef type, bool isTf32) {
+/// Returns a copy of a dot operand, converted once to the accumulator's `type`.
+Slot convertDotOperand(Lowering &l, const Slot &operand, StringRef type,
+                       bool isTf32) {
   Slot source = l.contentsOf(operand),
        factor = l.allocate(source.type.withElement(type));
   if ((type[0] == 'f') != (floatFormat(source.type.element) != nullptr))
@@ -79,14 +82,15 @@ Slot factorOf(Lowering &l, const Slot &operand, StringRef type, bool isTf32) {
   return factor;
 }
 
-/// `result = a * b + c`, where `c` counts only if `usesC` is absent or true.
-void multiply(Lowering &l, const Op &op, const Slot &result, const Slot &c,
-              const Slot *usesC) {
+/// Emits `result = a * b + c`, where `a` and `b` are the first two operands of
+/// `op`. `c` is added only if `usesC` is null or true.
+void emitDot(Lowering &l, const Op &op, const Slot &result, const Slot &c,
+             const Slot *usesC) {
   std::string type = computeType(result.type.element);
   bool isTf32 = numberOf(op, "inputPrecision") == 0 &&
                 (op.has("inputPrecision") || op.dialect() == "ttng");
-  Slot a = factorOf(l, l[op.operands[0]], type, isTf32),
-       b = factorOf(l, l[op.operands[1]], type, isTf32);
+  Slot a = convertDotOperand(l, l[op.operands[0]], type, isTf32),
+       b = convertDotOperand(l, l[op.operands[1]], type, isTf32);
   Slot sum = l.allocate({.element = type});
   View left = l.viewOf(a), right = l.viewOf(b);
   size_t rank = result.type.shape.size();
@@ -111,8 +115,8 @@ void multiply(Lowering &l, const Op &op, const Slot &result, const Slot &c,
   });
 }
 
-/// Its segments: a, b, the accumulator, perhaps a token, then `useD` and a
-/// predicate.
+/// Lowers `ttng.tc_gen5_mma`. The operands are a, b, the accumulator, an
+/// optional token, `useD` and a predicate.
 void lowerTensorMemoryDot(Lowering &l, const Op &op) {
   size_t flags = l[op.operands[3]].type.kind == Type::Kind::Token ? 4 : 3;
   const Slot &accumulator = l[op.operands[2]];
@@ -120,7 +124,7 @@ void lowerTensorMemoryDot(Lowering &l, const Op &op) {
     l.refuse("an unsigned " + op.name());
   l.when(l.isOn(&l[op.operands[flags + 1]], {}), [&] {
     Slot sums = l.contentsOf(accumulator);
-    multiply(l, op, sums, sums, &l[op.operands[flags]]);
+    emitDot(l, op, sums, sums, &l[op.operands[flags]]);
     l.copy(l.viewOf(accumulator), l.viewOf(sums), sums.type.shape);
   });
 }
@@ -128,11 +132,11 @@ void lowerTensorMemoryDot(Lowering &l, const Op &op) {
 } // namespace
 
 void addReductions(Table &table) {
-  table["tt.reduce"] = table["tt.scan"] = lowerCombining;
+  table["tt.reduce"] = table["tt.scan"] = lowerReduceOrScan;
   table["tt.histogram"] = lowerHistogram;
   table["tt.dot"] =
       table["ttng.warp_group_dot"] = [](Lowering &l, const Op &op) {
-        multiply(l, op, l[op.results[0]], l[op.operands[2]], l.optional(op, 3));
+        emitDot(l, op, l[op.results[0]], l[op.operands[2]], l.optional(op, 3));
       };
   table["ttng.warp_group_dot_wait"] = [](Lowering &l, const Op &op) {
     for (auto [result, operand] : llvm::zip(op.results, op.operands))

@@ -1,11 +1,12 @@
-/// Ops that move elements about, and compute none.
+/// Lowers the ops that rearrange elements without computing on them.
 
 #include "oracles/devices/cpu/compiler/Lowering.h"
 
 namespace trireduce::compiler {
 namespace {
 
-/// Where an op may reorder the elements, keeping their order is one way.
+/// Lowers an op whose result can share its operand's cells. For an op that is
+/// allowed to reorder elements, keeping their order is one valid choice.
 void lowerAlias(Lowering &l, const Op &op) {
   l.alias(op.results[0], l[op.operands[0]]);
 }
@@ -20,7 +21,8 @@ void lowerRange(Lowering &l, const Op &op) {
   });
 }
 
-/// Copies the operand, which is read with these strides from this offset on.
+/// Copies the first operand to `result`, reading it with `strides` from
+/// `offset` onward.
 void lowerStrided(Lowering &l, const Op &op, const Slot &result,
                   ArrayRef<int64_t> strides, int64_t offset = 0) {
   l.copy(l.viewOf(result), l.viewOf(l.cell(l[op.operands[0]], offset), strides),
@@ -59,8 +61,9 @@ void lowerSlice(Lowering &l, const Op &op) {
   lowerStrided(l, op, l[op.results[0]], strides, offset);
 }
 
-/// `tt.join` interleaves its two operands, and `tt.cat` appends one.
-void lowerPair(Lowering &l, const Op &op) {
+/// Lowers `tt.join`, which interleaves its two operands, and `tt.cat`, which
+/// concatenates them.
+void lowerJoinOrCat(Lowering &l, const Op &op) {
   bool interleaves = op.name() == "tt.join";
   int64_t count = l[op.operands[0]].type.count();
   for (int64_t half : {0, 1})
@@ -101,7 +104,7 @@ void addShapes(Table &table) {
   table["tt.broadcast"] = lowerBroadcast;
   table["tt.trans"] = lowerTranspose;
   table["tt.split"] = lowerSplit;
-  table["tt.join"] = table["tt.cat"] = lowerPair;
+  table["tt.join"] = table["tt.cat"] = lowerJoinOrCat;
   table["tt.gather"] = lowerGather;
   table["amdg.extract_slice"] = lowerSlice;
 }

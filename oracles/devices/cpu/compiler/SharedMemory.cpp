@@ -1,4 +1,5 @@
-/// Shared memory and Blackwell's tensor memory: allocations, views and copies.
+/// Lowers allocations, views and copies of shared memory and of Blackwell's
+/// tensor memory.
 
 #include "oracles/devices/cpu/compiler/Lowering.h"
 
@@ -13,7 +14,8 @@ void setView(Lowering &l, const Slot &slot, const Element &base,
             {stride, l.defined()});
 }
 
-/// Unlike `Lowering::viewOf`, it lets the view be undefined.
+/// Loads the strides of a view. Unlike `Lowering::viewOf`, it accepts a view
+/// that is undefined.
 std::vector<Val> stridesIn(Lowering &l, const Slot &slot) {
   std::vector<Val> strides;
   for (int64_t axis = 1; axis < slot.type.cells(); ++axis)
@@ -33,9 +35,10 @@ void lowerAllocation(Lowering &l, const Op &op) {
           view.strides);
 }
 
-/// The result has the last dimensions of the source. One that lies outside the
-/// source is a fault when it is accessed.
-void lowerPart(Lowering &l, const Op &op, ArrayRef<Element> offsets) {
+/// Creates a view of the source at `offsets`. The result has the source's
+/// trailing dimensions. A view that is out of bounds faults only when it is
+/// accessed.
+void lowerViewAt(Lowering &l, const Op &op, ArrayRef<Element> offsets) {
   const Slot &source = l[op.operands[0]], &result = l[op.results[0]];
   std::vector<int64_t> extents = result.type.shape;
   extents.insert(extents.begin(), source.type.shape.size() - extents.size(), 1);
@@ -60,7 +63,7 @@ void lowerSubview(Lowering &l, const Op &op) {
     offsets.push_back({l.integer(offset), l.defined()});
   for (ir::ValueId operand : ArrayRef(op.operands).drop_front())
     offsets.push_back(l.get(l[operand]));
-  lowerPart(l, op, offsets);
+  lowerViewAt(l, op, offsets);
 }
 
 void lowerTranspose(Lowering &l, const Op &op) {
@@ -71,7 +74,8 @@ void lowerTranspose(Lowering &l, const Op &op) {
   setView(l, l[op.results[0]], l.read(l.cell(source), "i64"), permuted);
 }
 
-/// Only a view whose elements lie in order keeps strides when it is reshaped.
+/// Lowers `ttg.memdesc_reshape`. Only a contiguous view can still be described
+/// by strides after a reshape, so any other traps as unsupported.
 void lowerReshape(Lowering &l, const Op &op) {
   const Slot &source = l[op.operands[0]], &result = l[op.results[0]];
   for (auto [stride, dense, extent] :
@@ -84,7 +88,8 @@ void lowerReshape(Lowering &l, const Op &op) {
           l.viewOf({}, stridesOf(result.type.shape)).strides);
 }
 
-/// Its operands: the target, perhaps a token, the value, a predicate.
+/// Lowers `ttng.tmem_store`. The operands are the target, an optional token,
+/// the value and a predicate.
 void lowerTensorMemoryStore(Lowering &l, const Op &op) {
   const Slot &value = l[op.operands[op.operands.size() - 2]];
   l.when(l.isOn(&l[op.operands.back()], {}), [&] {

@@ -38,16 +38,17 @@ public:
   }
 
   void addSetUp() {
-    begin("triSetUp");
+    beginFunction("triSetUp");
     for (GlobalVariable &global : module.globals())
       call("triGlobal", {&global, sizeOf(global.getValueType()),
                          builder.getInt64(global.isConstant())});
     builder.CreateRetVoid();
   }
 
-  /// Prints what `main` returns. False if that is no single number.
+  /// Adds `triMain`, which calls `main` and prints its result. Returns false if
+  /// `main` returns something other than void or a single number.
   bool addMain(Function &main) {
-    begin("triMain");
+    beginFunction("triMain");
     Value *result = builder.CreateCall(&main);
     Type *type = result->getType();
     if (type->isIntegerTy() || type->isFloatingPointTy()) {
@@ -64,7 +65,8 @@ public:
   }
 
 private:
-  /// With no target to ask, the pass takes every one of them apart.
+  /// Expands masked loads and stores into scalar ones. With no target
+  /// information, the pass expands all of them.
   static void scalarizeMaskedAccesses(Function &function) {
     FunctionAnalysisManager analyses;
     analyses.registerPass([] { return PassInstrumentationAnalysis(); });
@@ -73,7 +75,7 @@ private:
     ScalarizeMaskedMemIntrinPass().run(function, analyses);
   }
 
-  void begin(StringRef name) {
+  void beginFunction(StringRef name) {
     auto *function =
         Function::Create(FunctionType::get(builder.getVoidTy(), false),
                          Function::ExternalLinkage, name, module);
@@ -97,14 +99,14 @@ private:
   Value *sizeOf(Type *type) {
     return builder.getInt64(module.getDataLayout().getTypeStoreSize(type));
   }
-  Value *wide(Value *integer) {
+  Value *toInt64(Value *integer) {
     return builder.CreateZExtOrTrunc(integer, builder.getInt64Ty());
   }
 
   void report(StringRef function, Value *isBad) {
     call(function,
-         {wide(isBad->getType()->isVectorTy() ? builder.CreateOrReduce(isBad)
-                                              : isBad)});
+         {toInt64(isBad->getType()->isVectorTy() ? builder.CreateOrReduce(isBad)
+                                                 : isBad)});
   }
 
   void checkArithmetic(BinaryOperator &op) {
@@ -166,17 +168,17 @@ private:
            {instruction.getOperand(0),
             sizeOf(instruction.getOperand(1)->getType()), builder.getInt64(1)});
     } else if (auto *copy = dyn_cast<MemTransferInst>(&instruction)) {
-      call("triCheckCopy",
-           {copy->getRawDest(), copy->getRawSource(), wide(copy->getLength())});
+      call("triCheckCopy", {copy->getRawDest(), copy->getRawSource(),
+                            toInt64(copy->getLength())});
     } else if (auto *set = dyn_cast<MemSetInst>(&instruction)) {
-      call("triCheckStore", {set->getRawDest(), wide(set->getLength())});
+      call("triCheckStore", {set->getRawDest(), toInt64(set->getLength())});
     } else if (auto *stack = dyn_cast<AllocaInst>(&instruction)) {
       Value *each = builder.getInt64(
           module.getDataLayout().getTypeAllocSize(stack->getAllocatedType()));
       stack->replaceAllUsesWith(
           call("aligned_alloc",
                {builder.getInt64(stack->getAlign().value()),
-                builder.CreateMul(each, wide(stack->getArraySize()))},
+                builder.CreateMul(each, toInt64(stack->getArraySize()))},
                stack->getType()));
       stack->eraseFromParent();
     } else if (instruction.isLifetimeStartOrEnd()) {
@@ -194,7 +196,8 @@ private:
   IRBuilder<> builder;
 };
 
-/// A program comes from anyone, and gets nothing of the system but these.
+/// Returns true if `name` is an allowed libm function. A program is untrusted,
+/// so these are the only system functions that it may call.
 bool isMathFunction(StringRef name) {
   constexpr StringRef names =
       "acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh erf erfc exp "

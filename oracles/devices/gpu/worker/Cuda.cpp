@@ -1,5 +1,6 @@
-/// The CUDA driver API. Its ABI is stable, so the few parts that a launch needs
-/// are spelled out here, and building needs no CUDA toolkit.
+/// Implements `Driver` with the CUDA driver API. Its ABI is stable, so the few
+/// parts that a launch needs are declared here, and the build needs no CUDA
+/// toolkit.
 
 #include "oracles/devices/gpu/worker/Driver.h"
 

@@ -1,4 +1,4 @@
-/// The HIP runtime, through the types of its own header.
+/// Implements `Driver` with the HIP runtime, using the types from HIP's header.
 
 #include "oracles/devices/gpu/worker/Driver.h"
 
@@ -6,7 +6,8 @@
 
 #include <cstdlib>
 
-/// Newer headers rename some functions with macros, so the name is expanded.
+/// Newer headers rename some functions with macros, so the name is expanded
+/// before it is turned into a string.
 #define HIP_NAME(function) #function
 #define HIP_CALL(function, ...)                                                \
   nameOf(library.get<decltype(function)>(HIP_NAME(function))(__VA_ARGS__))
@@ -60,7 +61,8 @@ public:
 
   std::string upload(const std::string &bytes, uint64_t &address) override {
     void *memory = nullptr;
-    // The header overloads this one with a template.
+    // The header overloads hipMalloc with a template, so `decltype` cannot be
+    // used.
     std::string error = nameOf(library.get<hipError_t(void **, size_t)>(
         "hipMalloc")(&memory, std::max<size_t>(bytes.size(), 1)));
     address = reinterpret_cast<uint64_t>(memory);
