@@ -35,10 +35,11 @@ Expected<Array> Array::parse(StringRef file) {
   if (!type || !extents)
     return badInput("its elements are not little-endian integers, floats or "
                     "booleans. Convert it with astype.");
-  Array array{type[1].str(),
-              {},
-              order.matches(header),
-              file.substr(2 + width + length).str()};
+  Array array{
+      type[1].str(),
+      {},
+      order.matches(header),
+      std::make_shared<const std::string>(file.substr(2 + width + length))};
   uint64_t size = itemSize(array.descr);
   llvm::SmallVector<StringRef> parts;
   llvm::SplitString(extents[1], parts, ", L");
@@ -46,9 +47,9 @@ Expected<Array> Array::parse(StringRef file) {
     part.getAsInteger(10, array.shape.emplace_back());
     size = llvm::SaturatingMultiply<uint64_t>(size, array.shape.back());
   }
-  if (size != array.bytes.size())
+  if (size != array.bytes().size())
     return badInput("its shape calls for " + Twine(size) +
-                    " bytes, but it has " + Twine(array.bytes.size()) +
+                    " bytes, but it has " + Twine(array.bytes().size()) +
                     ". Copy the file again.");
   return array;
 }
@@ -63,7 +64,7 @@ Array Array::of(StringRef type, std::string bytes) {
   return {(size == 1 ? "|" : "<") + std::string(1, kind) + std::to_string(size),
           {count},
           false,
-          std::move(bytes)};
+          std::make_shared<const std::string>(std::move(bytes))};
 }
 
 std::string Array::str() const {
@@ -79,7 +80,7 @@ std::string Array::str() const {
   return magic.str() +
          std::string{1, 0, static_cast<char>(header.size()),
                      static_cast<char>(header.size() >> 8)} +
-         header + bytes;
+         header + *storage;
 }
 
 bool Array::suits(StringRef type) const {

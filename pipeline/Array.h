@@ -3,25 +3,34 @@
 
 #include "support/Error.h"
 
+#include <memory>
 #include <vector>
 
 namespace trireduce {
 
-/// The contents of a NumPy `.npy` file.
+/// The contents of a NumPy `.npy` file. A copy shares the bytes.
 struct Array {
   static Expected<Array> parse(StringRef file);
-  /// Of one dimension. A type that NumPy lacks is stored as unsigned integers.
+  /// Returns an array of one dimension. A type that NumPy lacks is stored as
+  /// unsigned integers.
   static Array of(StringRef type, std::string bytes);
   std::string str() const;
 
-  /// Whether its elements can be those of a pointer to `type`.
+  /// Returns whether its elements can be those of a pointer to `type`.
   bool suits(StringRef type) const;
+
+  StringRef bytes() const { return *storage; }
+  /// Returns an array of the same type and shape, which was read from no file.
+  Array withBytes(std::string other) const {
+    return {descr, shape, fortranOrder,
+            std::make_shared<const std::string>(std::move(other))};
+  }
 
   /// NumPy's name for the element type, such as "<f4".
   std::string descr;
   std::vector<int64_t> shape;
   bool fortranOrder = false;
-  std::string bytes;
+  std::shared_ptr<const std::string> storage;
   /// The file that it was read from, if any.
   std::string path;
 };

@@ -7,12 +7,48 @@
 
 namespace trireduce {
 
-/// How to print the IR that the passes leave.
-enum class Form { None, Generic, Custom };
+/// Names a compiler. With nothing set, the input decides between a Triton that
+/// is found on this machine and the built-in MLIR.
+struct CompilerChoice {
+  /// Returns the flags of `mlir-opt` that load its plugins and allow
+  /// unregistered dialects.
+  std::vector<std::string> optFlags() const;
+
+  /// An interpreter that has Triton.
+  std::string python;
+  /// A tool with the command line of `mlir-opt`, and more arguments for it.
+  std::string opt;
+  std::vector<std::string> optArguments;
+  /// A program made with `TriReduceMain`, in place of the built-in MLIR.
+  std::string worker;
+  std::vector<std::string> dialectPlugins, passPlugins;
+  bool allowUnregistered = false;
+};
+
+constexpr StringRef unregisteredFlag = "--allow-unregistered-dialect";
+
+/// The steps of a compilation, after any of which a job can stop.
+enum class CompileStage {
+  /// The IR is parsed and verified.
+  Verifier,
+  Passes,
+  /// Triton's own stages go on from the passes to a binary for the target.
+  Codegen,
+};
+
+/// How to print what a job leaves.
+enum class Form {
+  None,
+  Generic,
+  Custom,
+  /// A `Packet` with the kernel's metadata and its binary. The job has to stop
+  /// after `Codegen`, and whatever stages its IR still needs are run.
+  Binary,
+};
 
 /// How much a run may share with the runs before it.
 enum class Isolation {
-  /// A worker that has run other jobs. The cheapest.
+  /// A worker that has run other jobs, which is the cheapest.
   Warm,
   /// A worker that has run nothing else, always at the same addresses.
   Forked,
@@ -20,32 +56,28 @@ enum class Isolation {
   Fresh,
 };
 
-/// What Triton's own stages compile for.
-struct Target {
-  /// "hip:gfx942" or "cuda:90".
-  std::string name;
-  /// "num_warps=8", as `triton.compile` takes them.
-  std::vector<std::string> options;
-};
-
+/// One run of a compiler. It carries its own settings, so one compiler serves
+/// jobs for any target and environment.
 struct Job {
-  /// Verifies `ir` and prints it as a result is written.
-  static Job toCustomForm(StringRef ir) {
-    return {
-        .ir = ir, .print = Form::Custom, .printLocations = hasLocations(ir)};
+  /// Returns a job that verifies the IR and prints it as a result is written.
+  static Job toCustomForm(const Reproducer &input) {
+    return {.input = input,
+            .stopAfter = CompileStage::Verifier,
+            .print = Form::Custom,
+            .printLocations = hasLocations(input.ir)};
   }
 
-  StringRef ir;
-  Pipeline pipeline;
+  /// Returns the passes that it runs.
+  const Pipeline &pipeline() const;
+
+  const Reproducer &input;
+  CompileStage stopAfter = CompileStage::Passes;
   Form print = Form::None;
   bool printLocations = false;
   Isolation isolation = Isolation::Warm;
-  /// Run the whole pipeline in one pass manager, even on a back end that then
+  /// Runs the whole pipeline in one pass manager, even on a back end that then
   /// cannot tell which pass failed.
   bool together = false;
-  /// On Triton: go on through its own stages, and print a line of JSON that
-  /// describes the kernel, then its binary.
-  std::optional<Target> binaryFor;
 };
 
 /// A compiler's answer to a pipeline that it is only asked to build.
@@ -60,39 +92,37 @@ struct BuiltPipeline {
 class Compiler {
 public:
   struct Info {
-    /// "Triton 3.6.0".
+    /// Its name and version, such as "Triton 3.6.0".
     std::string name;
-    /// The interpreter or the tool. Empty for the built-in MLIR.
+    /// The interpreter or the tool. It is empty for the built-in MLIR.
     std::string path;
-    /// The options of ours that choose this compiler.
-    std::vector<std::string> flags;
+    /// The choice that gives this very compiler again.
+    CompilerChoice choice;
     /// The compiler's own command for a reproducer, up to the file's name.
     std::vector<std::string> optCommand;
+
     bool mayHaveAssertions = true;
     /// Whether a pass can be given with only some of its options.
     bool knowsOptionDefaults = true;
     /// Whether `Job::together` makes a difference to the passes.
     bool runsPassesApart = false;
-    /// Set if a job that prints nothing goes on from its passes to a binary.
-    std::optional<Target> codegen;
+    /// Whether it has `remainingStages` and `CompileStage::Codegen`.
+    bool hasTritonStages = false;
   };
 
   virtual ~Compiler() = default;
 
   virtual const Info &info() const = 0;
-  /// `ir` is where a back end looks up the target, if a pass needs one that the
-  /// pipeline does not name.
-  virtual Expected<BuiltPipeline> build(const Pipeline &pipeline,
-                                        StringRef ir) = 0;
-  /// Fails only when the compiler cannot be started.
+  /// Parses the text of a pipeline and constructs its passes, but runs none. A
+  /// back end may take the target and the settings from `context`.
+  virtual Expected<BuiltPipeline> build(StringRef pipeline,
+                                        const Reproducer &context) = 0;
+  /// Fails only if the compiler cannot be started or reached. All that the
+  /// compiler does with the job, crashes included, is in the outcome.
   virtual Expected<Outcome> run(const Job &job, const Limits &limits) = 0;
-  /// The passes that take Triton IR from where `start` leaves it to the LLVM
-  /// dialect.
-  virtual Expected<Pipeline> remainingStages(const Reproducer & /*start*/,
-                                             const Target & /*target*/) {
-    return missing(info().name + " cannot tell Triton's stages. Choose a "
-                                 "Triton with --python, or give --pipeline.");
-  }
+  /// Returns the passes that take Triton IR from where `start` leaves it to the
+  /// LLVM dialect, for the target of its settings.
+  virtual Expected<Pipeline> remainingStages(const Reproducer &start);
 };
 
 } // namespace trireduce

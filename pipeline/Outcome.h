@@ -10,7 +10,7 @@ namespace trireduce {
 /// An address in a crashed compiler.
 struct Frame {
   std::string library;
-  /// As in the library's symbol table.
+  /// The address as the library's symbol table has it.
   uint64_t address = 0;
 };
 
@@ -20,7 +20,7 @@ struct Outcome {
     Passed,
     /// The compiler reported an error, and ended in order.
     Failed,
-    /// A signal or an unexpected exit.
+    /// The compiler ended by a signal or an unexpected exit.
     Died,
     TimedOut,
     OutOfMemory,
@@ -32,8 +32,8 @@ struct Outcome {
   End end = End::Passed;
   /// Whether the input parsed and verified, so that passes began to run.
   bool started = false;
-  /// The passes that were running at the end, outermost first. Empty if the
-  /// back end cannot tell.
+  /// The passes that were running at the end, outermost first. It is empty if
+  /// the back end cannot tell.
   std::vector<std::string> passes;
   /// Whether the verifier rejected what the last pass left.
   bool leftInvalidIr = false;
@@ -41,7 +41,7 @@ struct Outcome {
   int signal = 0;
   uint64_t faultAddress = 0;
   bool stackOverflow = false;
-  /// Innermost first.
+  /// The stack at the signal, innermost first.
   std::vector<Frame> frames;
 
   /// All that the compiler said, and where in it the last pass began.

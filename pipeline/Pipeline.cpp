@@ -12,23 +12,6 @@ using Node = Pipeline::Node;
 constexpr StringRef rootAnchor = "builtin.module";
 constexpr unsigned maxNesting = 64;
 
-/// The position after the quoted or braced text that opens at `at`. Options
-/// know no other brackets, and both kinds of quotes.
-size_t skipOptionGroup(StringRef text, size_t at) {
-  unsigned depth = 0;
-  for (; at < text.size(); ++at) {
-    char c = text[at];
-    if (c == '"' || c == '\'')
-      at = text.find(c, at + 1);
-    if (at == StringRef::npos)
-      break;
-    depth += static_cast<int>(c == '{') - static_cast<int>(c == '}');
-    if (depth == 0)
-      return at + 1;
-  }
-  return StringRef::npos;
-}
-
 class PipelineParser {
 public:
   explicit PipelineParser(StringRef text) : rest(text) {}
@@ -131,6 +114,21 @@ bool unwrap(std::vector<Node> &nodes, StringRef name) {
 
 } // namespace
 
+size_t skipOptionGroup(StringRef text, size_t at) {
+  unsigned depth = 0;
+  for (; at < text.size(); ++at) {
+    char c = text[at];
+    if (c == '"' || c == '\'')
+      at = text.find(c, at + 1);
+    if (at == StringRef::npos)
+      break;
+    depth += static_cast<int>(c == '{') - static_cast<int>(c == '}');
+    if (depth == 0)
+      return at + 1;
+  }
+  return StringRef::npos;
+}
+
 std::vector<PassOption> parsePassOptions(StringRef text) {
   std::vector<PassOption> options;
   for (text = text.ltrim(); !text.empty(); text = text.ltrim()) {
@@ -171,6 +169,10 @@ Expected<Pipeline> Pipeline::parse(StringRef text) {
   if (!unwrap(pipeline.nodes, rootAnchor))
     unwrap(pipeline.nodes, "any");
   return pipeline;
+}
+
+std::optional<Pipeline> Pipeline::tryParse(StringRef text) {
+  return llvm::expectedToOptional(parse(text));
 }
 
 std::string Pipeline::str() const {

@@ -10,7 +10,8 @@ namespace trireduce {
 
 struct PassOption {
   std::string name;
-  /// As written, with its quotes or braces. A bare flag has none.
+  /// The value as it is written, with its quotes or braces. A bare flag has
+  /// none.
   std::optional<std::string> value;
 
   std::string str() const { return value ? name + "=" + *value : name; }
@@ -25,7 +26,7 @@ struct Pass {
   std::vector<std::string> anchors;
 
   const PassOption *findOption(StringRef option) const;
-  /// `name{a=1 b=2}`.
+  /// Returns the pass as a pipeline spells it: `name{a=1 b=2}`.
   std::string str() const;
   bool operator==(const Pass &) const = default;
 };
@@ -35,21 +36,24 @@ class Pipeline {
 public:
   /// Reads MLIR's textual form. The outer `builtin.module(...)` is optional.
   static Expected<Pipeline> parse(StringRef text);
+  /// Does the same for text that may well be no pipeline, where why it is none
+  /// is of no interest.
+  static std::optional<Pipeline> tryParse(StringRef text);
   std::string str() const;
 
-  /// The passes in the order in which they run.
+  /// Returns the passes in the order in which they run.
   std::vector<Pass> passes() const;
   std::vector<std::string> passNames() const;
   bool empty() const { return nodes.empty(); }
-  /// Whether it takes Triton IR to the LLVM dialect.
+  /// Returns whether it takes Triton IR to the LLVM dialect.
   bool lowersToLlvm() const;
 
-  /// A pipeline of `passes`, with this one's flags.
+  /// Returns a pipeline of `passes`, with this one's flags.
   Pipeline withPasses(ArrayRef<Pass> passes) const;
 
-  /// Without the `any(...)` that Triton writes around a whole pipeline, which
-  /// would run its module passes on the functions. In a pipeline from elsewhere
-  /// that `any` is meant.
+  /// Returns the pipeline without the `any(...)` that Triton writes around a
+  /// whole pipeline, which would run its module passes on the functions. In a
+  /// pipeline from elsewhere that `any` is meant.
   Pipeline withoutOuterAny() const;
 
   bool verifyEach = true;
@@ -59,7 +63,7 @@ public:
   struct Node {
     std::string name;
     std::vector<PassOption> options;
-    /// Empty for a pass. A nest with nothing in it is dropped.
+    /// It is empty for a pass. A nest with nothing in it is dropped.
     std::vector<Node> children;
   };
 
@@ -69,6 +73,11 @@ private:
 
 /// Reads `a=1 b={2,3} c`.
 std::vector<PassOption> parsePassOptions(StringRef text);
+
+/// Returns the position after the quoted or braced text that opens at `at`, or
+/// `npos` if it never closes. Options know no other brackets, and both kinds of
+/// quotes.
+size_t skipOptionGroup(StringRef text, size_t at);
 
 } // namespace trireduce
 

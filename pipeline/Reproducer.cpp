@@ -8,7 +8,7 @@ namespace {
 
 constexpr StringRef blockOpen = "{-#", blockClose = "#-}";
 
-/// The position of `token` outside strings and comments, from `at` on.
+/// Returns the position of `token` outside strings and comments, from `at` on.
 size_t findToken(StringRef text, StringRef token, size_t at) {
   while (at < text.size()) {
     StringRef rest = text.substr(at);
@@ -75,6 +75,22 @@ Expected<std::string> takeSettings(StringRef body, Pipeline &pipeline) {
 
 } // namespace
 
+CompileSettings
+CompileSettings::overriddenBy(const CompileSettings &chosen) const {
+  auto nameOf = [](StringRef option) { return option.split('=').first; };
+  CompileSettings merged = *this;
+  if (!chosen.target.empty())
+    merged.target = chosen.target;
+  std::erase_if(merged.options, [&](StringRef option) {
+    return llvm::is_contained(llvm::map_range(chosen.options, nameOf),
+                              nameOf(option));
+  });
+  llvm::append_range(merged.options, chosen.options);
+  for (const auto &[name, value] : chosen.environment)
+    merged.environment[name] = value;
+  return merged;
+}
+
 Expected<Reproducer> Reproducer::parse(StringRef text) {
   Reproducer reproducer;
   while (true) {
@@ -120,6 +136,12 @@ bool Reproducer::needsTriton() const {
 }
 
 bool isBytecode(StringRef ir) { return ir.starts_with("ML\xEFR"); }
+
+bool startsLikeIr(StringRef head) {
+  static const Regex start =
+      R"(\A(?:\s|//.*)*(?:[#!][\w.$]+\s*=|%[\w.$]|"\w+\.[\w.]+"\s*\(|module(?: attributes| @\S+)* ?\{|\w+\.[\w.]+ +(?:\w+ +)*[@%"{]|\z))";
+  return start.matches(head);
+}
 
 bool isTritonIr(StringRef ir) {
   // Bytecode lists the names of its dialects, each ending in a NUL.

@@ -3,35 +3,66 @@
 
 #include "pipeline/Pipeline.h"
 
+#include <map>
+
 namespace trireduce {
 
-/// IR, and the passes to run on it.
-struct Reproducer {
-  /// Text in any form with no `mlir_reproducer` block, or bytecode.
-  std::string ir;
-  Pipeline pipeline;
+/// All that decides a compilation, besides its IR and its passes.
+struct CompileSettings {
+  /// Returns these settings with each part that `chosen` has in its place.
+  /// Options and variables are replaced one by one, by their names.
+  CompileSettings overriddenBy(const CompileSettings &chosen) const;
+  bool operator==(const CompileSettings &) const = default;
 
+  /// What Triton's own stages compile for: "hip:gfx942" or "cuda:90". It is
+  /// empty if it is not known.
+  std::string target;
+  /// Options of those stages, such as "num_warps=8".
+  std::vector<std::string> options;
+  /// Variables that the compiler's process has on top of our own environment.
+  std::map<std::string, std::string> environment;
+};
+
+/// IR, the passes to run on it, and the settings to run them under.
+struct Reproducer {
   /// Splits the text of a reproducer file. The IR keeps its line numbers. The
   /// pipeline is empty if the text has none.
   static Expected<Reproducer> parse(StringRef text);
 
-  /// The file that `mlir-opt --run-reproducer` takes. With no passes, the IR.
+  /// Returns the file that `mlir-opt --run-reproducer` takes, or the IR if
+  /// there are no passes. That format has no place for the settings.
   std::string str() const;
 
-  /// Whether its IR or a pass is Triton's. A reduction may leave only the pass.
+  Reproducer withIr(std::string other) const {
+    return {std::move(other), pipeline, settings};
+  }
+  Reproducer withPipeline(Pipeline other) const {
+    return {ir, std::move(other), settings};
+  }
+
+  /// Returns whether its IR or a pass is Triton's. A reduction may leave only
+  /// the pass.
   bool needsTriton() const;
+
+  /// Text in any form with no `mlir_reproducer` block, or bytecode.
+  std::string ir;
+  Pipeline pipeline;
+  CompileSettings settings;
 };
 
 bool isBytecode(StringRef ir);
 
-/// Whether `ir`, as text or bytecode, uses one of Triton's dialects.
+/// Returns whether a text that starts with `head` starts like IR.
+bool startsLikeIr(StringRef head);
+
+/// Returns whether `ir`, as text or bytecode, uses one of Triton's dialects.
 bool isTritonIr(StringRef ir);
 
-/// "hip:gfx942" or "cuda:90", from the module's attributes or the passes'
-/// options. Empty if neither names one.
+/// Returns "hip:gfx942" or "cuda:90", from the module's attributes or the
+/// passes' options. It is empty if neither names a target.
 std::string targetOf(StringRef ir, const Pipeline &pipeline);
 
-/// Whether `ir` may carry source locations.
+/// Returns whether `ir` may carry source locations.
 bool hasLocations(StringRef ir);
 std::string withoutLocations(StringRef text);
 

@@ -4,6 +4,7 @@
 #include "support/Strings.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace trireduce {
 namespace {
@@ -15,21 +16,21 @@ public:
 
   Expected<ResolvedPipeline> run() {
     result.pipeline = asked.pipeline;
-    auto built = compiler.build(result.pipeline, asked.ir);
+    auto built = compiler.build(result.pipeline.str(), asked);
     if (built && !built->accepted) {
       std::vector<Pass> kept;
       for (Pass &pass : asked.pipeline.passes())
         if (Error error = repair(std::move(pass), kept))
           return error;
       result.pipeline = asked.pipeline.withPasses(kept);
-      built = compiler.build(result.pipeline, asked.ir);
+      built = compiler.build(result.pipeline.str(), asked);
     }
     if (!built)
       return built.takeError();
     if (!built->accepted)
       return refusal("the pipeline", built->text);
     // Some passes print options that do not parse back.
-    if (auto printed = llvm::expectedToOptional(Pipeline::parse(built->text)))
+    if (auto printed = Pipeline::tryParse(built->text))
       compareWith(printed->passes());
     return std::move(result);
   }
@@ -44,7 +45,7 @@ private:
     if (llvm::is_contained(result.unknownPasses, pass.name))
       return Error::success();
     while (!llvm::is_contained(kept, pass)) {
-      auto built = compiler.build(Pipeline().withPasses(pass), asked.ir);
+      auto built = compiler.build(Pipeline().withPasses(pass).str(), asked);
       if (!built)
         return built.takeError();
       Regex::Match option = noOption.find(built->text),
@@ -117,9 +118,10 @@ private:
   }
 
   Error refusal(const Twine &what, StringRef reason) const {
-    return badInput(name + " refuses " + what + ": " +
-                    printable(reason.trim().split('\n').first, 300) +
-                    ". Correct it with --pipeline.");
+    return asRejection(
+        badInput(name + " refuses " + what + ": " +
+                 printable(reason.trim().split('\n').first, 300) +
+                 ". Correct it with --pipeline."));
   }
 
   Compiler &compiler;
@@ -129,6 +131,13 @@ private:
 };
 
 } // namespace
+
+std::string
+ResolvedPipeline::describeUnknownPasses(const Compiler &compiler) const {
+  return compiler.info().name + " lacks " +
+         countOf(unknownPasses.size(), "pass") +
+         " of the pipeline: " + llvm::join(unknownPasses, ", ");
+}
 
 Expected<ResolvedPipeline> resolve(Compiler &compiler,
                                    const Reproducer &reproducer) {

@@ -7,16 +7,21 @@ namespace trireduce {
 
 /// A pipeline as one compiler can run it.
 struct ResolvedPipeline {
-  /// Nested as each pass requires, without what the compiler lacks.
+  /// Returns a phrase such as "Triton 3.6.0 lacks 1 pass of the pipeline: x".
+  std::string describeUnknownPasses(const Compiler &compiler) const;
+
+  /// Each pass is nested as it requires, and what the compiler lacks is left
+  /// out.
   Pipeline pipeline;
-  /// The same with each named pipeline replaced by its passes, if it has any.
+  /// If there are named pipelines, this has each replaced by its passes.
   std::optional<Pipeline> expanded;
   std::vector<std::string> unknownPasses;
   /// A sentence for each way in which an option will differ from the request.
   std::vector<std::string> optionNotes;
 };
 
-/// Fails if an option has a value that the compiler refuses.
+/// Fits the pipeline to `compiler`. An option whose value the compiler refuses
+/// is a `Rejection`.
 Expected<ResolvedPipeline> resolve(Compiler &compiler,
                                    const Reproducer &reproducer);
 

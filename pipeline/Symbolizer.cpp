@@ -12,7 +12,6 @@
 namespace trireduce {
 namespace {
 
-using llvm::expectedToOptional;
 using llvm::StringRef;
 using Elf = llvm::object::ELF64LEFile;
 
@@ -31,23 +30,8 @@ class Library {
 public:
   explicit Library(const std::string &path)
       : name(llvm::sys::path::filename(path)) {
-    auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
-                                            /*RequiresNullTerminator=*/false);
-    if (!file)
-      return;
-    bytes = std::move(*file);
-    auto elf = expectedToOptional(Elf::create(bytes->getBuffer()));
-    auto sections = elf ? expectedToOptional(elf->sections()) : std::nullopt;
-    if (!elf || !sections)
-      return;
-    for (unsigned kind : {llvm::ELF::SHT_SYMTAB, llvm::ELF::SHT_DYNSYM})
-      for (const Elf::Elf_Shdr &section : *sections)
-        if (section.sh_type == kind && symbols.empty()) {
-          symbols =
-              expectedToOptional(elf->symbols(&section)).value_or(symbols);
-          strings = expectedToOptional(elf->getStringTableForSymtab(section))
-                        .value_or("");
-        }
+    // A library with no readable symbols gets addresses in place of names.
+    llvm::consumeError(readSymbols(path));
   }
 
   /// Notes that the name of `address` will be wanted.
@@ -63,6 +47,29 @@ public:
   }
 
 private:
+  llvm::Error readSymbols(const std::string &path) {
+    auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/false);
+    if (!file)
+      return llvm::errorCodeToError(file.getError());
+    bytes = std::move(*file);
+    auto elf = Elf::create(bytes->getBuffer());
+    auto sections = elf ? elf->sections() : elf.takeError();
+    if (!sections)
+      return sections.takeError();
+    for (unsigned kind : {llvm::ELF::SHT_SYMTAB, llvm::ELF::SHT_DYNSYM})
+      for (const Elf::Elf_Shdr &section : *sections) {
+        if (section.sh_type != kind || !symbols.empty())
+          continue;
+        if (llvm::Error error =
+                elf->getStringTableForSymtab(section).moveInto(strings))
+          return error;
+        if (llvm::Error error = elf->symbols(&section).moveInto(symbols))
+          return error;
+      }
+    return llvm::Error::success();
+  }
+
   /// One scan for all addresses costs less than sorting the table would.
   void resolvePending() {
     llvm::sort(pending);
@@ -73,8 +80,8 @@ private:
       for (auto at = llvm::lower_bound(pending, start);
            at != pending.end() && *at - start < symbol.st_size; ++at)
         if (!names.contains(*at))
-          names[*at] = functionName(
-              expectedToOptional(symbol.getName(strings)).value_or(""));
+          names[*at] =
+              functionName(strings.substr(symbol.st_name).split('\0').first);
     }
     for (uint64_t address : pending)
       names.try_emplace(address, name + "+0x" +

@@ -7,8 +7,8 @@
 
 namespace trireduce {
 
-/// The qualified name of each frame's function, without its parameters. A
-/// function that its library does not name is `library+0xADDRESS`.
+/// Returns the qualified name of each frame's function, without its parameters.
+/// A function that its library does not name is `library+0xADDRESS`.
 ///
 /// It reads symbol tables but no debug information, and remembers its answers,
 /// so it is cheap enough for every trial.

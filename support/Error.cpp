@@ -60,6 +60,10 @@ Error unlessInterrupted(Error error) {
   return llvm::handleErrors(std::move(error), [](const Interruption &) {});
 }
 
+Error unlessRejected(Error error) {
+  return llvm::handleErrors(std::move(error), [](const Rejection &) {});
+}
+
 void assertInvariant(bool holds, const char *invariant,
                      std::source_location where) {
   if (holds)

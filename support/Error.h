@@ -93,6 +93,9 @@ Error withContext(const Twine &context, Error error);
 /// Returns `error`, or success if it is an `Interruption`.
 Error unlessInterrupted(Error error);
 
+/// Returns `error`, or success if it is a `Rejection`.
+Error unlessRejected(Error error);
+
 /// Aborts with a message unless `holds`. Unlike `assert`, it is checked in
 /// every build, since a broken invariant could otherwise read as "passes".
 void assertInvariant(

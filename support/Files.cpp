@@ -190,7 +190,7 @@ Error checkOutput(StringRef output, StringRef input) {
   return Error::success();
 }
 
-std::vector<FolderEntry> listFolder(StringRef folder) {
+Expected<std::vector<FolderEntry>> listFolder(StringRef folder) {
   std::vector<FolderEntry> entries;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
@@ -200,8 +200,17 @@ std::vector<FolderEntry> listFolder(StringRef folder) {
           {entry->path(), fs::is_regular_file(*status),
            fs::is_directory(*status) && !fs::is_symlink_file(entry->path()),
            status->getLastModificationTime()});
+  if (error && error != std::errc::no_such_file_or_directory &&
+      error != std::errc::not_a_directory)
+    return cannotRead("the folder " + folder, error);
   std::ranges::sort(entries, {}, &FolderEntry::path);
   return entries;
+}
+
+Error removeFile(StringRef path) {
+  if (std::error_code error = fs::remove(path))
+    return badInput("cannot remove " + path + ": " + error.message() + ".");
+  return Error::success();
 }
 
 Error createFolder(StringRef path) {

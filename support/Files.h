@@ -44,8 +44,11 @@ struct FolderEntry {
   std::chrono::system_clock::time_point modified;
 };
 
-/// What `folder` holds, by name. Nothing if it cannot be read.
-std::vector<FolderEntry> listFolder(StringRef folder);
+/// Returns what `folder` holds, by name. One that does not exist holds nothing.
+Expected<std::vector<FolderEntry>> listFolder(StringRef folder);
+
+/// Removes a file, if it exists.
+Error removeFile(StringRef path);
 
 /// Creates a folder and its parents, unless it exists.
 Error createFolder(StringRef path);

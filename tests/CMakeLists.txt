@@ -4,7 +4,7 @@ include(GoogleTest)
 # It sits beside the program, so that it finds the same workers.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *Test.cpp)
 add_executable(tri-reduce-tests Testing.cpp ${sources})
-target_link_libraries(tri-reduce-tests PRIVATE TriReduceCorpus GTest::gmock_main)
+target_link_libraries(tri-reduce-tests PRIVATE TriReduceCorpus TriReduceCpuCompiler GTest::gmock_main)
 target_compile_definitions(tri-reduce-tests PRIVATE
   TRI_REDUCE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # GoogleTest's macros take three times as long to compile with optimization.

@@ -1,38 +1,55 @@
 /// `tri-reduce bisect`.
 
-#include "support/Files.h"
-#include "tools/Output.h"
-#include "tools/Paths.h"
-#include "tools/Session.h"
-
-#include "llvm/Support/FormatVariadic.h"
+#include "reducer/driver/Reduce.h"
+#include "tools/CommonFlags.h"
+#include "tools/Subcommands.h"
+#include "tools/Summary.h"
 
 namespace trireduce {
+namespace {
 
-Expected<ExitCode> bisectCommand(const Options &options) {
-  if (Error error = checkResultPaths(options, options.output))
-    return error;
-  auto session = Session::run(options, "", /*passesOnly=*/true);
-  if (!session)
-    return session.takeError();
-  const Reduction &reduction = session->reduction;
-  if (!options.output.empty())
-    if (Error error =
-            writeResult(options.output, reduction.result, session->launch))
-      return error;
-
-  if (options.json) {
-    printJson(session->toJson());
-    return Session::exitCode();
+class BisectSubcommand : public Subcommand {
+public:
+  void addFlags(Flags &flags, Console &console) override {
+    addReplay(flags, console, request.input, compiler, request.setup);
+    addSearch(flags, request.search);
+    flags
+        .add("-o,--output", request.outputs.reproducer,
+             "Also write the input with those passes")
+        .valueName("OUT");
   }
-  std::vector<std::vector<std::string>> rows = session->describeFailure();
-  rows.push_back({"passes", llvm::formatv("{0} -> {1}", reduction.before.passes,
-                                          reduction.after.passes)});
-  rows.push_back({"pipeline", reduction.result.pipeline.str()});
-  rows.push_back({"took", countOf(reduction.trials, "trial") + ", " +
-                              formatSeconds(session->seconds)});
-  (options.output == "-" ? llvm::errs() : llvm::outs()) << formatTable(rows);
-  return Session::exitCode();
+
+  Expected<ExitCode> run(Console &console) override {
+    if (Error error = checkInput(request.input, "tri-reduce bisect"))
+      return error;
+    if (Error error = compiler.only().moveInto(request.compiler))
+      return error;
+    if (Error error = console.reserveOutputs(request.outputs.all()))
+      return error;
+    auto result = reduce(request, console);
+    if (!result)
+      return result.takeError();
+    std::vector<Row> rows = describeFailure(*result, request.search);
+    rows.push_back(describePasses(*result));
+    rows.push_back(
+        {"pipeline", result->reduction.result.reproducer.pipeline.str()});
+    rows.push_back(describeTime(*result));
+    if (console.printsJson)
+      console.printJson(toJson(*result));
+    else
+      console.printTable(rows);
+    return exitCodeAfterSearch();
+  }
+
+private:
+  ReduceRequest request{.search = {.passesOnly = true}};
+  CompilerFlags compiler;
+};
+
+} // namespace
+
+std::unique_ptr<Subcommand> createBisectSubcommand() {
+  return std::make_unique<BisectSubcommand>();
 }
 
 } // namespace trireduce

@@ -9,19 +9,27 @@
 namespace trireduce {
 namespace {
 
-/// The names of all but the default command.
+std::vector<FlagInfo> flagsOf(const SubcommandInfo &info) {
+  Console unused;
+  std::unique_ptr<Subcommand> command = info.create();
+  std::unique_ptr<Flags> flags = info.createFlags();
+  command->addFlags(*flags, unused);
+  return flags->list();
+}
+
+/// Returns the names of all but the default command.
 std::string commandNames() {
   std::vector<StringRef> names;
-  for (const Subcommand &command : subcommands().drop_front())
+  for (const SubcommandInfo &command : subcommands().drop_front())
     names.emplace_back(command.name);
   return llvm::join(names, " ");
 }
 
-/// A `case` over the command, with the default one last.
+/// Returns a `case` over the command, with the default one last.
 std::string cases(StringRef word,
-                  llvm::function_ref<std::string(ArrayRef<Flag>)> body) {
+                  llvm::function_ref<std::string(ArrayRef<FlagInfo>)> body) {
   std::string text = "  case " + word.str() + " in\n";
-  for (const Subcommand &command : subcommands().drop_front())
+  for (const SubcommandInfo &command : subcommands().drop_front())
     text += "  " + command.name + ")\n" + body(flagsOf(command)) + "    ;;\n";
   return text + "  *)\n" + body(flagsOf(subcommands()[0])) + "    ;;\n  esac\n";
 }
@@ -29,9 +37,9 @@ std::string cases(StringRef word,
 std::string forBash() {
   return "_tri_reduce() {\n  local words=\n" +
          cases("${COMP_WORDS[1]}",
-               [](ArrayRef<Flag> flags) {
+               [](ArrayRef<FlagInfo> flags) {
                  std::string names, choices;
-                 for (const Flag &flag : flags) {
+                 for (const FlagInfo &flag : flags) {
                    names += " --" + flag.name;
                    if (!flag.choices.empty())
                      choices += "    [[ $3 != --" + flag.name +
@@ -54,10 +62,10 @@ std::string forZsh() {
   return "#compdef tri-reduce\n_tri_reduce() {\n  ((CURRENT > 2)) || compadd " +
          commandNames() + "\n" +
          cases("$words[2]",
-               [](ArrayRef<Flag> flags) {
+               [](ArrayRef<FlagInfo> flags) {
                  std::vector<std::string> words = {"_arguments",
                                                    "*:file:_files"};
-                 for (const Flag &flag : flags)
+                 for (const FlagInfo &flag : flags)
                    words.push_back("*--" + flag.name + "[" + flag.help + "]" +
                                    (!flag.takesValue ? ""
                                     : flag.choices.empty()
@@ -82,32 +90,48 @@ std::string forFish() {
                  {"complete", "-c", "tri-reduce", "-n", condition});
     text += shellJoin(words) + "\n";
   };
-  for (const Subcommand &command : subcommands()) {
-    bool isDefault = &command == subcommands().data();
-    if (!isDefault)
+  for (const SubcommandInfo &command : subcommands()) {
+    if (!command.isDefault())
       complete("__fish_use_subcommand",
                {"-a", command.name, "-d", command.summary});
-    for (const Flag &flag : flagsOf(command)) {
+    for (const FlagInfo &flag : flagsOf(command)) {
       std::vector<std::string> words = {"-l", flag.name, "-d", flag.help};
       if (!flag.choices.empty())
         words.insert(words.end(), {"-x", "-a", flag.choices});
       else if (flag.takesValue)
         words.emplace_back("-r");
-      complete(isDefault ? "not __fish_seen_subcommand_from " + commandNames()
-                         : "__fish_seen_subcommand_from " + command.name,
+      complete(command.isDefault()
+                   ? "not __fish_seen_subcommand_from " + commandNames()
+                   : "__fish_seen_subcommand_from " + command.name,
                words);
     }
   }
   return text;
 }
 
+class CompletionSubcommand : public Subcommand {
+public:
+  void addFlags(Flags &flags, Console & /*console*/) override {
+    flags.add("SHELL", shell, "The shell to complete in")
+        .oneOf({"bash", "zsh", "fish"})
+        .required();
+  }
+
+  Expected<ExitCode> run(Console & /*console*/) override {
+    Console::printLines(shell == "bash"  ? forBash()
+                        : shell == "zsh" ? forZsh()
+                                         : forFish());
+    return ExitCode::Success;
+  }
+
+private:
+  std::string shell;
+};
+
 } // namespace
 
-Expected<ExitCode> completionCommand(const Options &options) {
-  llvm::outs() << (options.shell == "bash"  ? forBash()
-                   : options.shell == "zsh" ? forZsh()
-                                            : forFish());
-  return ExitCode::Success;
+std::unique_ptr<Subcommand> createCompletionSubcommand() {
+  return std::make_unique<CompletionSubcommand>();
 }
 
 } // namespace trireduce

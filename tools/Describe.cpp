@@ -1,5 +1,7 @@
 #include "tools/Describe.h"
 
+#include "corpus/store/Pages.h"
+
 namespace trireduce {
 
 json::Value toJson(const Failure &failure) {
@@ -25,29 +27,74 @@ json::Value toJson(const Compiler::Info &compiler) {
 
 json::Value toJson(const Input &input) {
   json::Array array;
-  for (const ExtractedReproducer &found : input.found)
+  for (const ExtractedReproducer &extracted : input.reproducers)
     array.push_back(json::Object{
-        {"origin", jsonTextOrNull(found.origin)},
-        {"passes", jsonTexts(found.reproducer.pipeline.passNames())},
-        {"copies", found.copies},
-        {"missing", jsonTexts(found.losses)},
-        {"notes", jsonTexts(found.notes)}});
+        {"origin", jsonTextOrNull(extracted.origin)},
+        {"passes", jsonTexts(extracted.reproducer.pipeline.passNames())},
+        {"copies", extracted.copies},
+        {"missing", jsonTexts(extracted.losses)},
+        {"notes", jsonTexts(extracted.notes)}});
   return array;
 }
 
-std::vector<std::vector<std::string>> describeProblem(const Problem &problem) {
-  if (problem.stage == Stage::None)
-    return {{"stage", "none: no failure was found"}};
-  std::vector<std::vector<std::string>> rows = {
-      {"stage", nameOf(problem.stage).str()}, {"cause", problem.cause}};
-  if (!problem.failure.pass.empty())
-    rows.push_back({"pass", problem.failure.pass});
-  if (!problem.location.empty())
-    rows.push_back({"location", problem.location});
-  rows.push_back({"bucket", problem.bucket()});
-  for (const std::string &advice : problem.advice())
-    rows.push_back({"next", advice});
-  return rows;
+std::vector<std::string> describe(const Failure &failure,
+                                  const Limits &limits) {
+  std::vector<std::string> lines = {failure.headline()};
+  if (failure.kind == Failure::Kind::Hang)
+    lines[0] += ": no end within " + formatSeconds(limits.seconds);
+  if (failure.kind == Failure::Kind::OutOfMemory)
+    lines[0] += ": the limit is " + std::to_string(limits.megabytes) + " MB";
+  llvm::append_range(lines, failure.details());
+  return lines;
+}
+
+void printFailure(const Console &console, const Failure &failure,
+                  const Limits &limits) {
+  StringRef label = "fails: ";
+  for (const std::string &line : describe(failure, limits))
+    console.printLine(std::exchange(label, "") + line);
+}
+
+void appendRows(std::vector<Row> &rows, StringRef label,
+                ArrayRef<std::string> lines) {
+  for (const std::string &line : lines)
+    rows.push_back({std::exchange(label, "").str(), line});
+}
+
+void printStore(Console &console, const StoreSummary &summary,
+                json::Object keys) {
+  json::Array array;
+  std::vector<Row> rows = {{"state", "bucket", "count", "ops", "cause"}};
+  for (const Bucket &bucket : summary.buckets) {
+    array.push_back(bucket.toJson());
+    rows.push_back({nameOf(bucket.state()).str() + (bucket.isNews() ? "*" : ""),
+                    bucket.id, std::to_string(bucket.count), bucket.ops(),
+                    printable(bucket.headline(), 120)});
+  }
+  if (console.printsJson) {
+    keys["buckets"] = std::move(array);
+    keys["news"] = jsonTexts(summary.news());
+    return console.printJson(std::move(keys));
+  }
+  // A page on stdout says all that the table would.
+  if (console.isStdoutTaken())
+    return;
+  if (!summary.buckets.empty())
+    console.printTable(rows);
+  console.printLine(tally(summary.buckets) +
+                    (summary.news().empty() ? "" : "; * marks the news"));
+}
+
+ExitCode exitCodeFor(const StoreSummary &summary, bool failsOnNews) {
+  return failsOnNews && !summary.news().empty() ? ExitCode::Negative
+                                                : ExitCode::Success;
+}
+
+ExitCode reportNews(Console &console, const StoreSummary &summary,
+                    bool failsOnNews) {
+  if (Console::flush())
+    summary.markReported(console);
+  return exitCodeFor(summary, failsOnNews);
 }
 
 } // namespace trireduce

@@ -1,51 +1,60 @@
 /// `tri-reduce extract`.
 
-#include "support/Files.h"
+#include "reducer/driver/Extract.h"
+
+#include "tools/CommonFlags.h"
 #include "tools/Describe.h"
-#include "tools/Output.h"
-#include "tools/Paths.h"
-#include "tools/Prepare.h"
+#include "tools/Subcommands.h"
 
 namespace trireduce {
+namespace {
 
-Expected<ExitCode> extractCommand(const Options &given) {
-  std::string output = given.output.empty() && !given.json ? "-" : given.output;
-  if (Error error = checkResultPaths(given, output))
-    return error;
-  auto loaded = Loaded::from(given, /*ifNone=*/ExitCode::Negative);
-  if (!loaded)
-    return loaded.takeError();
-  const Options &options = loaded->options;
-  const ExtractedReproducer &found = *loaded->choices()[0];
-  if (isBytecode(found.reproducer.ir))
-    return badInput(
-        options.input +
-        ": it is bytecode, which every other command reads as it is.");
-
-  Reproducer reproducer = found.reproducer;
-  if (options.pipeline || !options.target.name.empty()) {
-    Compilers compilers;
-    auto whole = withPipeline(options, found, [&] {
-      return compilers.get(options, options.python(), found);
-    });
-    if (!whole)
-      return whole.takeError();
-    reproducer = std::move(*whole);
+class ExtractSubcommand : public Subcommand {
+public:
+  void addFlags(Flags &flags, Console &console) override {
+    Setup &setup = request.setup;
+    addInput(flags, request.input);
+    flags.add("-o,--output", request.output, "The reproducer (default: stdout)")
+        .valueName("OUT");
+    addOutput(flags, console);
+    compiler.add(flags, setup);
+    addPipeline(flags, setup);
+    addTarget(flags, setup.settings.target);
+    addCompileOptions(flags, setup);
+    addEnvironment(flags, setup);
   }
-  for (const std::string &note : found.notes)
-    printWarning(note);
-  if (reproducer.pipeline.empty())
-    printWarning("the IR has no pipeline; --pipeline or --target adds one");
-  if (!output.empty())
-    if (Error error = writeFile(output, reproducer.str()))
+
+  Expected<ExitCode> run(Console &console) override {
+    if (Error error = checkInput(request.input, "tri-reduce extract"))
       return error;
-  if (options.json)
-    printJson(json::Object{{"output", jsonTextOrNull(output)},
-                           {"reproducer", jsonText(reproducer.str())},
-                           {"reproducers", toJson(loaded->input)}});
-  else if (output != "-")
-    printProgress(options, "Wrote " + output + " (" + describe(found) + ")");
-  return ExitCode::Success;
+    request.compiler = compiler.each()[0];
+    if (request.output.empty() && !console.printsJson)
+      request.output = "-";
+    if (Error error = console.reserveOutputs(request.output))
+      return error;
+    auto result = extract(request, console);
+    if (!result)
+      return result.takeError();
+    if (console.printsJson)
+      console.printJson(
+          json::Object{{"output", jsonTextOrNull(request.output)},
+                       {"reproducer", jsonText(result->reproducer.str())},
+                       {"reproducers", toJson(result->input)}});
+    else if (!console.isStdoutTaken())
+      console.onProgress("Wrote " + request.output + " (" +
+                         result->description + ")");
+    return ExitCode::Success;
+  }
+
+private:
+  ExtractRequest request;
+  CompilerFlags compiler;
+};
+
+} // namespace
+
+std::unique_ptr<Subcommand> createExtractSubcommand() {
+  return std::make_unique<ExtractSubcommand>();
 }
 
 } // namespace trireduce

@@ -1,6 +1,7 @@
 #include "support/Interrupt.h"
-#include "tools/Options.h"
-#include "tools/Output.h"
+#include "tools/Subcommands.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 #include <fcntl.h>
 
@@ -8,11 +9,39 @@ using namespace trireduce;
 
 namespace {
 
-Expected<ExitCode> run(int argc, char **argv, Options &options) {
-  Expected<CommandFunction *> command = parseCommandLine(argc, argv, options);
-  if (!command)
-    return command.takeError();
-  return *command ? (*command)(options) : ExitCode::Success;
+Expected<ExitCode> run(std::vector<std::string> arguments, Console &console) {
+  const SubcommandInfo *info =
+      llvm::find_if(subcommands(), [&](const SubcommandInfo &one) {
+        return !arguments.empty() && arguments[0] == one.name;
+      });
+  if (info == subcommands().end())
+    info = subcommands().begin();
+  else
+    arguments.erase(arguments.begin());
+  std::unique_ptr<Subcommand> command = info->create();
+  std::unique_ptr<Flags> flags = info->createFlags();
+  command->addFlags(*flags, console);
+  Expected<bool> parsed = flags->parse(arguments);
+  if (parsed)
+    return *parsed ? command->run(console) : ExitCode::Success;
+  // The parser may not have got that far.
+  console.printsJson = llvm::is_contained(
+      llvm::make_range(arguments.begin(), llvm::find(arguments, "--")),
+      "--json");
+  return parsed.takeError();
+}
+
+/// Our own code throws nothing, but the standard library does when the system
+/// runs out of memory or threads.
+Expected<ExitCode> runGuarded(int argc, char **argv, Console &console) {
+  try {
+    return run({argv + 1, argv + argc}, console);
+  } catch (const std::bad_alloc &) {
+    return missing("out of memory. Free some, or lower -j.");
+  } catch (const std::system_error &thrown) {
+    return missing(Twine(thrown.what()) +
+                   ". Check the limits of `ulimit -a`, or lower -j.");
+  }
 }
 
 /// A closed standard stream would be taken by the next file that is opened.
@@ -24,11 +53,10 @@ void reserveStandardStreams() {
 
 /// LLVM would end the program over a failed write, with the code of "it fails".
 ExitCode checkStreams(ExitCode code) {
-  llvm::outs().flush();
-  if (std::error_code error = llvm::outs().error())
-    code =
-        printError({}, badInput("cannot write to stdout: " + error.message() +
-                                ". Free some space."));
+  if (!Console::flush())
+    code = Console().printError(
+        badInput("cannot write to stdout: " + llvm::outs().error().message() +
+                 ". Free some space."));
   llvm::outs().clear_error();
   llvm::errs().clear_error();
   return code;
@@ -39,8 +67,8 @@ ExitCode checkStreams(ExitCode code) {
 int main(int argc, char **argv) {
   reserveStandardStreams();
   catchInterrupts();
-  Options options;
-  Expected<ExitCode> code = run(argc, argv, options);
+  Console console;
+  Expected<ExitCode> code = runGuarded(argc, argv, console);
   return static_cast<int>(
-      checkStreams(code ? *code : printError(options, code.takeError())));
+      checkStreams(code ? *code : console.printError(code.takeError())));
 }

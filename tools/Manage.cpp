@@ -1,57 +1,88 @@
 /// `tri-reduce status`, `mark` and `merge`, which need no compiler.
 
-#include "corpus/store/Pages.h"
-#include "tools/Publish.h"
+#include "tools/CommonFlags.h"
+#include "tools/Describe.h"
+#include "tools/Subcommands.h"
 
 namespace trireduce {
+namespace {
 
-Expected<ExitCode> statusCommand(const Options &options) {
-  auto store = openStore(options, /*create=*/false);
-  if (!store)
-    return store.takeError();
-  return finish(options, *store, {.tellsNews = false});
-}
-
-Expected<ExitCode> markCommand(const Options &options) {
-  auto store = openStore(options, /*create=*/false);
-  if (!store)
-    return store.takeError();
-  if (!isWebUrl(options.url))
-    return badInput(
-        options.url +
-        " is no http or https URL. Give that of the bucket's issue.");
-  std::vector<Bucket> buckets = bucketsOf(*store);
-  auto bucket = llvm::find_if(buckets, [&](const Bucket &one) {
-    return one.id == options.bucket || one.aliases.contains(options.bucket);
-  });
-  if (bucket == buckets.end())
-    return badInput("the store has no bucket " + options.bucket +
-                    ". `tri-reduce status` lists them.");
-  Event event =
-      Event::now("marked", bucket->id, json::Object{{"url", options.url}});
-  bucket->add(event);
-  if (Error error = store->addNote(event))
-    return error;
-  if (Error error = store->summarize(*bucket))
-    return error;
-  return finish(options, *store, {.tellsNews = false});
-}
-
-Expected<ExitCode> mergeCommand(const Options &options) {
-  std::vector<Store> sources;
-  for (const std::string &path : options.paths) {
-    auto source = Store::open(path, /*create=*/false);
-    if (!source)
-      return source.takeError();
-    sources.push_back(std::move(*source));
+/// A command that makes one call on a store, and prints its buckets.
+class StoreSubcommand : public Subcommand {
+public:
+  void addFlags(Flags &flags, Console &console) override {
+    addArguments(flags);
+    addJson(flags, console);
+    addStore(flags, request, failsOnNews).required();
   }
-  auto store = openStore(options, /*create=*/true);
-  if (!store)
-    return store.takeError();
-  for (const Store &source : sources)
-    if (Error error = store->merge(source))
+
+  Expected<ExitCode> run(Console &console) override {
+    if (Error error = console.reserveOutputs(request.pages()))
       return error;
-  return finish(options, *store);
+    auto summary = call(request, console);
+    if (!summary)
+      return summary.takeError();
+    printStore(console, *summary);
+    return marksReported() ? reportNews(console, *summary, failsOnNews)
+                           : exitCodeFor(*summary, failsOnNews);
+  }
+
+private:
+  virtual void addArguments(Flags & /*flags*/) {}
+  virtual Expected<StoreSummary> call(const StoreRequest &store,
+                                      Observer &observer) const = 0;
+  /// A command that only shows the news leaves it news.
+  virtual bool marksReported() const { return false; }
+
+  StoreRequest request;
+  bool failsOnNews = false;
+};
+
+class StatusSubcommand : public StoreSubcommand {
+  Expected<StoreSummary> call(const StoreRequest &store,
+                              Observer &observer) const override {
+    return showStore(store, observer);
+  }
+};
+
+class MarkSubcommand : public StoreSubcommand {
+  void addArguments(Flags &flags) override {
+    flags.add("BUCKET", bucket, "Its id").required();
+    flags.add("URL", url, "Its issue").required();
+  }
+  Expected<StoreSummary> call(const StoreRequest &store,
+                              Observer &observer) const override {
+    return markBucket(store, bucket, url, observer);
+  }
+
+  std::string bucket, url;
+};
+
+class MergeSubcommand : public StoreSubcommand {
+  void addArguments(Flags &flags) override {
+    flags.add("SOURCE", sources, "The stores to add").required();
+  }
+  Expected<StoreSummary> call(const StoreRequest &store,
+                              Observer &observer) const override {
+    return mergeStores(store, sources, observer);
+  }
+  bool marksReported() const override { return true; }
+
+  std::vector<std::string> sources;
+};
+
+} // namespace
+
+std::unique_ptr<Subcommand> createStatusSubcommand() {
+  return std::make_unique<StatusSubcommand>();
+}
+
+std::unique_ptr<Subcommand> createMarkSubcommand() {
+  return std::make_unique<MarkSubcommand>();
+}
+
+std::unique_ptr<Subcommand> createMergeSubcommand() {
+  return std::make_unique<MergeSubcommand>();
 }
 
 } // namespace trireduce

@@ -1,5 +1,7 @@
 #include "tools/Progress.h"
 
+#include "support/Strings.h"
+
 #include "llvm/Support/FormatVariadic.h"
 
 #include <sys/ioctl.h>
@@ -25,28 +27,27 @@ size_t terminalWidth() {
 
 } // namespace
 
-Progress::Progress() : live(isLiveTerminal()) {}
+Progress::Progress(bool mayBeLive) : live(mayBeLive && isLiveTerminal()) {}
 
 Progress::~Progress() {
   if (live && shownAt > 0)
     llvm::errs() << clearLine;
 }
 
-void Progress::update(const Status &status) {
+void Progress::update(const SearchProgress &search) {
   double now = stopwatch.seconds();
   // A log gets a line for each halving, and otherwise a sign of life.
-  bool halved =
-      status.size.ops > 0 && (shownOps == 0 || 2 * status.size.ops <= shownOps);
+  bool halved = search.ops > 0 && (shownOps == 0 || 2 * search.ops <= shownOps);
   if (live ? now - shownAt < 0.1 : !halved && now - shownAt < 5)
     return;
   shownAt = now;
-  shownOps = status.size.ops;
-  std::string line = llvm::formatv(
-      "{0,5:F1} s  {1}{2}  {3}  {4} ({5:F0}/s)", now,
-      status.size.ops > 0 ? countOf(status.size.ops, "op") + ", " : "",
-      countOf(status.size.passes, "pass"), status.move,
-      countOf(status.trials, "trial"),
-      static_cast<double>(status.trials) / now);
+  shownOps = search.ops;
+  std::string line =
+      llvm::formatv("{0,5:F1} s  {1}{2}  {3}  {4} ({5:F0}/s)", now,
+                    search.ops > 0 ? countOf(search.ops, "op") + ", " : "",
+                    countOf(search.passes, "pass"), search.move,
+                    countOf(search.trials, "trial"),
+                    static_cast<double>(search.trials) / now);
   llvm::errs() << (live ? clearLine.str() + line.substr(0, terminalWidth())
                         : line + "\n");
 }

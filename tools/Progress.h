@@ -1,21 +1,22 @@
 #ifndef TRI_REDUCE_TOOLS_PROGRESS_H
 #define TRI_REDUCE_TOOLS_PROGRESS_H
 
-#include "reducer/ir/Reduction.h"
+#include "support/Observer.h"
+#include "support/Watch.h"
 
 namespace trireduce {
 
-/// Shows a reduction's status on stderr: one live line in a terminal, and
-/// elsewhere a plain line now and then.
+/// Shows where a search stands, on stderr: as one live line in a terminal, and
+/// elsewhere as a plain line now and then.
 class Progress {
 public:
-  Progress();
+  explicit Progress(bool mayBeLive);
   Progress(const Progress &) = delete;
   Progress &operator=(const Progress &) = delete;
   /// Clears the live line.
   ~Progress();
 
-  void update(const Status &status);
+  void update(const SearchProgress &search);
 
 private:
   const bool live;

@@ -1,170 +1,160 @@
 /// `tri-reduce INPUT`, the default command.
 
+#include "reducer/driver/Reduce.h"
+
+#include "reducer/driver/Outputs.h"
+#include "reducer/ir/moves/MoveTable.h"
 #include "support/Files.h"
+#include "support/Version.h"
+#include "tools/CommonFlags.h"
 #include "tools/Describe.h"
-#include "tools/Output.h"
-#include "tools/Paths.h"
-#include "tools/Session.h"
+#include "tools/Subcommands.h"
+#include "tools/Summary.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 namespace trireduce {
 namespace {
 
-std::string outputPath(const Options &options) {
-  if (!options.output.empty() || options.input == "-")
-    return options.output.empty() ? "-" : options.output;
-  llvm::SmallString<128> input(options.input);
-  if (!options.command.empty()) {
-    auto script = llvm::find_if(options.command, [](StringRef word) {
-      return word.ends_with(".py") || word.ends_with(".mlir");
-    });
-    input = script == options.command.end()
-                ? "capture"
-                : llvm::sys::path::filename(*script);
-  } else if (llvm::sys::fs::is_directory(input)) {
-    std::ignore = llvm::sys::fs::real_path(options.input, input);
-    input += ".folder";
-  }
-  return stemOf(input) + ".reduced.mlir";
-}
-
-Error writeReports(const Options &options, const Session &session) {
-  Report report = session.report();
-  if (!options.report.empty())
-    if (Error error = writeFile(options.report, report.markdown()))
-      return error;
-  return options.lit.empty() ? Error::success()
-                             : writeFile(options.lit, report.litTest());
-}
-
-ExitCode listMoves(const Options &options) {
+void printMoves(Console &console) {
   json::Array array;
-  std::vector<std::vector<std::string>> table;
+  std::vector<Row> rows;
   for (const Move &move : allMoves()) {
     array.push_back(
         json::Object{{"name", move.name}, {"summary", move.summary}});
-    table.push_back({move.name.str(), move.summary.str()});
+    rows.push_back({move.name.str(), move.summary.str()});
   }
-  if (options.json)
-    printJson(json::Object{{"moves", std::move(array)}});
+  if (console.printsJson)
+    console.printJson(json::Object{{"moves", std::move(array)}});
   else
-    llvm::outs() << formatTable(table);
-  return ExitCode::Success;
+    console.printTable(rows);
 }
 
-struct SavedFind {
-  const SideFailure *find;
-  std::string path;
-};
+class ReduceSubcommand : public Subcommand {
+public:
+  void addFlags(Flags &flags, Console &console) override {
+    SearchSettings &search = request.search;
+    addReplay(flags, console, request.input, compiler, request.setup);
+    flags.addProgram(request.input.command);
+    addSearch(flags, search);
+    flags
+        .add("-o,--output", request.outputs.reproducer,
+             "The result (default: INPUT's stem + .reduced.mlir)")
+        .valueName("OUT");
+    flags
+        .add("--report", request.outputs.report,
+             "Also write Markdown for an issue")
+        .valueName("FILE");
+    flags.add("--lit", request.outputs.litTest, "Also write a lit test")
+        .valueName("FILE");
+    flags.addSwitch("--no-finds", search.keepsSideFailures,
+                    "Do not save the other failures that are met",
+                    /*ifGiven=*/false);
+    flags.addSwitch("--list-moves", listsMoves, "Print the moves, and exit")
+        .group("Moves");
+    for (auto [name, list, help] :
+         {std::tuple("--moves", &search.moves, "Use only these moves"),
+          {"--skip-moves", &search.skippedMoves, "Use all but these"}})
+      flags.add(name, *list, help)
+          .valueName("A,B")
+          .commaSeparated()
+          .group("Moves");
+    flags
+        .addSwitch(
+            "--strict", search.isStrict,
+            "Stop at the first candidate that is invalid, to test a move")
+        .group("Moves");
+    flags.addVersion("tri-reduce " + std::string(version) +
+                     " (built-in MLIR " LLVM_VERSION_STRING ")");
+  }
 
-/// A find that cannot be saved costs a warning, not the result.
-std::vector<SavedFind> saveFinds(ArrayRef<SideFailure> finds, StringRef output,
-                                 StringRef input) {
-  std::vector<SavedFind> saved;
-  if (isStream(output))
-    return saved;
-  std::string folder = stemOf(output) + ".finds";
-  for (const SideFailure &find : finds) {
-    std::string path = folder + "/" + find.name() + ".mlir";
-    std::ignore = llvm::sys::fs::create_directory(folder);
-    Error error = checkOutput(path, input);
-    if (!error)
-      error = writeFile(path, find.reproducer.str());
-    if (error)
-      printWarning(takeReport(std::move(error)).message);
+  Expected<ExitCode> run(Console &console) override {
+    if (listsMoves) {
+      printMoves(console);
+      return ExitCode::Success;
+    }
+    if (Error error = checkInput(request.input, "tri-reduce"))
+      return error;
+    if (Error error = compiler.only().moveInto(request.compiler))
+      return error;
+    if (request.outputs.reproducer.empty())
+      request.outputs.reproducer = defaultOutputFor(request.input);
+    if (Error error = console.reserveOutputs(request.outputs.all()))
+      return error;
+    auto result = reduce(request, console);
+    if (!result)
+      return result.takeError();
+    if (console.printsJson)
+      console.printJson(summaryAsJson(*result));
     else
-      saved.push_back({&find, path});
+      console.printTable(summary(*result));
+    return exitCodeAfterSearch();
   }
-  return saved;
-}
 
-void printSummary(const Options &options, const Session &session,
-                  StringRef output, ArrayRef<SavedFind> finds) {
-  const Reduction &reduction = session.reduction;
-  std::vector<std::vector<std::string>> rows = session.describeFailure();
-  if (reduction.before.ops > 0)
-    rows.push_back({"ops", llvm::formatv("{0} -> {1}", reduction.before.ops,
-                                         reduction.after.ops)});
-  rows.push_back({"passes", llvm::formatv("{0} -> {1}", reduction.before.passes,
-                                          reduction.after.passes)});
-  if (!reduction.neededPasses.empty())
-    rows.push_back(
-        {"needed", llvm::join(reduction.neededPasses.passNames(), ", ") +
-                       " (on the original IR)"});
-  rows.push_back({"took", countOf(reduction.trials, "trial") + ", " +
-                              formatSeconds(session.seconds)});
-  for (const auto &[find, path] : finds)
-    rows.push_back(
-        {"also met",
-         path + (find->lacksPasses ? " (after dropping passes)" : "")});
-  bool usesStdout = false;
-  for (StringRef path :
-       {output, StringRef(options.report), StringRef(options.lit)}) {
-    usesStdout |= path == "-";
-    if (!path.empty())
-      rows.push_back({"wrote", path == "-" ? "stdout" : path.str()});
+private:
+  /// Returns an empty string if no launch was written.
+  std::string launchPath(const ReduceResult &result) const {
+    const std::string &output = request.outputs.reproducer;
+    return result.reduction.result.launch && !isStream(output)
+               ? launchPathFor(output)
+               : "";
   }
-  if (session.launch && !isStream(output))
-    rows.push_back({"wrote", stemOf(output) + ".launch.json, and its arrays"});
-  if (session.failure)
-    rows.push_back({"replay", session.replayCommandFor(output)});
-  (usesStdout ? llvm::errs() : llvm::outs()) << formatTable(rows);
-}
 
-void printSummaryAsJson(const Session &session, StringRef output,
-                        ArrayRef<SavedFind> finds) {
-  json::Object object = session.toJson();
-  object["output"] = jsonText(output);
-  object["ops"] = json::Object{{"before", session.reduction.before.ops},
-                               {"after", session.reduction.after.ops}};
-  object["launch"] = jsonTextOrNull(session.launch && !isStream(output)
-                                        ? stemOf(output) + ".launch.json"
-                                        : "");
-  object["replay"] = jsonText(session.replayCommandFor(output));
-  json::Array array;
-  for (const auto &[find, path] : finds)
-    array.push_back(json::Object{{"path", jsonText(path)},
-                                 {"failure", toJson(find->failure)},
-                                 {"lacks_passes", find->lacksPasses}});
-  object["finds"] = std::move(array);
-  printJson(std::move(object));
-}
+  std::vector<Row> summary(const ReduceResult &result) const {
+    const Reduction &reduction = result.reduction;
+    std::vector<Row> rows = describeFailure(result, request.search);
+    if (reduction.before.ops > 0)
+      rows.push_back({"ops", llvm::formatv("{0} -> {1}", reduction.before.ops,
+                                           reduction.after.ops)});
+    rows.push_back(describePasses(result));
+    if (!reduction.neededPasses.empty())
+      rows.push_back(
+          {"needed", llvm::join(reduction.neededPasses.passNames(), ", ") +
+                         " (on the original IR)"});
+    rows.push_back(describeTime(result));
+    for (const SavedSideFailure &saved : result.savedSideFailures)
+      rows.push_back(
+          {"also met",
+           saved.path + (saved.lacksPasses ? " (after dropping passes)" : "")});
+    for (const std::string &path : request.outputs.all())
+      if (!path.empty())
+        rows.push_back({"wrote", path == "-" ? "stdout" : path});
+    if (std::string launch = launchPath(result); !launch.empty())
+      rows.push_back({"wrote", launch + ", and its arrays"});
+    if (result.failure)
+      rows.push_back(
+          {"replay", result.replay.forFile(request.outputs.reproducer)});
+    return rows;
+  }
+
+  json::Object summaryAsJson(const ReduceResult &result) const {
+    json::Array sideFailures;
+    for (const SavedSideFailure &saved : result.savedSideFailures)
+      sideFailures.push_back(json::Object{{"path", jsonText(saved.path)},
+                                          {"failure", toJson(saved.failure)},
+                                          {"lacks_passes", saved.lacksPasses}});
+    json::Object object = toJson(result);
+    object["output"] = jsonText(request.outputs.reproducer);
+    object["ops"] = json::Object{{"before", result.reduction.before.ops},
+                                 {"after", result.reduction.after.ops}};
+    object["launch"] = jsonTextOrNull(launchPath(result));
+    object["replay"] =
+        jsonText(result.replay.forFile(request.outputs.reproducer));
+    object["finds"] = std::move(sideFailures);
+    return object;
+  }
+
+  ReduceRequest request;
+  CompilerFlags compiler;
+  bool listsMoves = false;
+};
 
 } // namespace
 
-Expected<ExitCode> reduceCommand(const Options &options) {
-  if (options.listMoves)
-    return listMoves(options);
-  std::string output = outputPath(options);
-  // A missing input is the better message, also if its folder is missing.
-  if (options.input.empty() || options.input == "-" ||
-      llvm::sys::fs::exists(options.input))
-    if (Error error =
-            checkResultPaths(options, {output, options.report, options.lit}))
-      return error;
-  if (options.runsProgram() && isStream(output))
-    printWarning(
-        "a launch file can only be written beside a file, so none will be");
-  auto session = Session::run(options, isStream(output) ? "" : output,
-                              /*passesOnly=*/false);
-  if (!session)
-    return session.takeError();
-  if (Error error =
-          writeResult(output, session->reduction.result, session->launch))
-    return error;
-  if (Error error = writeReports(options, *session))
-    return error;
-  std::vector<SavedFind> finds =
-      saveFinds(session->reduction.finds, output, options.input);
-  if (options.json)
-    printSummaryAsJson(*session, output, finds);
-  else
-    printSummary(options, *session, output, finds);
-  return Session::exitCode();
+std::unique_ptr<Subcommand> createReduceSubcommand() {
+  return std::make_unique<ReduceSubcommand>();
 }
 
 } // namespace trireduce

@@ -1,114 +1,98 @@
 /// `tri-reduce replay`.
 
+#include "reducer/driver/Replay.h"
+
+#include "tools/CommonFlags.h"
 #include "tools/Describe.h"
-#include "tools/Explain.h"
-#include "tools/Output.h"
-#include "tools/Prepare.h"
+#include "tools/Subcommands.h"
 
 namespace trireduce {
 namespace {
 
-/// The replay on one compiler.
-struct Row {
-  Compiler::Info compiler;
-  ResolvedPipeline resolved;
-  Failure failure;
-  double seconds = 0;
-  std::string ifPassing;
-  /// With the failure in the log, if there is one.
-  StringRef agreement;
-};
-
-Error replayOn(const Loaded &loaded, StringRef python, Row &row) {
-  Compilers compilers;
-  auto prepared = Prepared::choose(loaded, compilers, python);
-  if (const Compiler *compiler = compilers.latest())
-    row.compiler = compiler->info();
-  if (!prepared)
-    return prepared.takeError();
-
-  row.resolved = prepared->resolved;
-  row.ifPassing = explainPassing(loaded.options, *prepared);
-  prepared->printWarnings();
-  Stopwatch stopwatch;
-  if (Error error =
-          firstFailure(loaded.options, *prepared).moveInto(row.failure))
-    return error;
-  row.seconds = stopwatch.seconds();
-  const Problem &logged = loaded.diagnosis.lead();
-  if (logged.stage != Stage::None)
-    row.agreement = nameOf(compare(logged, row.failure));
-  if (std::string difference = explainDifference(logged, row.failure);
-      !difference.empty())
-    printWarning(difference);
-  return Error::success();
+json::Object resultToJson(const ReplayResult &result) {
+  json::Object object{
+      {"compiler", toJson(result.compiler)},
+      {"status", result.error     ? "cannot-run"
+                 : result.failure ? "fails"
+                                  : "passes"},
+      {"failure", toJson(result.failure)},
+      {"skipped_passes", jsonTexts(result.resolved.unknownPasses)},
+      {"option_notes", jsonTexts(result.resolved.optionNotes)},
+      {"logged",
+       jsonTextOrNull(result.agreement ? nameOf(*result.agreement) : "")},
+      {"seconds", result.seconds}};
+  if (result.error)
+    object["error"] = jsonText(result.error->text());
+  return object;
 }
 
-json::Object toJson(const Row &row) {
-  return json::Object{{"compiler", trireduce::toJson(row.compiler)},
-                      {"status", row.failure ? "fails" : "passes"},
-                      {"failure", trireduce::toJson(row.failure)},
-                      {"skipped_passes", jsonTexts(row.resolved.unknownPasses)},
-                      {"option_notes", jsonTexts(row.resolved.optionNotes)},
-                      {"logged", jsonTextOrNull(row.agreement)},
-                      {"seconds", row.seconds}};
+std::string inOneLine(const ReplayResult &result) {
+  if (result.error)
+    return "cannot run: " + result.error->message;
+  if (result.failure)
+    return "fails: " + result.failure.headline();
+  return result.resolved.unknownPasses.empty()
+             ? "passes"
+             : "passes, without the passes that it lacks";
 }
 
-/// A compiler that cannot run the input gets its reason, and stops no other.
-Expected<ExitCode> replayOnEach(const Loaded &loaded) {
-  const Options &options = loaded.options;
-  json::Array results;
-  std::vector<std::vector<std::string>> table;
+/// A failure on any compiler decides, and failing that the first error.
+ExitCode exitCodeFor(ArrayRef<ReplayResult> results) {
   ExitCode code = ExitCode::Success;
-  for (const std::string &python : options.pythons) {
-    Row row{{.name = "no Triton", .path = python}};
-    Error error = replayOn(loaded, python, row);
-    json::Object result = toJson(row);
-    std::string text = row.failure ? "fails: " + row.failure.headline()
-                       : row.resolved.unknownPasses.empty()
-                           ? "passes"
-                           : "passes, without the passes that it lacks";
-    if (error) {
-      ErrorReport report = takeReport(std::move(error));
-      if (report.code == ExitCode::Interrupted)
-        return interrupted();
-      result["status"] = "cannot-run";
-      result["error"] = jsonText(report.message);
-      text = "cannot run: " + StringRef(report.message).split('\n').first.str();
-      code = code == ExitCode::Success ? report.code : code;
-    } else if (row.failure) {
+  for (const ReplayResult &result : results)
+    if (result.failure)
       code = ExitCode::Negative;
-    }
-    results.push_back(std::move(result));
-    table.push_back({row.compiler.name, python, text});
-  }
-  if (options.json)
-    printJson(json::Object{{"results", std::move(results)}});
-  else
-    llvm::outs() << formatTable(table);
+    else if (result.error && code == ExitCode::Success)
+      code = result.error->code;
   return code;
 }
 
+class ReplaySubcommand : public Subcommand {
+public:
+  void addFlags(Flags &flags, Console &console) override {
+    addReplay(flags, console, request.input, compiler, request.setup);
+  }
+
+  Expected<ExitCode> run(Console &console) override {
+    if (Error error = checkInput(request.input, "tri-reduce replay"))
+      return error;
+    request.compilers = compiler.each();
+    auto results = replay(request, console);
+    if (!results)
+      return results.takeError();
+    if (results->size() == 1 && results->front().error)
+      return results->front().error->toError();
+    print(console, *results);
+    return exitCodeFor(*results);
+  }
+
+private:
+  void print(Console &console, ArrayRef<ReplayResult> results) const {
+    json::Array array;
+    std::vector<Row> rows;
+    for (auto [result, choice] : llvm::zip(results, request.compilers)) {
+      array.push_back(resultToJson(result));
+      rows.push_back({result.compiler.name, choice.python, inOneLine(result)});
+    }
+    if (console.printsJson)
+      console.printJson(json::Object{{"results", std::move(array)}});
+    else if (results.size() > 1)
+      console.printTable(rows);
+    else if (results[0].failure)
+      printFailure(console, results[0].failure,
+                   request.setup.limits.forFirstRun());
+    else
+      console.printLine("passes: " + results[0].explanation);
+  }
+
+  ReplayRequest request;
+  CompilerFlags compiler;
+};
+
 } // namespace
 
-Expected<ExitCode> replayCommand(const Options &options) {
-  auto loaded = Loaded::from(options);
-  if (!loaded)
-    return loaded.takeError();
-  if (options.pythons.size() > 1)
-    return replayOnEach(*loaded);
-  Row row;
-  if (Error error = replayOn(*loaded, options.python(), row))
-    return error;
-  if (options.json)
-    printJson(json::Object{{"results", json::Array{toJson(row)}}});
-  else if (row.failure)
-    llvm::outs() << "fails: "
-                 << describeWithLimit(row.failure, firstLimits(options))
-                 << "\n";
-  else
-    llvm::outs() << "passes: " << row.ifPassing << "\n";
-  return row.failure ? ExitCode::Negative : ExitCode::Success;
+std::unique_ptr<Subcommand> createReplaySubcommand() {
+  return std::make_unique<ReplaySubcommand>();
 }
 
 } // namespace trireduce

@@ -1,42 +1,33 @@
 #ifndef TRI_REDUCE_TOOLS_SUBCOMMANDS_H
 #define TRI_REDUCE_TOOLS_SUBCOMMANDS_H
 
-#include "tools/Options.h"
-
-namespace CLI {
-class App;
-} // namespace CLI
+#include "tools/Console.h"
+#include "tools/Flags.h"
 
 namespace trireduce {
 
-using AddOptions = void(CLI::App &, Options &);
+/// One command. It binds its flags to a request, makes one call, and prints.
+class Subcommand {
+public:
+  virtual ~Subcommand() = default;
 
-/// They are in CommandLine.cpp.
-AddOptions addReduce, addReplay, addBisect, addExtract, addTriage, addRun,
-    addFuzz, addRecheck, addStatus, addMark, addMerge, addDoctor, addCompletion;
+  virtual void addFlags(Flags &flags, Console &console) = 0;
+  virtual Expected<ExitCode> run(Console &console) = 0;
+};
 
-struct Subcommand {
+using SubcommandFactory = std::unique_ptr<Subcommand>();
+
+struct SubcommandInfo {
+  bool isDefault() const;
+  /// Returns an empty set of flags that has its name and its help.
+  std::unique_ptr<Flags> createFlags() const;
+
   std::string name, summary, examples;
-  CommandFunction *run;
-  AddOptions *addOptions;
+  SubcommandFactory *create;
 };
 
-/// The first is the default.
-ArrayRef<Subcommand> subcommands();
-
-/// What its help ends with.
-std::string footerOf(const Subcommand &command);
-
-struct Flag {
-  /// Without its dashes.
-  std::string name, help;
-  bool takesValue = false;
-  /// Separated by spaces. Empty if any value will do.
-  std::string choices;
-};
-
-/// Its long options.
-std::vector<Flag> flagsOf(const Subcommand &command);
+/// Returns the table of commands. The first is the default.
+ArrayRef<SubcommandInfo> subcommands();
 
 } // namespace trireduce
 

@@ -1,164 +1,189 @@
 /// `tri-reduce triage`.
 
-#include "support/Interrupt.h"
-#include "support/Parallel.h"
-#include "tools/Intake.h"
-#include "tools/Output.h"
-#include "tools/Paths.h"
-#include "tools/Publish.h"
+#include "corpus/triage/Triage.h"
 
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "tools/CommonFlags.h"
+#include "tools/Describe.h"
+#include "tools/Subcommands.h"
 
 namespace trireduce {
 namespace {
 
-/// A file counts again once it is written again, or is examined in another way.
-/// Stdin always does.
-std::string keyOf(const Options &options, const std::string &path) {
-  llvm::sys::fs::file_status status;
-  llvm::SmallString<128> real;
-  bool isFile = path != "-" && !llvm::sys::fs::status(path, status) &&
-                !llvm::sys::fs::real_path(path, real);
-  auto time = isFile ? status.getLastModificationTime()
-                     : std::chrono::system_clock::now();
-  return shortHash(llvm::formatv("{0}|{1}|{2}|{3}", real, status.getSize(),
-                                 time.time_since_epoch().count(),
-                                 mannerOf(options))
-                       .str(),
-                   16);
+json::Object problemToJson(const Problem &problem) {
+  return json::Object{
+      {"stage", nameOf(problem.stage)},
+      {"cause", jsonTextOrNull(printable(problem.cause, 990))},
+      {"bucket", problem.bucket()},
+      {"pass", jsonTextOrNull(problem.failure.pass)},
+      {"location", jsonTextOrNull(problem.location)},
+      {"line", problem.line ? json::Value(problem.line) : nullptr}};
 }
 
-class Batch {
+json::Value textOrNull(const std::optional<ErrorReport> &error) {
+  return jsonTextOrNull(error ? error->text() : "");
+}
+
+json::Object entryToJson(const TriageEntry &entry) {
+  const LoadedInput &loaded = entry.input.loaded;
+  const Diagnosis &diagnosis = loaded.diagnosis;
+  json::Object object = problemToJson(diagnosis.lead()), facts;
+  json::Array others, replays;
+  for (size_t i = 1; i < diagnosis.problems.size(); ++i)
+    others.push_back(problemToJson(diagnosis.problems[i]));
+  for (const auto &[name, value] : diagnosis.facts)
+    facts[name] = jsonText(value);
+  for (const BatchReplay &replay : entry.input.replays)
+    replays.push_back(
+        json::Object{{"compiler", toJson(replay.compiler)},
+                     {"status", replay.status()},
+                     {"reason", textOrNull(replay.error)},
+                     {"failure", toJson(replay.failure)},
+                     {"skipped_passes", jsonTexts(replay.skippedPasses)}});
+  if (const std::optional<Seen> &seen = entry.seenBefore) {
+    object["stage"] = jsonTextOrNull(seen->stage);
+    object["cause"] = jsonTextOrNull(seen->cause);
+    object["pass"] = jsonTextOrNull(seen->pass);
+  }
+  object["seen_before"] = entry.seenBefore.has_value();
+  object["bucket"] = entry.bucket;
+  object["path"] = jsonText(loaded.name);
+  object["error"] = textOrNull(entry.input.error);
+  object["advice"] = jsonTexts(diagnosis.lead().advice());
+  object["facts"] = std::move(facts);
+  object["links"] = jsonTexts(diagnosis.links);
+  object["others"] = std::move(others);
+  object["reproducers"] = toJson(loaded.input);
+  object["replays"] = std::move(replays);
+  return object;
+}
+
+std::vector<std::string> describeReplay(const BatchReplay &replay) {
+  const Compiler::Info &compiler = replay.compiler;
+  std::string text = compiler.name.empty() ? compiler.path : compiler.name;
+  text += (text.empty() ? "" : ": ") + replaceAll(replay.status(), "-", " ");
+  if (replay.error) {
+    std::vector<std::string> lines = {text + ": " + replay.error->message};
+    llvm::append_range(lines, replay.error->notes);
+    return lines;
+  }
+  if (replay.failure && replay.agreement != Agreement::Same)
+    text += ": " + replay.failure.headline();
+  return {text};
+}
+
+std::vector<Row> describeInput(const TriagedInput &input) {
+  const Diagnosis &diagnosis = input.loaded.diagnosis;
+  std::vector<Row> rows = {{"input", input.loaded.name}};
+  if (input.error)
+    return {rows[0], {"error", input.error->message}};
+  llvm::append_range(rows, diagnosis.lead().describe());
+  for (const auto &[name, value] : diagnosis.facts)
+    rows.push_back({name == "inductor_metadata" ? "inductor" : name, value});
+  for (const ExtractedReproducer &extracted : input.loaded.input.reproducers)
+    rows.push_back({"reproducer", extracted.describe()});
+  for (const BatchReplay &replay : input.replays)
+    appendRows(rows, "replay", describeReplay(replay));
+  for (size_t i = 1; i < diagnosis.problems.size(); ++i) {
+    const Problem &other = diagnosis.problems[i];
+    rows.push_back({"also", "line " + std::to_string(other.line) + ", " +
+                                nameOf(other.stage).str() + ": " +
+                                replaceAll(other.cause, "\n", " / ")});
+  }
+  for (const std::string &link : diagnosis.links)
+    rows.push_back({"not read", link});
+  return rows;
+}
+
+class TriageSubcommand : public Subcommand {
 public:
-  Batch(const Options &options, std::vector<std::string> files)
-      : options(options), files(std::move(files)) {}
+  void addFlags(Flags &flags, Console &console) override {
+    BatchSettings &batch = request.batch;
+    flags
+        .add("PATH", request.paths,
+             "Logs, reproducers or folders of them; - is stdin")
+        .required();
+    flags.addSwitch("--no-replay", batch.replays,
+                    "Go by the text alone, and start no compiler",
+                    /*ifGiven=*/false);
+    addOutput(flags, console);
+    compiler.addForReplay(flags, batch.setup);
+    addTarget(flags, batch.setup.settings.target);
+    addOracle(flags, batch.setup);
+    addLimits(flags, batch.setup.limits);
+    addIntake(flags, batch, addStore(flags, request.store, failsOnNews));
+  }
 
-  Expected<ExitCode> run() {
-    if (!options.store.empty()) {
-      auto opened = Intake::open(options, compilers);
-      if (!opened)
-        return opened.takeError();
-      intake.emplace(std::move(*opened));
+  Expected<ExitCode> run(Console &console) override {
+    request.batch.compilers = compiler.each();
+    if (Error error = console.reserveOutputs(request.store.pages()))
+      return error;
+    if (console.printsJson)
+      console.beginJsonList("inputs");
+    auto result = triage(request, console, [&](const TriageEntry &entry) {
+      printEntry(console, entry);
+    });
+    if (!result)
+      return result.takeError();
+
+    if (result->store) {
+      printStore(console, *result->store);
+      return result->isComplete
+                 ? reportNews(console, *result->store, failsOnNews)
+                 : ExitCode::Missing;
     }
-    Error error = forEachInOrder(
-        options.jobs,
-        [&](size_t index) { return index < files.size() && !wasInterrupted(); },
-        [&](size_t index) { return examine(files[index]); },
-        [&](const Item &item) { return take(item); });
-    if (!error && wasInterrupted())
-      error = interrupted();
-    Expected<ExitCode> code = error    ? Expected<ExitCode>(std::move(error))
-                              : intake ? publish()
-                                       : printTally();
-    if (!code && options.json)
-      return inputs.fail(code.takeError());
-    return code;
-  }
-
-private:
-  struct Item {
-    Triaged triaged;
-    std::string key;
-    /// From a run before this one.
-    std::optional<Event> sighting;
-  };
-
-  Item examine(const std::string &path) {
-    Item item{{path}, keyOf(options, path)};
-    if (intake)
-      item.sighting = intake->store.findSighting(item.key);
-    if (!item.sighting)
-      item.triaged = Triaged::read(options, compilers, path);
-    return item;
-  }
-
-  Error take(const Item &item) {
-    const Triaged &triaged = item.triaged;
-    if (wasInterrupted())
-      return interrupted();
-    if (!triaged.error.empty() && files.size() == 1 && !intake)
-      return badInput(triaged.error);
-    json::Object entry = options.json ? triaged.toJson() : json::Object();
-    if (item.sighting) {
-      for (const char *key : {"stage", "cause", "pass", "bucket"})
-        entry[key] = jsonTextOrNull(item.sighting->text(key));
-    } else if (intake) {
-      auto bucket = intake->add(triaged, item.key);
-      if (!bucket)
-        return bucket.takeError();
-      entry["bucket"] = *bucket;
-      for (const Check &check : triaged.checks)
-        if (check.lacksCompiler)
-          lacking = check.reason;
-      std::string why = !triaged.error.empty()   ? triaged.error
-                        : triaged.checks.empty() ? ""
-                                                 : triaged.checks[0].reason;
-      printProgress(
-          options,
-          llvm::formatv("[{0}/{1}] {2}: {3}{4}", taken + 1, files.size(),
-                        triaged.path, *bucket,
-                        why.empty() ? "" : " (" + printable(why, 200) + ")"));
-    } else if (const Problem &lead = triaged.loaded.diagnosis.lead();
-               lead.stage != Stage::None) {
-      ++buckets
-            .try_emplace(lead.bucket(), 0,
-                         StringRef(lead.cause).split('\n').first)
-            .first->second.first;
-    }
-    entry["seen_before"] = item.sighting.has_value();
-    if (options.json)
-      inputs.add(std::move(entry));
-    else if (!intake)
-      llvm::outs() << (taken > 0 ? "\n" : "") << triaged.describe();
-    ++taken;
-    return Error::success();
-  }
-
-  Expected<ExitCode> publish() {
-    if (!lacking.empty())
-      printWarning("some inputs were not replayed: " + lacking);
-    return finish(
-        options, intake->store,
-        {.code = lacking.empty() ? ExitCode::Success : ExitCode::Missing,
-         .list = &inputs});
-  }
-
-  ExitCode printTally() {
-    if (options.json)
-      inputs.finish({});
-    std::vector<std::vector<std::string>> rows;
-    rows.reserve(buckets.size());
-    for (const auto &[bucket, tally] : buckets)
-      rows.push_back(
-          {bucket, std::to_string(tally.first), printable(tally.second, 120)});
-    if (!options.json && files.size() != 1)
-      llvm::outs() << "\n"
-                   << countOf(files.size(), "input") << " in "
-                   << countOf(buckets.size(), "bucket") << "\n"
-                   << formatTable(rows);
+    if (console.printsJson)
+      console.printJson({});
+    else if (entries != 1)
+      printTally(console);
     return ExitCode::Success;
   }
 
-  const Options &options;
-  const std::vector<std::string> files;
-  Compilers compilers;
-  std::optional<Intake> intake;
-  JsonList inputs{"inputs"};
-  /// With no store: each bucket's count and cause.
-  std::map<std::string, std::pair<size_t, std::string>> buckets;
-  /// Why a compiler could not be started, if one could not.
-  std::string lacking;
-  size_t taken = 0;
+private:
+  void printEntry(Console &console, const TriageEntry &entry) {
+    if (console.printsJson)
+      return console.appendJson(entryToJson(entry));
+    if (!request.store.folder.empty())
+      return;
+    if (entries++ > 0)
+      console.printLine("");
+    console.printTable(describeInput(entry.input));
+    if (const Problem &lead = entry.input.loaded.diagnosis.lead();
+        lead.stage != Stage::None)
+      ++tally
+            .try_emplace(entry.bucket,
+                         Tally{StringRef(lead.cause).split('\n').first.str()})
+            .first->second.count;
+  }
+
+  void printTally(const Console &console) const {
+    std::vector<Row> rows;
+    rows.reserve(tally.size());
+    for (const auto &[bucket, one] : tally)
+      rows.push_back(
+          {bucket, std::to_string(one.count), printable(one.cause, 120)});
+    console.printLine("");
+    console.printLine(countOf(entries, "input") + " in " +
+                      countOf(tally.size(), "bucket"));
+    console.printTable(rows);
+  }
+
+  TriageRequest request;
+  CompilerFlags compiler;
+  bool failsOnNews = false;
+
+  /// With no store, these count the entries that are printed, by bucket too.
+  struct Tally {
+    std::string cause;
+    size_t count = 0;
+  };
+  size_t entries = 0;
+  std::map<std::string, Tally> tally;
 };
 
 } // namespace
 
-Expected<ExitCode> triageCommand(const Options &options) {
-  auto files = filesIn(options, /*sharded=*/true);
-  if (!files)
-    return files.takeError();
-  return Batch(options, std::move(*files)).run();
+std::unique_ptr<Subcommand> createTriageSubcommand() {
+  return std::make_unique<TriageSubcommand>();
 }
 
 } // namespace trireduce

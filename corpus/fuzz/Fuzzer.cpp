@@ -1,6 +1,7 @@
 #include "corpus/fuzz/Fuzzer.h"
 
 #include "corpus/fuzz/Mutator.h"
+#include "oracles/run/Examiner.h"
 #include "pipeline/Resolve.h"
 #include "pipeline/ir/Parser.h"
 #include "pipeline/ir/Printer.h"
@@ -32,42 +33,35 @@ Pipeline shuffled(const Pipeline &pipeline, Random &random) {
 } // namespace
 
 Error Fuzzer::addSeed(const Reproducer &seed) {
-  if (seed.pipeline.empty() && !isTritonIr(seed.ir))
-    return badInput("it has no pipeline. Give --pipeline.");
-  auto module =
-      Translator(compiler, [&] { return settings.limits; }).read(seed.ir);
+  auto module = Translator(compiler, seed.settings, [&] {
+                  return settings.limits;
+                }).read(seed.ir);
   if (!module)
     return module.takeError();
-  auto resolved = resolve(compiler, seed);
-  if (!resolved)
-    return resolved.takeError();
-  if (!resolved->unknownPasses.empty())
-    return missing(compiler.info().name + " lacks its pass " +
-                   resolved->unknownPasses[0]);
-  seeds.push_back({ir::print(*module), resolved->pipeline});
+  seeds.push_back(seed.withIr(ir::print(*module)));
   return Error::success();
 }
 
 Expected<Pipeline> Fuzzer::pipelineFor(const Reproducer &seed, Random &random) {
   if (!seed.pipeline.empty())
     return seed.pipeline;
-  Target target{targetOf(seed.ir, {})};
-  bool isTtir = target.name.empty();
+  CompileSettings chosen{targetOf(seed.ir, {})};
+  bool isTtir = chosen.target.empty();
   if (isTtir) {
-    target.name = settings.targets.empty() ? random.pick(defaultTargets)
-                                           : random.pick(settings.targets);
-    target.options = {
+    chosen.target = settings.targets.empty() ? random.pick(defaultTargets)
+                                             : random.pick(settings.targets);
+    chosen.options = {
         random.pick(
             {"num_warps=1", "num_warps=4", "num_warps=4", "num_warps=8"}),
         random.pick({"num_stages=1", "num_stages=2", "num_stages=3"})};
   }
-  llvm::append_range(target.options, settings.compileOptions);
-  std::string key = target.name + " " + llvm::join(target.options, " ") +
+  llvm::append_range(chosen.options, settings.compileOptions);
+  std::string key = chosen.target + " " + llvm::join(chosen.options, " ") +
                     (isTtir ? "" : shortHash(seed.ir, 16));
   std::scoped_lock lock(mutex);
   if (!stages.contains(key)) {
-    auto pipeline = compiler.remainingStages(seed, target);
-    auto resolved = pipeline ? resolve(compiler, {seed.ir, *pipeline})
+    auto pipeline = compiler.remainingStages({seed.ir, {}, chosen});
+    auto resolved = pipeline ? resolve(compiler, seed.withPipeline(*pipeline))
                              : pipeline.takeError();
     if (!resolved)
       return resolved.takeError();
@@ -76,8 +70,8 @@ Expected<Pipeline> Fuzzer::pipelineFor(const Reproducer &seed, Random &random) {
   return stages[key];
 }
 
-Expected<Failure> Fuzzer::test(const Reproducer &mutant) {
-  Job job{.ir = mutant.ir, .pipeline = mutant.pipeline};
+Expected<Failure> Fuzzer::test(const Reproducer &mutant, Round &round) {
+  Job job{.input = mutant};
   auto outcome = compiler.run(job, settings.limits);
   // A mutant's verdict decides the next one, so no crash may depend on the
   // worker's past.
@@ -87,13 +81,15 @@ Expected<Failure> Fuzzer::test(const Reproducer &mutant) {
   }
   if (!outcome)
     return outcome.takeError();
-  if (!outcome->passed() || !settings.examiner)
+  if (!outcome->passed() || !settings.detector)
     return classify(*outcome);
   // Many mutants are not well defined, and that is no failure of the
   // compiler's.
-  auto finding = llvm::expectedToOptional(settings.examiner->examineInput(
-      mutant, std::nullopt, settings.seed, settings.limits));
-  return finding ? finding->failure : Failure();
+  auto failure = settings.detector->detect({mutant}, settings.limits);
+  if (!failure.errorIsA<Rejection>())
+    return failure;
+  round.uncompared.push_back(takeReport(failure.takeError()).message);
+  return Failure();
 }
 
 Error Fuzzer::mutate(Random &random, Round &round) {
@@ -115,7 +111,7 @@ Error Fuzzer::mutate(Random &random, Round &round) {
     return error;
   if (Error error = pipelineFor(*seed, random).moveInto(pipeline))
     return error;
-  if (settings.examiner && isTritonIr(seed->ir))
+  if (settings.detector && isTritonIr(seed->ir))
     pipeline = beforeLowering(pipeline);
   if (settings.shufflesPasses)
     pipeline = shuffled(pipeline, random);
@@ -127,7 +123,7 @@ Error Fuzzer::mutate(Random &random, Round &round) {
     Reproducer mutant{ir::print(next), pipeline};
     if (mutant.ir == last)
       continue;
-    auto failure = test(mutant);
+    auto failure = test(mutant, round);
     if (!failure)
       return failure.takeError();
     if (settings.limits.cancelled())

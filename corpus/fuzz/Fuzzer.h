@@ -1,7 +1,7 @@
 #ifndef TRI_REDUCE_CORPUS_FUZZ_FUZZER_H
 #define TRI_REDUCE_CORPUS_FUZZ_FUZZER_H
 
-#include "oracles/run/Examiner.h"
+#include "oracles/Detector.h"
 
 #include <mutex>
 
@@ -14,15 +14,16 @@ class Random;
 class Fuzzer {
 public:
   struct Settings {
-    /// For TTIR with no pipeline. Empty for a spread of AMD's and NVIDIA's.
+    /// For TTIR with no pipeline. With none, a spread of AMD's and NVIDIA's is
+    /// used.
     std::vector<std::string> targets;
     std::vector<std::string> compileOptions;
     /// This breaks what passes rely on, so what it finds may be no bug.
     bool shufflesPasses = false;
     uint64_t seed = 0;
     Limits limits;
-    /// If set, it looks for wrong results as well.
-    Examiner *examiner = nullptr;
+    /// If it is set, it runs each mutant that compiles.
+    Detector *detector = nullptr;
   };
 
   struct Round {
@@ -30,6 +31,8 @@ public:
     /// Mutants, and those of them that verify.
     size_t made = 0, valid = 0;
     std::vector<std::pair<Reproducer, Failure>> failures;
+    /// For each mutant that compiles but cannot be run and compared, why not.
+    std::vector<std::string> uncompared;
     /// Why it could not run at all.
     std::optional<ErrorReport> error;
   };
@@ -37,7 +40,8 @@ public:
   Fuzzer(Compiler &compiler, Settings settings)
       : compiler(compiler), settings(std::move(settings)) {}
 
-  /// Fails unless the compiler reads it.
+  /// Adds a seed whose pipeline, if it has one, the compiler can run. Fails
+  /// unless the compiler reads its IR.
   Error addSeed(const Reproducer &seed);
 
   /// Takes one seed through a series of mutations, each on top of the last one
@@ -47,11 +51,11 @@ public:
 private:
   Expected<Pipeline> pipelineFor(const Reproducer &seed, Random &random);
   Error mutate(Random &random, Round &round);
-  Expected<Failure> test(const Reproducer &mutant);
+  Expected<Failure> test(const Reproducer &mutant, Round &round);
 
   Compiler &compiler;
   const Settings settings;
-  /// In generic form.
+  /// Their IR is in generic form.
   std::vector<Reproducer> seeds;
   std::mutex mutex;
   std::map<std::string, Pipeline> stages;

@@ -3,6 +3,7 @@
 
 #include "corpus/fuzz/Mutator.h"
 #include "pipeline/Syntax.h"
+#include "reducer/ir/moves/MoveTable.h"
 #include "reducer/ir/moves/Retype.h"
 #include "reducer/ir/moves/Ties.h"
 

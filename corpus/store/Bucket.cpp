@@ -1,53 +1,49 @@
 #include "corpus/store/Bucket.h"
 
-#include <chrono>
 #include <ctime>
 
 namespace trireduce {
 
-Event Event::now(StringRef type, StringRef bucket, json::Object fields) {
-  using namespace std::chrono;
-  fields["type"] = type.str();
-  fields["bucket"] = bucket.str();
-  fields["time"] =
-      duration_cast<microseconds>(system_clock::now().time_since_epoch())
-          .count();
-  return {std::move(fields)};
+void Bucket::noteResult(const std::string &compiler, const std::string &result,
+                        int64_t time) {
+  auto &latest = versions[compiler];
+  latest = std::max(latest, std::pair(time, result));
 }
 
 void Bucket::add(const Event &event) {
-  StringRef type = event.text("type"), result = event.text("result");
-  int64_t time = event.time();
-  auto sizeOf = [](const Event &one) {
-    return std::tuple(one.number("passes"), one.number("ops"),
-                      one.flag("stopped_early"), one.number("bytes"),
-                      one.text("folder"));
+  int64_t time = event.time;
+  auto sizeOf = [](const Reduced &one) {
+    return std::tie(one.passes, one.ops, one.stoppedEarly, one.bytes,
+                    one.folder);
   };
-  if (type == "seen") {
-    if (count++ == 0 || time < first.time())
-      first = event;
+  if (const auto *seen = std::get_if<Seen>(&event.what)) {
+    if (count++ == 0 || time < firstSeen) {
+      first = *seen;
+      firstSeen = time;
+    }
     lastSeen = std::max(lastSeen, time);
     ++days[formatTime(time).substr(0, 10)];
-  } else if (type == "reduced" &&
-             (!isReduced() || sizeOf(event) < sizeOf(reduced))) {
-    reduced = event;
-  } else if (type == "marked" && time > lastMarked) {
+    if (seen->result)
+      noteResult(seen->compiler.value_or(""), *seen->result, time);
+    // Another input that passes says nothing of the bucket's own reproducer.
+    if (seen->result == "fails")
+      lastFailed = std::max(lastFailed, time);
+  } else if (const auto *checked = std::get_if<Checked>(&event.what)) {
+    noteResult(checked->compiler, checked->result, time);
+    if (!checked->leavesState && checked->result == "fails")
+      lastFailed = std::max(lastFailed, time);
+    if (!checked->leavesState && checked->result == "passes")
+      lastPassed = std::max(lastPassed, time);
+  } else if (const auto *other = std::get_if<Reduced>(&event.what);
+             other && (!reduced || sizeOf(*other) < sizeOf(*reduced))) {
+    reduced = *other;
+  } else if (const auto *marked = std::get_if<Marked>(&event.what);
+             marked && time > lastMarked) {
     lastMarked = time;
-    url = event.text("url");
-  } else if (type == "reported") {
+    url = marked->url;
+  } else if (std::holds_alternative<Reported>(event.what)) {
     lastReported = std::max(lastReported, time);
   }
-  if (result.empty())
-    return;
-  auto &version = versions[event.text("compiler").str()];
-  version = std::max(version, std::pair(time, result.str()));
-  if (event.flag("aside"))
-    return;
-  if (result == "fails")
-    lastFailed = std::max(lastFailed, time);
-  // Another input that passes says nothing of the bucket's own reproducer.
-  else if (result == "passes" && type == "checked")
-    lastPassed = std::max(lastPassed, time);
 }
 
 Bucket::State Bucket::state() const {
@@ -65,7 +61,7 @@ bool Bucket::isNews() const {
 }
 
 int Bucket::rank() const {
-  StringRef kind = first.text("kind");
+  StringRef kind = first.kind;
   return kind.empty()                                  ? 3
          : kind == "pass-failure" || kind == "codegen" ? 2
          : kind == "hang" || kind == "out-of-memory"   ? 1
@@ -73,9 +69,9 @@ int Bucket::rank() const {
 }
 
 std::string Bucket::headline() const {
-  StringRef pass = first.text("pass");
+  StringRef pass = first.pass;
   return (pass.empty() ? "" : pass.str() + ": ") +
-         replaceAll(first.text("cause"), "\n", " / ");
+         replaceAll(first.cause, "\n", " / ");
 }
 
 json::Object Bucket::toJson() const {
@@ -84,24 +80,26 @@ json::Object Bucket::toJson() const {
     byVersion[name] = latest.second;
   for (const auto &[day, sightings] : days)
     byDay[day] = sightings;
-  std::string folder = reduced.text("folder").str();
-  json::Object object{
+  std::string folder = reduced ? reduced->folder : "";
+  return json::Object{
       {"id", id},
       {"aliases", json::Array(aliases)},
       {"state", nameOf(state())},
       {"url", jsonTextOrNull(url)},
       {"count", count},
-      {"first_seen", formatTime(first.time())},
+      {"first_seen", formatTime(firstSeen)},
       {"last_seen", formatTime(lastSeen)},
       {"versions", std::move(byVersion)},
       {"days", std::move(byDay)},
       {"reproducer",
        jsonTextOrNull(folder.empty() ? "" : folder + "/reproducer.mlir")},
       {"report", jsonTextOrNull(folder.empty() ? "" : folder + "/report.md")},
-      {"ops", folder.empty() ? json::Value(nullptr) : reduced.number("ops")}};
-  for (const char *key : {"stage", "kind", "pass", "cause", "path"})
-    object[key] = jsonTextOrNull(first.text(key));
-  return object;
+      {"ops", reduced ? json::Value(reduced->ops) : nullptr},
+      {"stage", jsonTextOrNull(first.stage)},
+      {"kind", jsonTextOrNull(first.kind)},
+      {"pass", jsonTextOrNull(first.pass)},
+      {"cause", jsonTextOrNull(first.cause)},
+      {"path", jsonTextOrNull(first.path)}};
 }
 
 StringRef nameOf(Bucket::State state) {

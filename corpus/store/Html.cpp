@@ -46,7 +46,7 @@ std::string link(const Bucket &bucket) {
   return formatv(R"(<td class="id"><a href="#{0}">{0}</a></td>)", bucket.id);
 }
 
-/// A bar for each of the days up to `today`.
+/// Draws a bar for each of the days up to `today`.
 std::string trend(const Bucket &bucket, int64_t today) {
   constexpr size_t width = 4, height = 20;
   size_t most = 1;
@@ -107,20 +107,18 @@ std::string byVersion(ArrayRef<Bucket> buckets) {
   return names.empty() ? "" : text + "</table></div>\n";
 }
 
-std::string details(const Store &store, const Bucket &bucket) {
+std::string details(const Bucket &bucket) {
   std::string text = formatv(
       "<section id=\"{0}\"><h3><code>{0}</code> {1}</h3>\n<pre>{2}</pre>\n<p>",
-      bucket.id, tag(nameOf(bucket.state())),
-      escaped(bucket.first.text("cause")));
-  if (StringRef pass = bucket.first.text("pass"); !pass.empty())
+      bucket.id, tag(nameOf(bucket.state())), escaped(bucket.first.cause));
+  if (StringRef pass = bucket.first.pass; !pass.empty())
     text += "In <code>" + escaped(pass) + "</code>. ";
-  text +=
-      formatv("First seen {0} in <code>{1}</code>, and last {2}.",
-              formatTime(bucket.first.time()),
-              escaped(bucket.first.text("path")), formatTime(bucket.lastSeen));
+  text += formatv("First seen {0} in <code>{1}</code>, and last {2}.",
+                  formatTime(bucket.firstSeen), escaped(bucket.first.path),
+                  formatTime(bucket.lastSeen));
   if (isWebUrl(bucket.url))
     text += formatv(R"( Known as <a href="{0}">{0}</a>.)", escaped(bucket.url));
-  std::string reproducer = store.reproducerOf(bucket);
+  std::string reproducer = bucket.reproducer;
   if (reproducer.empty())
     return text + " It has no reproducer.</p></section>\n";
   bool isOpen = bucket.state() == Bucket::State::New ||
@@ -133,12 +131,12 @@ std::string details(const Store &store, const Bucket &bucket) {
 
 } // namespace
 
-std::string asHtml(const Store &store, ArrayRef<Bucket> buckets) {
+std::string asHtml(ArrayRef<Bucket> buckets) {
   std::string page = head.str() + "<h1>" + tally(buckets) + "</h1>\n";
   if (!buckets.empty())
     page += overview(buckets) + byVersion(buckets) + "<h2>Buckets</h2>\n";
   for (const Bucket &bucket : buckets)
-    page += details(store, bucket);
+    page += details(bucket);
   return page + "</html>\n";
 }
 

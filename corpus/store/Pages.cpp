@@ -1,5 +1,6 @@
 #include "corpus/store/Pages.h"
 
+#include "support/Escape.h"
 #include "support/Markdown.h"
 #include "support/Regex.h"
 
@@ -15,7 +16,8 @@ std::string escaped(StringRef text) {
   static const Regex notInXml = R"(\xEF\xBF[\xBE\xBF])";
   std::string result;
   llvm::raw_string_ostream os(result);
-  llvm::printHTMLEscaped(notInXml.replace(printable(text), "?"), os);
+  llvm::printHTMLEscaped(notInXml.replace(escapeLines(printable(text)), "?"),
+                         os);
   return result;
 }
 
@@ -34,19 +36,19 @@ std::string tally(ArrayRef<Bucket> buckets) {
          (parts.empty() ? "" : ": " + llvm::join(parts, ", "));
 }
 
-std::string asJunit(const Store &store, ArrayRef<Bucket> buckets) {
+std::string asJunit(ArrayRef<Bucket> buckets) {
   std::string cases;
   size_t failures = 0, skipped = 0;
   for (const Bucket &bucket : buckets) {
     cases += formatv(R"(    <testcase classname="{0}" name="{1}">)",
-                     escaped(bucket.first.text("stage")), bucket.id);
+                     escaped(bucket.first.stage), bucket.id);
     if (bucket.state() == State::Known) {
       cases += formatv(R"(<skipped message="{0}"/>)", escaped(bucket.url));
       ++skipped;
     } else if (bucket.state() != State::Fixed) {
       cases += formatv(R"(<failure type="{0}" message="{1}">{2}</failure>)",
                        nameOf(bucket.state()), escaped(bucket.headline()),
-                       escaped(store.reproducerOf(bucket)));
+                       escaped(bucket.reproducer));
       ++failures;
     }
     cases += "</testcase>\n";
@@ -58,14 +60,14 @@ std::string asJunit(const Store &store, ArrayRef<Bucket> buckets) {
       buckets.size(), failures, skipped, cases);
 }
 
-std::string asMarkdown(const Store &store, ArrayRef<Bucket> buckets) {
+std::string asMarkdown(ArrayRef<Bucket> buckets) {
   // GitHub drops a summary of over 1 MiB.
   constexpr size_t maxRows = 500, maxReproducers = 25,
                    maxReproducerBytes = 20000, maxCellBytes = 200;
   // A table's row ends at a bar even within code.
   auto cell = [](StringRef text) {
-    return markdown::code(
-        replaceAll(printable(text, maxCellBytes), "|", "\xC2\xA6"));
+    return markdown::code(replaceAll(escapeLines(printable(text, maxCellBytes)),
+                                     "|", "\xC2\xA6"));
   };
   std::string text = "## tri-reduce: " + tally(buckets) + "\n\n", reproducers;
   if (!buckets.empty())
@@ -73,15 +75,16 @@ std::string asMarkdown(const Store &store, ArrayRef<Bucket> buckets) {
   size_t shown = 0;
   for (const Bucket &bucket : buckets.take_front(maxRows)) {
     std::string state = nameOf(bucket.state()).str(),
-                reproducer = store.reproducerOf(bucket);
+                reproducer = bucket.reproducer;
     text += formatv(
         "| {0} | {1} | {2} | {3} | {4} |\n",
         isWebUrl(bucket.url) ? "[" + state + "](" + bucket.url + ")" : state,
         cell(bucket.id), bucket.count, bucket.ops(), cell(bucket.headline()));
     if (bucket.isNews() && !reproducer.empty() &&
         reproducer.size() <= maxReproducerBytes && ++shown <= maxReproducers)
-      reproducers += "\n### " + markdown::code(bucket.id) + "\n\n" +
-                     markdown::fenced(printable(reproducer), "mlir");
+      reproducers +=
+          "\n### " + markdown::code(bucket.id) + "\n\n" +
+          markdown::fenced(escapeLines(printable(reproducer)), "mlir");
   }
   if (buckets.size() > maxRows)
     text +=

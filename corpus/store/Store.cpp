@@ -2,11 +2,9 @@
 
 #include "support/Files.h"
 #include "support/Interrupt.h"
-#include "support/Regex.h"
 
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
 
@@ -19,8 +17,15 @@ namespace {
 /// migration from each earlier one.
 constexpr int64_t format = 1;
 
-std::string textOf(json::Object object) {
-  return llvm::formatv("{0:2}\n", json::Value(std::move(object)));
+/// The contents of `store.json`.
+struct Marker {
+  void mapJson(auto &map) { map.required("format", number); }
+
+  int64_t number = format;
+};
+
+std::string textOf(const json::Value &value) {
+  return formatJson(value, /*indent=*/2) + "\n";
 }
 
 std::string placeOfSighting(StringRef key) {
@@ -40,34 +45,33 @@ Expected<Store> Store::open(StringRef folder, bool create) {
   Store store(folder);
   std::string marker = store.pathOf("store.json");
   if (!fs::exists(marker)) {
-    bool isEmpty =
-        llvm::all_of(listFolder(folder), [](const FolderEntry &entry) {
-          return isTemporary(entry.path) ||
-                 llvm::sys::path::filename(entry.path).starts_with(".");
-        });
+    auto entries = listFolder(folder);
+    if (!entries)
+      return entries.takeError();
+    bool isEmpty = llvm::all_of(*entries, [](const FolderEntry &entry) {
+      return isTemporary(entry.path) ||
+             llvm::sys::path::filename(entry.path).starts_with(".");
+    });
     // Another run may have made it meanwhile.
     if (!create || (!isEmpty && !fs::exists(marker)))
       return badInput(
           folder + " is no store: it has no store.json. Give a store's folder" +
           (create ? ", or a new or empty one." : "."));
-    if (Error error =
-            store.write("store.json", textOf(json::Object{{"format", format}})))
+    if (Error error = store.write("store.json", textOf(toJson(Marker()))))
       return error;
   }
   auto text = readFile(marker);
   if (!text)
     return text.takeError();
-  auto value = parseJson(*text);
-  int64_t found = value && value->getAsObject()
-                      ? value->getAsObject()->getInteger("format").value_or(0)
-                      : 0;
-  if (found > format)
-    return badInput(folder + " is a store of format " + Twine(found) +
+  auto found = parseJsonAs<Marker>(*text);
+  if (found && found->number > format)
+    return badInput(folder + " is a store of format " + Twine(found->number) +
                     ", and this release knows " + Twine(format) +
                     ". Upgrade tri-reduce.");
-  if (found != format)
-    return badInput(
-        marker + R"( is damaged. Restore it; it should hold {"format": 1}.)");
+  if (!found || found->number != format)
+    return badInput(marker + " is damaged" +
+                    (found ? "" : " (" + toString(found.takeError()) + ")") +
+                    R"(. Restore it; it should hold {"format": 1}.)");
   return store;
 }
 
@@ -78,22 +82,22 @@ Error Store::write(StringRef within, StringRef bytes) const {
   return writeFile(path, bytes);
 }
 
-std::optional<Event> Store::read(StringRef within) const {
-  // Ids and folders become paths, and a store may come from anyone.
-  static const Regex id = R"(^[\w-]+$)", place = R"(^(?:buckets/[\w-]+/\w+)?$)";
-  auto value = parseJson(
-      llvm::expectedToOptional(readFile(pathOf(within))).value_or(""));
-  Event event{value && value->getAsObject() ? std::move(*value->getAsObject())
-                                            : json::Object()};
-  if (!id.matches(event.text("bucket")) ||
-      !place.matches(event.text("folder")) || event.time() <= 0)
-    return std::nullopt;
-  return event;
+Expected<Event> Store::read(StringRef within) const {
+  auto text = readFile(pathOf(within));
+  auto event = text ? Event::parse(*text) : text.takeError();
+  if (event)
+    return event;
+  ErrorReport report = takeReport(event.takeError());
+  report.isRejection = report.code == ExitCode::BadInput;
+  return report.toError();
 }
 
 Error Store::walk(StringRef within,
                   llvm::function_ref<Error(StringRef)> visit) const {
-  for (const FolderEntry &entry : listFolder(pathOf(within))) {
+  auto entries = listFolder(pathOf(within));
+  if (!entries)
+    return entries.takeError();
+  for (const FolderEntry &entry : *entries) {
     StringRef inner = StringRef(entry.path).drop_front(folder.size() + 1);
     if (entry.isFolder || (entry.isFile && !isTemporary(inner) &&
                            !fs::is_symlink_file(entry.path)))
@@ -103,19 +107,41 @@ Error Store::walk(StringRef within,
   return Error::success();
 }
 
-std::optional<Event> Store::findSighting(StringRef key) const {
-  return read(placeOfSighting(key));
+Error Store::forEachEvent(StringRef within, Observer &observer,
+                          llvm::function_ref<void(Event)> visit) const {
+  return walk(within, [&](StringRef path) -> Error {
+    auto event = read(path);
+    if (event)
+      visit(std::move(*event));
+    else if (event.errorIsA<Rejection>())
+      observer.onWarning(pathOf(path) + " is damaged (" +
+                         toString(event.takeError()) +
+                         "), and is passed over. Restore or delete it.");
+    else
+      return event.takeError();
+    return Error::success();
+  });
+}
+
+Expected<std::optional<Event>> Store::findSighting(StringRef key) const {
+  auto event = read(placeOfSighting(key));
+  if (event && std::holds_alternative<Seen>(event->what))
+    return std::move(*event);
+  if (Error error = unlessRejected(event.takeError()))
+    return error;
+  return std::nullopt;
 }
 
 Error Store::addSighting(StringRef key, const Event &event) const {
-  return write(placeOfSighting(key), textOf(event.fields));
+  assertInvariant(std::holds_alternative<Seen>(event.what),
+                  "a sighting is a `seen` event");
+  return write(placeOfSighting(key), event.str());
 }
 
 Error Store::addNote(const Event &event) const {
-  std::string text = textOf(event.fields);
-  return write("notes/" + event.text("bucket").str() + "/" +
-                   event.text("type").str() + "-" + shortHash(text, 16) +
-                   ".json",
+  std::string text = event.str();
+  return write("notes/" + event.bucket + "/" + event.type().str() + "-" +
+                   shortHash(text, 16) + ".json",
                text);
 }
 
@@ -126,50 +152,46 @@ Expected<std::string> Store::addFolder(StringRef bucket, StringRef name) const {
   return within;
 }
 
-std::string Store::reproducerOf(const Bucket &bucket) const {
-  std::string path = pathOf(bucket.reduced.text("folder")) + "/reproducer.mlir";
-  return !bucket.isReduced() || fs::is_symlink_file(path)
-             ? ""
-             : llvm::expectedToOptional(readFile(path)).value_or("");
+Expected<std::string> Store::readReproducer(const Reduced &reduced) const {
+  // A store may come from anyone, and its pages may go anywhere.
+  std::string path = reproducerPathOf(reduced);
+  if (fs::is_symlink_file(path))
+    return badInput(path + " is a link, which is not followed.");
+  return readFile(path);
 }
 
-std::vector<Bucket>
-Store::buckets(llvm::function_ref<void(StringRef)> onDamage) const {
-  auto forEach = [&](StringRef within, bool complains,
-                     llvm::function_ref<void(const Event &)> visit) {
-    llvm::cantFail(walk(within, [&](StringRef path) {
-      if (std::optional<Event> event = read(path))
-        visit(*event);
-      else if (complains)
-        onDamage(pathOf(path));
-      return Error::success();
-    }));
-  };
+Expected<std::vector<Bucket>> Store::buckets(Observer &observer) const {
+  std::vector<Event> notes;
+  if (Error error = forEachEvent("notes", observer, [&](Event note) {
+        notes.push_back(std::move(note));
+      }))
+    return error;
   // A form joins the buckets that were reduced to it, under the first of their
   // ids.
   llvm::BumpPtrAllocator allocator;
   llvm::UniqueStringSaver names(allocator);
   llvm::EquivalenceClasses<StringRef> classes;
-  forEach("notes", false, [&](const Event &event) {
-    if (!event.text("form").empty())
-      classes.unionSets(names.save(event.text("bucket")),
-                        names.save("~" + event.text("form")));
-  });
+  for (const Event &note : notes)
+    if (const auto *formed = std::get_if<Formed>(&note.what))
+      classes.unionSets(names.save(note.bucket),
+                        names.save("~" + formed->form));
   std::map<std::string, Bucket> byId;
-  for (StringRef within : {"notes", "seen"})
-    forEach(within, true, [&](const Event &event) {
-      std::string own = event.text("bucket").str(), id = own;
-      if (classes.contains(own))
-        id = *std::min_element(classes.findLeader(own), classes.member_end());
-      Bucket &bucket = byId[id];
-      bucket.id = id;
-      if (own != id)
-        bucket.aliases.insert(own);
-      bucket.add(event);
-    });
+  auto add = [&](const Event &event) {
+    std::string id = event.bucket;
+    if (classes.contains(id))
+      id = *std::min_element(classes.findLeader(id), classes.member_end());
+    Bucket &bucket = byId[id];
+    bucket.id = id;
+    if (event.bucket != id)
+      bucket.aliases.insert(event.bucket);
+    bucket.add(event);
+  };
+  llvm::for_each(notes, add);
+  if (Error error = forEachEvent("seen", observer, add))
+    return error;
   std::vector<Bucket> all;
   for (auto &[id, bucket] : byId)
-    if (bucket.count > 0 && id != "none")
+    if (bucket.count > 0 && id != noBucket)
       all.push_back(std::move(bucket));
   std::ranges::stable_sort(all, {}, [](const Bucket &bucket) {
     constexpr std::array<int, 4> urgency = {1, 2, 3, 0};
@@ -183,11 +205,15 @@ Error Store::summarize(ArrayRef<Bucket> buckets) const {
   for (const Bucket &bucket : buckets) {
     std::string within = "buckets/" + bucket.id + "/bucket.json",
                 text = textOf(bucket.toJson());
-    if (llvm::expectedToOptional(readFile(pathOf(within))) != text)
+    // One that cannot be read is written anew, like one that is out of date.
+    std::string before;
+    llvm::consumeError(readFile(pathOf(within)).moveInto(before));
+    if (before != text)
       if (Error error = write(within, text))
         return error;
     for (const std::string &alias : bucket.aliases)
-      std::ignore = fs::remove(pathOf("buckets/" + alias + "/bucket.json"));
+      if (Error error = removeFile(pathOf("buckets/" + alias + "/bucket.json")))
+        return error;
   }
   return Error::success();
 }

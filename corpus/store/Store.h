@@ -2,7 +2,7 @@
 #define TRI_REDUCE_CORPUS_STORE_STORE_H
 
 #include "corpus/store/Bucket.h"
-#include "support/Error.h"
+#include "support/Observer.h"
 
 namespace trireduce {
 
@@ -14,8 +14,9 @@ public:
   /// With `create`, a missing or empty folder becomes a store.
   static Expected<Store> open(StringRef folder, bool create);
 
-  /// The sighting that was recorded under `key`, if any.
-  std::optional<Event> findSighting(StringRef key) const;
+  /// Returns the sighting that was recorded under `key`, if any. A damaged one
+  /// counts as none, so that its input is taken up again.
+  Expected<std::optional<Event>> findSighting(StringRef key) const;
   Error addSighting(StringRef key, const Event &event) const;
   Error addNote(const Event &event) const;
 
@@ -24,13 +25,14 @@ public:
   std::string pathOf(StringRef within) const {
     return folder + "/" + within.str();
   }
-  /// The text of a bucket's smallest reproducer. Empty if it has none.
-  std::string reproducerOf(const Bucket &bucket) const;
+  std::string reproducerPathOf(const Reduced &reduced) const {
+    return pathOf(reduced.folder) + "/reproducer.mlir";
+  }
+  Expected<std::string> readReproducer(const Reduced &reduced) const;
 
-  /// The gravest first. A file that is no event goes to `onDamage`, and is
-  /// passed over.
-  std::vector<Bucket>
-  buckets(llvm::function_ref<void(StringRef path)> onDamage) const;
+  /// Returns the buckets, the gravest first. A damaged event is passed over
+  /// with a warning.
+  Expected<std::vector<Bucket>> buckets(Observer &observer) const;
   /// Writes each one's `bucket.json`, which is for people and is never read.
   Error summarize(ArrayRef<Bucket> buckets) const;
 
@@ -44,7 +46,10 @@ private:
   /// Calls `visit` with the path within the store of each file below `within`.
   Error walk(StringRef within,
              llvm::function_ref<Error(StringRef)> visit) const;
-  std::optional<Event> read(StringRef within) const;
+  Error forEachEvent(StringRef within, Observer &observer,
+                     llvm::function_ref<void(Event)> visit) const;
+  /// A file that is at fault itself is a `Rejection`.
+  Expected<Event> read(StringRef within) const;
 
   std::string folder;
 };

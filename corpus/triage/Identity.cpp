@@ -58,13 +58,15 @@ std::string bucketOf(const Failure &failure, const Reduction &reduction) {
     told.frames.clear();
   std::string frame = distinguishingFrame(told);
   return Problem::of(told).bucket() + "-" +
-         shortHash(llvm::join(reduction.result.pipeline.passNames(), ",") +
-                       "|" + (frame.empty() ? controlFlowOf(reduction) : frame),
-                   4);
+         shortHash(
+             llvm::join(reduction.result.reproducer.pipeline.passNames(), ",") +
+                 "|" + (frame.empty() ? controlFlowOf(reduction) : frame),
+             4);
 }
 
 std::string reducedFormHash(const Reduction &reduction) {
-  std::string text = llvm::join(reduction.result.pipeline.passNames(), ",");
+  std::string text =
+      llvm::join(reduction.result.reproducer.pipeline.passNames(), ",");
   for (ir::OpId op : reduction.module.walk())
     text += "|" + reduction.module[op].name().str();
   return reduction.module.root ? shortHash(text, 16) : "";

@@ -1,4 +1,4 @@
-/// Which bucket of a store a replayed failure belongs in.
+/// Decides which bucket of a store a replayed failure belongs in.
 
 #ifndef TRI_REDUCE_CORPUS_TRIAGE_IDENTITY_H
 #define TRI_REDUCE_CORPUS_TRIAGE_IDENTITY_H
@@ -7,16 +7,18 @@
 
 namespace trireduce {
 
-/// Whether many bugs fail in this way, so that only the reduced form can tell
-/// which one it is.
+/// Returns whether many bugs fail in this way, so that only the reduced form
+/// can tell which one it is.
 bool isGeneric(const Failure &failure);
 
-/// For a generic failure: the bucket of its log, split by the passes that
-/// remain and by the function that failed, or failing that by the control flow.
+/// Returns the bucket of a generic failure. That is the bucket of its log,
+/// split by the passes that remain and by the function that failed, or failing
+/// that by the control flow.
 std::string bucketOf(const Failure &failure, const Reduction &reduction);
 
-/// Equal for reductions with the same passes and the same ops, whatever their
-/// types. Generic buckets of one form are one bug that shows in two ways.
+/// Returns a hash that is equal for reductions with the same passes and the
+/// same ops, whatever their types. Generic buckets of one form are one bug that
+/// shows in two ways.
 std::string reducedFormHash(const Reduction &reduction);
 
 } // namespace trireduce

@@ -1,334 +1,215 @@
-#include "oracles/crash/CrashOracle.h"
+/// The oracles `crash` and `codegen`, which hold a candidate to the compiler's
+/// own failure on the input, or to a regular expression.
 
+#include "oracles/Detector.h"
+#include "oracles/crash/FlakyPolicy.h"
+#include "oracles/crash/HangPolicy.h"
+#include "oracles/failure/Replay.h"
 #include "support/Interrupt.h"
 
-#include "llvm/ADT/STLExtras.h"
-
-#include <re2/re2.h>
-
-#include <cmath>
-#include <future>
+#include "llvm/ADT/StringExtras.h"
 
 namespace trireduce {
 namespace {
 
-using Kind = Failure::Kind;
+class CrashOracle : public Oracle {
+public:
+  CrashOracle(const DetectorContext &context,
+              std::unique_ptr<FailureMatcher> matcher, const Replay &first)
+      : context(context), matcher(std::move(matcher)), together(first.together),
+        hangs(context.limits.seconds, first.outcome.seconds),
+        flakiness(*this->matcher, std::bind_front(&CrashOracle::runOnce, this),
+                  context.jobs) {}
 
-/// A trial gets this many times what the current best takes, and no less than
-/// the floor.
-constexpr double slack = 10, floorSeconds = 1;
+  /// Repeats `first`, the replay of `input`, and sets up both policies.
+  Error calibrate(const TestCase &input, const Replay &first) {
+    Verdict verdict{matcher->matches(first.failure, first.outcome),
+                    first.failure, first.outcome.seconds};
+    if (Error error = flakiness.calibrate(
+            input, verdict, limits(hangs.limit(), wasInterrupted)))
+      return error;
+    const FailureRate &rate = inputRate();
+    if (rate.failures == 0 || rate.symptoms[0].kind != Failure::Kind::Hang)
+      return Error::success();
+    // The passes before the one that hangs show how long real work takes.
+    const Pipeline &pipeline = input.reproducer.pipeline;
+    std::vector<Pass> passes = pipeline.passes();
+    passes.erase(
+        std::ranges::find(passes, rate.symptoms[0].outerPass, &Pass::name),
+        passes.end());
+    auto before =
+        runOnce(input.withPipeline(pipeline.withPasses(passes)),
+                Isolation::Warm, limits(hangs.firstRunLimit(), wasInterrupted));
+    if (!before)
+      return before.takeError();
+    hangs.holdHang(before->seconds);
+    return Error::success();
+  }
 
-/// IR that is just slow enough for the limit is no hang on a faster machine. So
-/// a result has to outlast the limit by this factor.
-constexpr double hangMargin = 5, shortestHangSeconds = 0.2;
+  const FailureRate &inputRate() const { return flakiness.inputRate(); }
+  Expected<FailureRate> measure(const TestCase &testCase) {
+    return flakiness.measure(testCase, limits(hangs.limit(), wasInterrupted));
+  }
 
-/// A survey's runs. It makes do with fewer after a time, which is short while
-/// they all agree.
-constexpr unsigned surveyRuns = 20, fewestSurveyRuns = 4;
-constexpr double surveySeconds = 10, agreeingSeconds = 1;
+  Expected<Verdict> judge(const TestCase &candidate,
+                          const Cancelled &cancelled) override {
+    return flakiness.judge(candidate, limits(hangs.trialLimit(), cancelled));
+  }
 
-/// How often a flaky candidate has to fail.
-constexpr unsigned carefulRuns = 3;
+  Expected<Verdict> confirm(const TestCase &result,
+                            const Cancelled &cancelled) override {
+    return flakiness.confirm(result,
+                             limits(hangs.confirmationLimit(), cancelled));
+  }
 
-void count(FailureRate &rate, const Verdict &verdict) {
-  ++rate.runs;
-  if (!verdict.interesting)
-    return;
-  ++rate.failures;
-  if (llvm::none_of(rate.symptoms, [&](const Failure &seen) {
-        return seen.isSameAs(verdict.failure);
-      }))
-    rate.symptoms.push_back(verdict.failure);
-}
+  double timeLimit() const override { return hangs.limit(); }
 
-bool hitsLimit(const Failure &failure) {
-  return failure.kind == Kind::Hang || failure.kind == Kind::OutOfMemory;
-}
+  bool adjust(Adjustment adjustment) override {
+    if (adjustment == Adjustment::Looser)
+      return hangs.loosen();
+    return hangs.holdsHang() ? hangs.tighten() : flakiness.tighten();
+  }
+
+  void adopt(const Verdict &verdict) override { hangs.adopt(verdict.seconds); }
+
+private:
+  Limits limits(double seconds, Cancelled cancelled) const {
+    return {seconds, context.limits.megabytes, std::move(cancelled)};
+  }
+
+  Expected<Verdict> runOnce(const TestCase &testCase, Isolation isolation,
+                            const Limits &within) const {
+    auto outcome = context.compiler.run(
+        {.input = testCase.reproducer,
+         .stopAfter = compileStageOf(context.stage),
+         .isolation = isolation,
+         .together = together || isolation == Isolation::Fresh},
+        within);
+    if (!outcome)
+      return outcome.takeError();
+    Failure failure = classify(*outcome);
+    bool interesting = matcher->matches(failure, *outcome);
+    return Verdict{interesting, std::move(failure), outcome->seconds,
+                   hangs.nearMiss(*outcome)};
+  }
+
+  const DetectorContext &context;
+  const std::unique_ptr<FailureMatcher> matcher;
+  const bool together;
+  HangPolicy hangs;
+  FlakyPolicy flakiness;
+};
+
+class CrashDetector : public Detector {
+public:
+  explicit CrashDetector(DetectorContext context)
+      : context(std::move(context)) {}
+
+  Expected<Failure> detect(const TestCase &input,
+                           const Limits &limits) override {
+    auto first = replay(input, limits);
+    if (!first)
+      return first.takeError();
+    return std::move(first->failure);
+  }
+
+  Expected<std::optional<Baseline>>
+  createOracle(const TestCase &input) override {
+    auto first = replay(input, context.limits.forFirstRun());
+    if (!first)
+      return first.takeError();
+    if (first->failure.beforePasses) {
+      std::vector<std::string> notes = first->failure.details();
+      notes.emplace_back(
+          "Only IR that parses and verifies can be reduced. "
+          "Report this input as it is, or try another compiler.");
+      return badInput(context.inputName + ": " + first->failure.headline(),
+                      std::move(notes));
+    }
+    auto matcher = FailureMatcher::create(context.match);
+    if (!matcher)
+      return matcher.takeError();
+    Baseline baseline{input.withPipeline(first->pipeline)};
+    auto oracle =
+        std::make_unique<CrashOracle>(context, std::move(*matcher), *first);
+    if (Error error = oracle->calibrate(baseline.testCase, *first))
+      return error;
+
+    const FailureRate &rate = oracle->inputRate();
+    if (rate.failures == 0 && first->failure)
+      return explainUnrepeated(first->failure);
+    if (rate.failures == 0)
+      return std::nullopt;
+    context.observer.onDetail("The input " + rate.describe() +
+                              ". A trial may take " +
+                              formatSeconds(oracle->timeLimit()) + ".");
+    baseline.failure = rate.symptoms[0];
+    if (rate.isFlaky()) {
+      baseline.rate = rate;
+      baseline.measureRate =
+          std::bind_front(&CrashOracle::measure, oracle.get());
+    }
+    baseline.oracle = std::move(oracle);
+    return baseline;
+  }
+
+  std::string explainPassing(const TestCase &input,
+                             const ResolvedPipeline &resolved) const override {
+    const Compiler::Info &compiler = context.compiler.info();
+    std::string text = "the input does not fail on " + compiler.name;
+    if (!resolved.unknownPasses.empty())
+      text += " without the passes that it lacks (" +
+              llvm::join(resolved.unknownPasses, ", ") + ")";
+    text += ".";
+    if (!resolved.optionNotes.empty())
+      text += " Some options differed from the pipeline's.";
+    if (!compiler.mayHaveAssertions)
+      return text + " That build has no assertions, so it can miss the "
+                    "failure: try --opt with an mlir-opt that has them.";
+    if (compiler.hasTritonStages && context.stage != OracleStage::Codegen &&
+        input.reproducer.pipeline.lowersToLlvm())
+      text += " If it failed after the passes, add --oracle codegen.";
+    return text + " If it failed on another version, choose that one with "
+                  "--python or --opt.";
+  }
+
+private:
+  /// Replays the input, and tells the user if that takes long.
+  Expected<Replay> replay(const TestCase &input, const Limits &limits) const {
+    constexpr double patienceSeconds = 3;
+    Limits announced = limits;
+    bool isTold = context.limits.seconds.has_value();
+    announced.cancelled = [&, stopwatch = Stopwatch()] {
+      if (stopwatch.seconds() > patienceSeconds && !std::exchange(isTold, true))
+        context.observer.onProgress(
+            "Still replaying. After " + formatSeconds(limits.seconds) +
+            " it counts as a hang; --timeout sets that.");
+      return limits.cancelled && limits.cancelled();
+    };
+    return replayInput(context.compiler, input.reproducer,
+                       compileStageOf(context.stage), announced,
+                       context.inputName);
+  }
+
+  Error explainUnrepeated(const Failure &failure) const {
+    return makeError(
+        ExitCode::Negative,
+        context.match.empty()
+            ? "the input failed once (" + failure.headline() +
+                  "), but never in a new process. Try --opt with a build that "
+                  "has assertions or sanitizers."
+            : "the input fails, but --match does not match. Adjust it to: " +
+                  failure.headline());
+  }
+
+  const DetectorContext context;
+};
 
 } // namespace
 
-std::string FailureRate::describe() const {
-  return "fails in " + std::to_string(failures) + " of " +
-         countOf(runs, "run") + ", with " + countOf(symptoms.size(), "symptom");
-}
-
-CrashOracle::CrashOracle(Compiler &compiler, Settings settings, bool together)
-    : compiler(compiler), settings(std::move(settings)), together(together) {}
-
-CrashOracle::~CrashOracle() = default;
-
-Expected<std::unique_ptr<CrashOracle>>
-CrashOracle::create(Compiler &compiler, const Reproducer &input,
-                    const Replay &first, const Settings &settings) {
-  auto oracle =
-      std::make_unique<CrashOracle>(compiler, settings, first.together);
-  if (!settings.match.empty()) {
-    RE2::Options options;
-    options.set_log_errors(false);
-    oracle->pattern = std::make_unique<RE2>("(?m)" + settings.match, options);
-    if (!oracle->pattern->ok())
-      return badInput("--match is not a valid regular expression: " +
-                      oracle->pattern->error() +
-                      ". Escape brackets that are meant literally.");
-  }
-  Verdict verdict{oracle->isInteresting(first.failure, first.outcome),
-                  first.failure, first.outcome.seconds};
-  oracle->seconds = settings.seconds.value_or(
-      std::max(floorSeconds, slack * verdict.seconds));
-  if (Error error = oracle->survey(input, verdict))
-    return error;
-  if (oracle->rate.failures == 0)
-    return nullptr;
-  if (oracle->failure().kind == Kind::Hang)
-    if (Error error = oracle->chooseHangLimit(input))
-      return error;
-  return oracle;
-}
-
-Error CrashOracle::survey(const Reproducer &input, const Verdict &first) {
-  FailureRate found;
-  count(found, first);
-  bool slow = first.seconds > surveySeconds / fewestSurveyRuns;
-  if (hitsLimit(first.failure) || (slow && !first.failure.corruptsMemory)) {
-    rate = found;
-    return Error::success();
-  }
-  // Most failures are steady, and two more warm runs cost next to nothing.
-  if (first.interesting && !first.failure.corruptsMemory) {
-    auto again = runMany(input, 2, Isolation::Warm);
-    if (!again)
-      return again.takeError();
-    for (const Verdict &verdict : *again)
-      count(found, verdict);
-    if (!found.isFlaky()) {
-      rate = found;
-      return Error::success();
-    }
-  }
-  // `rate` is still empty here, so that any failure counts as a symptom.
-  FailureRate fresh{.symptoms = found.symptoms};
-  for (Stopwatch stopwatch; fresh.runs < surveyRuns;) {
-    auto more = runMany(input, fewestSurveyRuns, Isolation::Fresh);
-    if (!more)
-      return more.takeError();
-    for (const Verdict &verdict : *more)
-      count(fresh, verdict);
-    bool agree = fresh.failures == 0 || !fresh.isFlaky();
-    if (stopwatch.seconds() > (agree ? agreeingSeconds : surveySeconds))
-      break;
-  }
-  rate = fresh;
-  screens = rate.isFlaky() && first.interesting && rate.failures == rate.runs;
-  careful = rate.isFlaky() && !screens;
-  return Error::success();
-}
-
-/// The passes before the one that hangs show how long real work takes.
-Error CrashOracle::chooseHangLimit(const Reproducer &input) {
-  std::vector<Pass> passes = input.pipeline.passes();
-  passes.erase(llvm::find_if(passes,
-                             [&](const Pass &pass) {
-                               return pass.name == failure().outerPass;
-                             }),
-               passes.end());
-  double firstLimit = settings.seconds.value_or(seconds / slack);
-  auto verdict =
-      runOnce({input.ir, input.pipeline.withPasses(passes)}, Isolation::Warm,
-              {firstLimit, settings.megabytes, wasInterrupted});
-  if (!verdict)
-    return verdict.takeError();
-  slowSeconds = slack * verdict->seconds;
-  shortSeconds = std::max(shortestHangSeconds, 2 * slowSeconds);
-  if (!settings.seconds)
-    seconds = std::ceil(std::clamp(slowSeconds, floorSeconds, firstLimit));
-  return Error::success();
-}
-
-bool CrashOracle::isInteresting(const Failure &failure,
-                                const Outcome &outcome) const {
-  if (failure.beforePasses || outcome.end == Outcome::End::Cancelled)
-    return false;
-  if (pattern) {
-    std::string text = outcome.messages + (failure ? failure.headline() : "");
-    for (const std::string &frame : failure.frames)
-      text += "\n" + frame;
-    return RE2::PartialMatch(text, *pattern);
-  }
-  if (rate.symptoms.empty())
-    return static_cast<bool>(failure);
-  if (std::scoped_lock lock(mutex); llvm::any_of(
-          laterSymptoms, std::bind_front(&Failure::isSameAs, &failure)))
-    return true;
-  // A use after free has more symptoms than any survey sees.
-  bool wanders = rate.symptoms.size() > 1 && failure.corruptsMemory;
-  return llvm::any_of(rate.symptoms, [&](const Failure &symptom) {
-    return failure.isSameAs(symptom) ||
-           (wanders && symptom.corruptsMemory && failure.pass == symptom.pass);
-  });
-}
-
-Expected<Verdict> CrashOracle::runOnce(const Reproducer &reproducer,
-                                       Isolation isolation,
-                                       const Limits &limits) {
-  auto outcome =
-      compiler.run({.ir = reproducer.ir,
-                    .pipeline = reproducer.pipeline,
-                    .isolation = isolation,
-                    .together = together || isolation == Isolation::Fresh},
-                   limits);
-  if (!outcome)
-    return outcome.takeError();
-  Failure failure = classify(*outcome);
-  bool interesting = isInteresting(failure, *outcome);
-  bool slow =
-      outcome->end != Outcome::End::TimedOut && outcome->seconds > slowSeconds;
-  return Verdict{interesting, std::move(failure), outcome->seconds,
-                 slow ? outcome->seconds / seconds : 0};
-}
-
-bool CrashOracle::crashesElsewhere(const Verdict &verdict) const {
-  return !verdict.interesting && !pattern && failure().kind == Kind::Signal &&
-         verdict.failure.kind == Kind::Signal &&
-         verdict.failure.pass == failure().pass;
-}
-
-void CrashOracle::learn(const Failure &symptom) {
-  std::scoped_lock lock(mutex);
-  laterSymptoms.push_back(symptom);
-}
-
-/// A use after free can be steady on the input, and crash elsewhere in the pass
-/// on a candidate. If that candidate also shows the failure in a new process,
-/// both are symptoms of one bug.
-Expected<Verdict> CrashOracle::runWarm(const Reproducer &candidate,
-                                       const Limits &limits) {
-  auto warm = runOnce(candidate, Isolation::Warm, limits);
-  if (!warm || !crashesElsewhere(*warm) || secondOpinions-- <= 0)
-    return warm;
-  auto fresh = runOnce(candidate, Isolation::Fresh, limits);
-  if (fresh && fresh->interesting)
-    learn(warm->failure);
-  return fresh;
-}
-
-Expected<std::vector<Verdict>>
-CrashOracle::runMany(const Reproducer &reproducer, unsigned runs,
-                     Isolation isolation) {
-  std::vector<Verdict> verdicts;
-  while (verdicts.size() < runs) {
-    std::vector<std::future<Expected<Verdict>>> running;
-    while (running.size() <
-           std::min<size_t>(settings.jobs, runs - verdicts.size()))
-      running.push_back(std::async(std::launch::async, [&] {
-        return runOnce(reproducer, isolation,
-                       {seconds, settings.megabytes, wasInterrupted});
-      }));
-    for (auto &future : running) {
-      Expected<Verdict> verdict = future.get();
-      if (!verdict)
-        return verdict.takeError();
-      verdicts.push_back(std::move(*verdict));
-    }
-    if (wasInterrupted())
-      return interrupted();
-  }
-  return verdicts;
-}
-
-/// Runs in new processes until `needed` runs are interesting. It allows twice
-/// the runs that this takes at the input's rate, so that a candidate that fails
-/// as often is kept, and one that fails far less often is not.
-Expected<Verdict> CrashOracle::repeat(const Reproducer &reproducer,
-                                      const Limits &limits, unsigned needed) {
-  unsigned patience = rate.failures == rate.runs
-                          ? 1
-                          : (2 * rate.runs + rate.failures - 1) / rate.failures;
-  for (unsigned misses = 0;;) {
-    auto verdict = runOnce(reproducer, Isolation::Fresh, limits);
-    if (!verdict || verdict->failure.beforePasses)
-      return verdict;
-    misses = verdict->interesting ? 0 : misses + 1;
-    if (verdict->interesting ? --needed == 0 : misses == patience)
-      return verdict;
-    if (limits.cancelled && limits.cancelled())
-      return Verdict();
-  }
-}
-
-Expected<Verdict> CrashOracle::judge(const Reproducer &candidate,
-                                     const Cancelled &cancelled) {
-  Limits limits{std::min<double>(seconds, shortSeconds), settings.megabytes,
-                cancelled};
-  if (!careful && !screens)
-    return runWarm(candidate, limits);
-  if (screens) {
-    auto verdict = runOnce(candidate, Isolation::Forked, limits);
-    if (!careful || !verdict || !verdict->interesting)
-      return verdict;
-  }
-  return repeat(candidate, limits, carefulRuns);
-}
-
-Expected<Verdict> CrashOracle::confirm(const Reproducer &result,
-                                       const Cancelled &cancelled) {
-  Limits limits{seconds, settings.megabytes, cancelled};
-  if (failure().kind != Kind::Hang)
-    limits.seconds *= slack;
-  else if (hangLimitRaised)
-    limits.seconds /= 2; // The search ends at the limit, so allow for noise.
-  else
-    limits.seconds *= hangMargin;
-  if (screens && !careful)
-    return repeat(result, limits, carefulRuns);
-  for (unsigned attempt = careful ? surveyRuns : 1;; --attempt) {
-    auto verdict = runOnce(result, Isolation::Fresh, limits);
-    // This IR has shown the failure before, so that is a symptom too.
-    if (verdict && !careful && crashesElsewhere(*verdict)) {
-      learn(verdict->failure);
-      verdict->interesting = true;
-    }
-    if (!verdict || verdict->interesting || verdict->failure.beforePasses ||
-        attempt == 1 || cancelled())
-      return verdict;
-  }
-}
-
-/// IR that only just outlasts the limit falls below it by any edit at all.
-bool CrashOracle::loosen() {
-  if (failure().kind != Kind::Hang || hangLimitRaised ||
-      std::exchange(hangLimitLowered, true))
-    return false;
-  shortSeconds = 0.7 * std::min<double>(seconds, shortSeconds);
-  return true;
-}
-
-bool CrashOracle::tighten() {
-  if (failure().kind == Kind::Hang) {
-    if (std::exchange(hangLimitRaised, true))
-      return false;
-    shortSeconds = seconds = seconds * hangMargin;
-    return true;
-  }
-  if (careful)
-    return false;
-  careful = screens = true;
-  return true;
-}
-
-void CrashOracle::adopt(const Verdict &verdict) {
-  if (!settings.seconds && failure().kind != Kind::Hang)
-    seconds = std::max(floorSeconds, slack * verdict.seconds);
-}
-
-Expected<FailureRate> CrashOracle::measure(const Reproducer &reproducer,
-                                           unsigned runs) {
-  auto verdicts = runMany(reproducer, runs, Isolation::Fresh);
-  if (!verdicts)
-    return verdicts.takeError();
-  FailureRate measured;
-  for (const Verdict &verdict : *verdicts)
-    count(measured, verdict);
-  return measured;
+Expected<std::unique_ptr<Detector>>
+createCrashDetector(const DetectorContext &context) {
+  return std::make_unique<CrashDetector>(context);
 }
 
 } // namespace trireduce

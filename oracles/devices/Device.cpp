@@ -1,16 +1,21 @@
 #include "oracles/devices/Device.h"
 
+#include "oracles/devices/Abi.h"
 #include "oracles/devices/Seeded.h"
-#include "oracles/devices/cpu/compiler/Abi.h"
 #include "pipeline/ir/Parser.h"
+#include "pipeline/ir/Structure.h"
 
 namespace trireduce {
 
-Expected<Program> Program::parse(std::string text) {
+Expected<Program> Program::parse(std::string text, CompileSettings settings) {
   auto module = ir::parse(text);
   if (!module)
-    return module.takeError();
-  return Program{std::move(text), std::move(*module)};
+    return asRejection(module.takeError());
+  return Program{std::move(text), std::move(*module), std::move(settings)};
+}
+
+bool Program::isKernel() const {
+  return static_cast<bool>(ir::kernelOf(module));
 }
 
 bool isBenignUndefinedBehavior(StringRef kind) {
@@ -29,8 +34,8 @@ Launch sized(Launch launch, ArrayRef<Parameter> parameters,
       argument = Array::of(type, std::move(bytes));
     } else if (const auto *array = std::get_if<Array>(&argument);
                array && trim && parameter.type.shape.empty() &&
-               size < array->bytes.size()) {
-      argument = Array::of(type, array->bytes.substr(0, size));
+               size < array->bytes().size()) {
+      argument = Array::of(type, array->bytes().take_front(size).str());
     }
   }
   return launch;

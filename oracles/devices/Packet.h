@@ -3,64 +3,50 @@
 
 #include "support/Json.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 namespace trireduce {
 
 /// What goes to a process that runs kernels, and what comes back: a line of
-/// JSON, and then raw bytes.
+/// JSON with the keys of `Header` and the size of each blob, then the blobs.
+template <JsonStruct Header>
 struct Packet {
   std::string encode() const {
-    json::Object header = fields;
-    json::Array sizes;
+    Line line{header};
     for (const std::string &blob : blobs)
-      sizes.push_back(blob.size());
-    header["sizes"] = std::move(sizes);
-    std::string bytes = llvm::formatv("{0}\n", json::Value(std::move(header)));
+      line.sizes.push_back(blob.size());
+    std::string bytes = formatJson(toJson(line)) + "\n";
     for (const std::string &blob : blobs)
       bytes += blob;
     return bytes;
   }
 
-  /// One with nothing in it, if `bytes` are no packet.
-  static Packet decode(llvm::StringRef bytes) {
-    auto [line, rest] = bytes.split('\n');
-    auto header = llvm::expectedToOptional(json::parse(line));
-    Packet packet;
-    if (header && header->getAsObject())
-      packet.fields = std::move(*header->getAsObject());
-    for (int64_t size : packet.numbers("sizes")) {
+  static Expected<Packet> decode(StringRef bytes) {
+    auto [text, rest] = bytes.split('\n');
+    auto line = parseJsonAs<Line>(text);
+    if (!line)
+      return line.takeError();
+    Packet packet{std::move(line->header)};
+    for (uint64_t size : line->sizes) {
+      if (size > rest.size())
+        return badInput("it is cut off");
       packet.blobs.push_back(rest.take_front(size).str());
-      rest = rest.substr(size);
+      rest = rest.drop_front(size);
     }
     return packet;
   }
 
-  int64_t number(llvm::StringRef key) const {
-    return fields.getInteger(key).value_or(0);
-  }
-  llvm::StringRef text(llvm::StringRef key) const {
-    return fields.getString(key).value_or("");
-  }
-  std::vector<int64_t> numbers(llvm::StringRef key) const {
-    return list<int64_t>(key);
-  }
-  std::vector<std::string> texts(llvm::StringRef key) const {
-    return list<std::string>(key);
-  }
-
-  json::Object fields;
+  Header header;
   std::vector<std::string> blobs;
 
 private:
-  template <typename T>
-  std::vector<T> list(llvm::StringRef key) const {
-    std::vector<T> values;
-    json::Path::Root root;
-    if (const json::Value *array = fields.get(key))
-      json::fromJSON(*array, values, root);
-    return values;
-  }
+  struct Line {
+    void mapJson(auto &map) {
+      header.mapJson(map);
+      map.required("sizes", sizes);
+    }
+
+    Header header;
+    std::vector<uint64_t> sizes;
+  };
 };
 
 } // namespace trireduce

@@ -166,4 +166,33 @@ Agreement compare(const Problem &logged, const Failure &replayed) {
              : Agreement::Different;
 }
 
+std::string explainDifference(const Problem &logged, const Failure &replayed) {
+  if (logged.stage == Stage::None || !replayed)
+    return "";
+  std::string said = printable(replaceAll(logged.cause, "\n", " / "), 300);
+  switch (compare(logged, replayed)) {
+  case Agreement::ProbablySame:
+    return "this is probably the logged failure, which showed as: " + said;
+  case Agreement::Different:
+    return "this is not the logged failure, which was: " + said;
+  default:
+    return "";
+  }
+}
+
+std::vector<Row> Problem::describe() const {
+  if (stage == Stage::None)
+    return {{"stage", "none: no failure was found"}};
+  std::vector<Row> rows = {{"stage", nameOf(stage).str()},
+                           {"cause", replaceAll(cause, "\n", " / ")}};
+  if (!failure.pass.empty())
+    rows.push_back({"pass", failure.pass});
+  if (!location.empty())
+    rows.push_back({"location", location});
+  rows.push_back({"bucket", bucket()});
+  for (const std::string &next : advice())
+    rows.push_back({"next", next});
+  return rows;
+}
+
 } // namespace trireduce

@@ -2,6 +2,7 @@
 #define TRI_REDUCE_ORACLES_DIAGNOSIS_DIAGNOSIS_H
 
 #include "oracles/failure/Failure.h"
+#include "support/Table.h"
 
 #include <map>
 
@@ -35,6 +36,8 @@ struct Problem {
   std::string bucket() const;
   /// Returns suggestions for what the user should check next.
   std::vector<std::string> advice() const;
+  /// Returns the rows of a table that says what it is, and what to check next.
+  std::vector<Row> describe() const;
 
   Stage stage = Stage::None;
   std::string cause;
@@ -74,6 +77,10 @@ std::string distinguishingFrame(const Failure &failure);
 enum class Agreement { Same, ProbablySame, Different, Passes };
 
 Agreement compare(const Problem &logged, const Failure &replayed);
+
+/// Returns a sentence on how a replay differs from its log, or an empty string
+/// if it does not.
+std::string explainDifference(const Problem &logged, const Failure &replayed);
 
 /// Returns the name of `agreement`, such as "probably-same".
 StringRef nameOf(Agreement agreement);

@@ -1,4 +1,4 @@
-/// From what was observed of a run to the failure that it was.
+/// Turns what was observed of a run into the failure that it was.
 
 #include "oracles/failure/Failure.h"
 #include "oracles/failure/Symptoms.h"
@@ -53,7 +53,7 @@ std::optional<Failure> findFatalMessage(ArrayRef<StringRef> lines) {
 }
 
 Failure classifyDeath(const Outcome &outcome, ArrayRef<StringRef> lines) {
-  // Those of a sanitizer or of glibc's malloc.
+  // A sanitizer or glibc's malloc may have reported the damage.
   auto heapReport = llvm::find_if(lines, [](StringRef line) {
     return line.contains("ERROR: AddressSanitizer") ||
            line.starts_with("free(): ") || line.starts_with("malloc") ||
@@ -105,11 +105,22 @@ Failure classifyError(const Outcome &outcome, ArrayRef<StringRef> lines) {
   return failure;
 }
 
+/// A diagnostic quotes the line that its location names, above a caret. A
+/// stranger's location can name a private file, so that line is no evidence.
+std::vector<StringRef> withoutSourceLines(ArrayRef<StringRef> lines) {
+  std::vector<StringRef> kept;
+  for (auto [index, line] : llvm::enumerate(lines))
+    if (index + 1 == lines.size() || lines[index + 1].trim() != "^" ||
+        index == 0)
+      kept.push_back(line);
+  return kept;
+}
+
 } // namespace
 
 Failure classify(const Outcome &outcome) {
-  std::vector<StringRef> lines =
-      linesOf(StringRef(outcome.messages).substr(outcome.lastPassOffset));
+  std::vector<StringRef> lines = withoutSourceLines(
+      linesOf(StringRef(outcome.messages).substr(outcome.lastPassOffset)));
   Failure failure;
   switch (outcome.end) {
   case End::Passed:

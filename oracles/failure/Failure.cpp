@@ -133,18 +133,19 @@ std::string Failure::headline() const {
   return printable(text, 600);
 }
 
-std::string Failure::describe() const {
-  std::string text = headline();
+std::vector<std::string> Failure::details() const {
+  std::vector<std::string> lines;
   if (!file.empty())
-    text += "\n  at " + file + ":" + std::to_string(line);
+    lines.push_back("  at " + file + ":" + std::to_string(line));
   if (!function.empty())
-    text += "\n  in " + printable(function, 300);
-  if (kind == Kind::Signal || kind == Kind::Assertion)
+    lines.push_back("  in " + printable(function, 300));
+  if (kind == Kind::Signal ||
+      (kind == Kind::Assertion && !callerOfAssertion(*this).empty()))
     for (auto [index, frame] :
          llvm::enumerate(ArrayRef(frames).take_front(framesShown)))
-      if (kind == Kind::Signal || !callerOfAssertion(*this).empty())
-        text += "\n  #" + std::to_string(index) + " " + withoutTemplates(frame);
-  return printable(text);
+      lines.push_back("  #" + std::to_string(index) + " " +
+                      withoutTemplates(frame));
+  return lines;
 }
 
 } // namespace trireduce

@@ -46,9 +46,9 @@ struct Failure {
 
   /// Returns a one-line summary, such as "assertion in cse: a && b".
   std::string headline() const;
-  /// Returns the headline, followed by the source location and the top stack
-  /// frames on indented lines.
-  std::string describe() const;
+  /// Returns the indented lines that go below the headline: the source location
+  /// and the top stack frames.
+  std::vector<std::string> details() const;
 
   Kind kind = Kind::None;
   /// The innermost pass that was running, and the one in the pipeline that ran

@@ -3,63 +3,102 @@
 namespace trireduce {
 namespace {
 
-Error run(Compiler &compiler, StringRef ir, const Limits &limits,
-          Replay &replay) {
-  auto outcome = compiler.run(
-      {.ir = ir, .pipeline = replay.pipeline, .together = replay.together},
-      limits);
-  if (!outcome)
-    return outcome.takeError();
-  if (outcome->end == Outcome::End::Cancelled)
-    return interrupted();
-  replay.outcome = std::move(*outcome);
-  replay.failure = classify(replay.outcome);
-  return Error::success();
-}
+class Replayer {
+public:
+  Replayer(Compiler &compiler, const Reproducer &reproducer,
+           CompileStage stopAfter, const Limits &limits)
+      : compiler(compiler), reproducer(reproducer), stopAfter(stopAfter),
+        limits(limits) {}
 
-/// Where the back end cannot tell, the failing pass ends the shortest start of
-/// the pipeline that fails.
-Error locatePass(Compiler &compiler, StringRef ir, const Limits &limits,
-                 Replay &replay) {
-  std::vector<Pass> passes = replay.pipeline.passes();
-  size_t passing = 0, failing = passes.size();
-  while (failing - passing > 1) {
-    size_t middle = (passing + failing) / 2;
-    Replay shorter = replay;
-    shorter.pipeline =
-        replay.pipeline.withPasses(ArrayRef(passes).take_front(middle));
-    if (Error error = run(compiler, ir, limits, shorter))
-      return error;
-    (shorter.failure.isSameAs(replay.failure) ? failing : passing) = middle;
+  Expected<Replay> firstThatFails() const {
+    // With threads on, two functions can fail at once and garble the evidence.
+    Replay plain{.pipeline = reproducer.pipeline};
+    plain.pipeline.disableThreading = true;
+    std::vector<Replay> ways = {plain};
+    if (compiler.info().runsPassesApart && plain.pipeline.passes().size() > 1)
+      ways.push_back({.pipeline = plain.pipeline, .together = true});
+    if (!reproducer.pipeline.disableThreading)
+      ways.push_back({.pipeline = reproducer.pipeline, .together = true});
+
+    for (Replay &way : ways) {
+      if (Error error = run(way))
+        return error;
+      if (way.failure.isInPipeline() && way.failure.pass.empty())
+        if (Error error = locatePass(way))
+          return error;
+      if (way.failure)
+        return std::move(way);
+    }
+    return std::move(ways[0]);
   }
-  if (failing > 0)
-    replay.failure.pass = replay.failure.outerPass = passes[failing - 1].name;
-  return Error::success();
-}
+
+private:
+  Error run(Replay &replay) const {
+    auto outcome =
+        compiler.run({.input = reproducer.withPipeline(replay.pipeline),
+                      .stopAfter = stopAfter,
+                      .together = replay.together},
+                     limits);
+    if (!outcome)
+      return outcome.takeError();
+    if (outcome->end == Outcome::End::Cancelled)
+      return interrupted();
+    replay.outcome = std::move(*outcome);
+    replay.failure = classify(replay.outcome);
+    return Error::success();
+  }
+
+  /// Where the back end cannot tell, the failing pass ends the shortest prefix
+  /// of the pipeline that fails.
+  Error locatePass(Replay &replay) const {
+    std::vector<Pass> passes = replay.pipeline.passes();
+    size_t passing = 0, failing = passes.size();
+    while (failing - passing > 1) {
+      size_t middle = (passing + failing) / 2;
+      Replay shorter = replay;
+      shorter.pipeline =
+          replay.pipeline.withPasses(ArrayRef(passes).take_front(middle));
+      if (Error error = run(shorter))
+        return error;
+      (shorter.failure.isSameAs(replay.failure) ? failing : passing) = middle;
+    }
+    if (failing > 0)
+      replay.failure.pass = replay.failure.outerPass = passes[failing - 1].name;
+    return Error::success();
+  }
+
+  Compiler &compiler;
+  const Reproducer &reproducer;
+  const CompileStage stopAfter;
+  const Limits &limits;
+};
 
 } // namespace
 
-Expected<Replay> replay(Compiler &compiler, const Reproducer &reproducer,
-                        const Limits &limits) {
-  // With threads on, two functions can fail at once and garble the evidence.
-  Replay plain{.pipeline = reproducer.pipeline};
-  plain.pipeline.disableThreading = true;
-  std::vector<Replay> ways = {plain};
-  if (compiler.info().runsPassesApart && plain.pipeline.passes().size() > 1)
-    ways.push_back({.pipeline = plain.pipeline, .together = true});
-  if (!reproducer.pipeline.disableThreading)
-    ways.push_back({.pipeline = reproducer.pipeline, .together = true});
-
-  for (Replay &way : ways) {
-    if (Error error = run(compiler, reproducer.ir, limits, way))
-      return error;
-    if (way.failure.isInPipeline() && way.failure.pass.empty())
-      if (Error error = locatePass(compiler, reproducer.ir, limits, way))
-        return error;
-    if (way.failure)
-      return std::move(way);
-  }
-  return std::move(ways[0]);
+Expected<Replay> replayInput(Compiler &compiler, const Reproducer &reproducer,
+                             CompileStage stopAfter, const Limits &limits,
+                             StringRef inputName) {
+  auto replay =
+      Replayer(compiler, reproducer, stopAfter, limits).firstThatFails();
+  if (!replay)
+    return replay;
+  Failure &failure = replay->failure;
+  if (failure.file == "<input>")
+    failure.file = inputName;
+  const std::string &name = compiler.info().name;
+  if (failure.kind == Failure::Kind::InvalidPipeline)
+    return asRejection(
+        badInput(name + " cannot run the pipeline: " + failure.message +
+                 " Nest the pass with --pipeline, as in func.func(pass)."));
+  if (failure.kind == Failure::Kind::InvalidInput)
+    return asRejection(badInput(
+        (failure.line ? failure.file + ":" + std::to_string(failure.line)
+                      : inputName.str()) +
+            ": the input does not parse or verify on " + name + ": " +
+            printable(failure.message, 400),
+        {"If another compiler or version wrote it, choose that one with "
+         "--python or --opt. Otherwise check that it was copied whole."}));
+  return replay;
 }
 
 } // namespace trireduce

@@ -10,16 +10,18 @@ namespace trireduce {
 struct Replay {
   Failure failure;
   Outcome outcome;
-  /// The reproducer's, with threads off unless the failure needs them.
+  /// The reproducer's pipeline, with threads off unless the failure needs them.
   Pipeline pipeline;
-  /// As in `Job`.
+  /// Whether the failure needs `Job::together`.
   bool together = false;
 };
 
 /// Runs `reproducer` in the way that tells most. If that passes, runs it again
-/// in each way that is closer to how it is written.
-Expected<Replay> replay(Compiler &compiler, const Reproducer &reproducer,
-                        const Limits &limits);
+/// in each way that is closer to how it is written. IR or a pipeline that the
+/// compiler refuses is a `Rejection`, whose message calls it `inputName`.
+Expected<Replay> replayInput(Compiler &compiler, const Reproducer &reproducer,
+                             CompileStage stopAfter, const Limits &limits,
+                             StringRef inputName);
 
 } // namespace trireduce
 

@@ -81,7 +81,7 @@ std::string differenceOfIntegers(ArrayRef<StringRef> runs, StringRef type) {
 
 } // namespace
 
-std::string firstDifference(const Execution &reference, const Results &other,
+std::string firstDifference(const Execution &reference, const Outputs &other,
                             ArrayRef<Parameter> parameters) {
   for (auto [index, parameter] : llvm::enumerate(parameters)) {
     std::array<StringRef, 3> runs = {reference.results.buffers[index],

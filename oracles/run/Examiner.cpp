@@ -1,21 +1,33 @@
 #include "oracles/run/Examiner.h"
 
 #include "oracles/run/Compare.h"
-#include "oracles/run/Tags.h"
 #include "pipeline/ir/Structure.h"
-#include "support/Interrupt.h"
 
 namespace trireduce {
 namespace {
 
 using Kind = Failure::Kind;
 
-Job printing(StringRef ir, Pipeline pipeline = {},
-             Isolation isolation = Isolation::Warm) {
-  return {.ir = ir,
-          .pipeline = std::move(pipeline),
-          .print = Form::Generic,
-          .isolation = isolation};
+/// A program, or the failure that the compiler ended in.
+struct Compiled {
+  std::optional<Program> program;
+  Failure failure;
+};
+
+Expected<Compiled> compile(Compiler &compiler, Job job, const Limits &limits) {
+  job.print = Form::Generic;
+  auto outcome = compiler.run(job, limits);
+  if (!outcome)
+    return outcome.takeError();
+  if (outcome->end == Outcome::End::Cancelled)
+    return interrupted();
+  Compiled compiled{.failure = classify(*outcome)};
+  if (outcome->passed())
+    if (Error error =
+            Program::parse(std::move(outcome->output), job.input.settings)
+                .moveInto(compiled.program))
+      return error;
+  return compiled;
 }
 
 std::string typeOfMain(const ir::Module &module) {
@@ -26,20 +38,20 @@ std::string typeOfMain(const ir::Module &module) {
 }
 
 /// A result that is wrong only through undefined behaviour is worthless.
-void noteFlaws(const Program &program, const Execution &execution,
-               RunResult &finding) {
+void noteUndefinedBehavior(const Program &program, const Execution &execution,
+                           RunResult &result) {
   if (execution.failure)
-    finding.flaw = execution.failure.headline();
+    result.referenceProblem = execution.failure.headline();
   for (const auto &[kind, instance] : execution.undefined)
     if (isBenignUndefinedBehavior(kind))
-      finding.undefined.insert(kind);
-    else if (finding.flaw.empty())
-      finding.flaw = instance;
+      result.benignUndefined.insert(kind);
+    else if (result.referenceProblem.empty())
+      result.referenceProblem = instance;
   // Only in kernels is poison followed to where it is used.
   for (StringRef op :
        {"\"ub.poison\"", "\"llvm.mlir.poison\"", "\"llvm.mlir.undef\""})
     if (!program.isKernel() && StringRef(program.text).contains(op))
-      finding.undefined.insert("a poison op");
+      result.benignUndefined.insert("a poison op");
 }
 
 } // namespace
@@ -61,89 +73,72 @@ Pipeline beforeLowering(const Pipeline &pipeline) {
   return pipeline.withPasses(passes);
 }
 
-Expected<std::optional<Program>>
-Examiner::compile(const Job &job, const Limits &limits, RunResult &finding) {
-  auto outcome = compiler.run(job, limits);
-  if (!outcome)
-    return outcome.takeError();
-  if (outcome->end == Outcome::End::Cancelled)
-    return interrupted();
-  if (outcome->passed())
-    return Program::parse(std::move(outcome->output));
-  finding.failure = classify(*outcome);
-  finding.failedToCompile = true;
-  return std::nullopt;
+Expected<Program> readProgram(Compiler &compiler, const Reproducer &input,
+                              const Limits &limits) {
+  auto read = compile(compiler,
+                      {.input = input,
+                       .stopAfter = CompileStage::Verifier,
+                       .printLocations = true},
+                      limits);
+  if (!read)
+    return read.takeError();
+  if (read->program)
+    return std::move(*read->program);
+  std::vector<std::string> notes = read->failure.details();
+  notes.emplace_back("If another compiler or version wrote it, choose that one "
+                     "with --python or --opt.");
+  return asRejection(
+      badInput(compiler.info().name +
+                   " cannot read the input: " + read->failure.headline(),
+               std::move(notes)));
 }
 
-Expected<Program> Examiner::read(StringRef ir, const Limits &limits) {
-  Job job = printing(ir);
-  job.printLocations = true;
-  RunResult finding;
-  auto program = compile(job, limits, finding);
-  if (!program)
-    return program.takeError();
-  if (!*program)
-    return badInput(compiler.info().name +
-                    " cannot read the input: " + finding.failure.describe() +
-                    "\nIf another compiler or version wrote it, choose that "
-                    "one with --python or --opt.");
-  return std::move(**program);
-}
-
+/// Runs `program` with `result.launch`, and sizes that launch.
 Expected<Examiner::Reference> Examiner::runOnCpu(Program program,
-                                                 const Launch &launch,
                                                  const RunSettings &settings,
-                                                 RunResult &finding) {
+                                                 RunResult &result) {
   Reference reference{std::move(program)};
   const ir::Module &module = reference.program.module;
   if (!reference.program.isKernel())
-    finding.mainType = typeOfMain(module);
+    result.mainType = typeOfMain(module);
   else if (Error error = parametersOf(module).moveInto(reference.parameters))
     return error;
-  finding.launch = tags::areIn(module) && finding.mainType.empty()
-                       ? tags::read(module, reference.parameters, launch)
-                       : launch;
-  if (Error error = cpu.run(reference.program, finding.launch, settings)
+  if (Error error = cpu.run(reference.program, result.launch, settings)
                         .moveInto(reference.execution))
     return error;
-  finding.steps = reference.execution.steps;
-  finding.trimmed = sized(finding.launch, reference.parameters,
-                          reference.execution, /*trim=*/true);
-  finding.launch = sized(std::move(finding.launch), reference.parameters,
-                         reference.execution);
+  result.steps = reference.execution.steps;
+  result.trimmed = sized(result.launch, reference.parameters,
+                         reference.execution, /*trim=*/true);
+  result.launch = sized(std::move(result.launch), reference.parameters,
+                        reference.execution);
   return reference;
 }
 
-Error Examiner::findFault(const Program &program, const Launch &launch,
-                          const RunSettings &settings, RunResult &finding) {
-  auto run = runOnCpu(program, launch, settings, finding);
+Error Examiner::findFault(const Program &program, const RunSettings &settings,
+                          RunResult &result) {
+  auto onCpu = runOnCpu(program, settings, result);
   if (!gpu) {
-    finding.failure = run ? run->execution.failure : Failure();
-    return run.takeError();
+    result.failure = onCpu ? onCpu->execution.failure : Failure();
+    return onCpu.takeError();
   }
   // The CPU keeps the search from making a fault of its own. A kernel that it
   // cannot run has to do without that, and with the buffers that it came with.
-  bool isSized =
-      llvm::none_of(finding.launch.arguments, [](const Argument &one) {
-        return std::holds_alternative<SeededBuffer>(one);
-      });
-  if (run)
-    finding.onCpu = run->execution.failure;
-  else if (!isSized)
-    return run.takeError();
-  else
-    finding.onCpu = {.kind = Kind::InvalidInput,
-                     .detail = takeReport(run.takeError()).message};
-  if (!run)
-    finding.trimmed = finding.launch;
-  auto execution = gpu->run(program, finding.launch, settings);
+  if (onCpu) {
+    result.onCpu = onCpu->execution.failure;
+  } else if (onCpu.errorIsA<Rejection>() && result.launch.isSized()) {
+    result.onCpu = {.kind = Kind::InvalidInput,
+                    .detail = toString(onCpu.takeError())};
+    result.trimmed = result.launch;
+  } else {
+    return onCpu.takeError();
+  }
+  auto execution = gpu->run(program, result.launch, settings);
   if (!execution)
     return execution.takeError();
-  finding.failure = execution->failure;
-  finding.failedToCompile = !finding.failure.pass.empty();
-  if (finding.failure.kind == Kind::Fault && finding.onCpu.kind == Kind::Fault)
-    finding.failure.detail =
-        "on the CPU: " + finding.onCpu.message + ", " + finding.onCpu.detail;
+  result.failure = execution->failure;
+  if (result.failure.kind == Kind::Fault && result.onCpu.kind == Kind::Fault)
+    result.failure.detail =
+        "on the CPU: " + result.onCpu.message + ", " + result.onCpu.detail;
   return Error::success();
 }
 
@@ -176,110 +171,125 @@ Expected<Failure> Examiner::compare(const Reference &reference,
                                       .detail = difference};
 }
 
-Expected<RunResult> Examiner::examine(const Reproducer &reproducer,
-                                      const Launch &launch,
-                                      const RunSettings &settings,
-                                      Isolation isolation) {
-  Stopwatch stopwatch;
-  RunResult finding;
-  auto after = compile(printing(reproducer.ir, reproducer.pipeline, isolation),
-                       settings.limits, finding);
-  if (!after || !*after)
-    return after ? Expected<RunResult>(finding) : after.takeError();
-  if (goal == Goal::Fault) {
-    if (Error error = findFault(**after, launch, settings, finding))
-      return error;
-    finding.seconds = stopwatch.seconds();
-    return finding;
-  }
-  auto before = compile(printing(reproducer.ir), settings.limits, finding);
-  if (!before)
-    return before.takeError();
-  // Most candidates that lose the bug do so by leaving the passes nothing to
-  // do.
-  if (!*before || (!gpu && (*before)->text == (*after)->text &&
-                   settings.maxSteps != INT64_MAX))
-    return finding;
+Error Examiner::findWrongResult(Program before, const Program &after,
+                                const RunSettings &settings,
+                                RunResult &result) {
   RunSettings asReference = settings;
   asReference.isReference = true;
-  auto reference = runOnCpu(std::move(**before), launch, asReference, finding);
+  auto reference = runOnCpu(std::move(before), asReference, result);
   if (!reference)
     return reference.takeError();
-  noteFlaws(reference->program, reference->execution, finding);
-  if (finding.flaw.empty())
-    if (Error error = compare(*reference, **after, gpu ? *gpu : cpu,
-                              finding.launch, settings)
-                          .moveInto(finding.failure))
+  noteUndefinedBehavior(reference->program, reference->execution, result);
+  if (!result.referenceProblem.empty())
+    return Error::success();
+  return compare(*reference, after, gpu ? *gpu : cpu, result.launch, settings)
+      .moveInto(result.failure);
+}
+
+Expected<RunResult> Examiner::examine(const TestCase &testCase,
+                                      const RunSettings &settings,
+                                      Isolation isolation,
+                                      IfUnchanged ifUnchanged) {
+  Stopwatch stopwatch;
+  const Reproducer &input = testCase.reproducer;
+  RunResult result{.launch = testCase.launch.value_or(Launch())};
+  auto after = compile(compiler, {.input = input, .isolation = isolation},
+                       settings.limits);
+  if (!after)
+    return after.takeError();
+  if (!after->program)
+    return RunResult{.failure = after->failure, .failedToCompile = true};
+  if (goal == Goal::Fault) {
+    if (Error error = findFault(*after->program, settings, result))
       return error;
-  finding.failedToCompile = !finding.failure.pass.empty();
-  finding.seconds = stopwatch.seconds();
-  return finding;
+  } else {
+    auto before =
+        compile(compiler, {.input = input, .stopAfter = CompileStage::Verifier},
+                settings.limits);
+    if (!before)
+      return before.takeError();
+    if (!before->program)
+      return RunResult{.failure = before->failure, .failedToCompile = true};
+    // Most candidates that lose the bug do so by leaving the passes nothing to
+    // do. On a GPU, the stages after the passes are under test as well.
+    if (ifUnchanged == IfUnchanged::Skip && !gpu &&
+        before->program->text == after->program->text)
+      return result;
+    if (Error error = findWrongResult(std::move(*before->program),
+                                      *after->program, settings, result))
+      return error;
+  }
+  // A device names a pass only if it failed to compile the program.
+  result.failedToCompile = !result.failure.pass.empty();
+  result.seconds = stopwatch.seconds();
+  return result;
+}
+
+Expected<RunResult> Examiner::examineCandidate(const TestCase &candidate,
+                                               const RunSettings &settings,
+                                               Isolation isolation) {
+  return examine(candidate, settings, isolation, IfUnchanged::Skip);
 }
 
 /// Some passes leave IR that only the next one completes, and that cannot be
 /// run. A change is then blamed on the one that completes it.
-Error Examiner::blame(const Reproducer &input, const RunSettings &settings,
-                      RunResult &finding) {
-  auto program = read(input.ir, settings.limits);
-  if (!program)
-    return program.takeError();
-  RunResult scratch;
-  auto reference = runOnCpu(
-      std::move(*program), finding.launch,
-      {settings.limits, settings.maxSteps, /*isReference=*/true}, scratch);
+Error Examiner::blame(const Reproducer &input, Program before,
+                      const Limits &limits, RunResult &result) {
+  RunResult scratch{.launch = result.launch};
+  auto reference = runOnCpu(std::move(before),
+                            {.limits = limits, .isReference = true}, scratch);
   if (!reference)
     return reference.takeError();
   std::vector<Pass> passes = input.pipeline.passes();
   std::string last;
   for (size_t count = 1; count <= passes.size(); ++count) {
-    auto compiled = compile(
-        printing(input.ir,
-                 input.pipeline.withPasses(ArrayRef(passes).take_front(count))),
-        settings.limits, scratch);
+    Reproducer prefix = input.withPipeline(
+        input.pipeline.withPasses(ArrayRef(passes).take_front(count)));
+    auto compiled = compile(compiler, {.input = prefix}, limits);
     if (!compiled)
       return compiled.takeError();
-    if (!*compiled ||
-        std::exchange(last, (*compiled)->text) == (*compiled)->text)
+    const std::optional<Program> &program = compiled->program;
+    if (!program || std::exchange(last, program->text) == program->text)
       continue;
-    auto failure = llvm::expectedToOptional(
-        compare(*reference, **compiled, cpu, finding.launch, settings));
-    if (wasInterrupted())
-      return interrupted();
+    auto failure = compare(*reference, *program, cpu, result.launch, {limits});
     if (failure && *failure) {
-      finding.failure.pass = finding.failure.outerPass = passes[count - 1].name;
+      result.failure.pass = result.failure.outerPass = passes[count - 1].name;
       break;
     }
+    if (Error error = unlessRejected(failure.takeError()))
+      return error;
   }
   return Error::success();
 }
 
-Expected<RunResult> Examiner::examineInput(const Reproducer &input,
-                                           std::optional<Launch> launch,
-                                           uint64_t seed,
+Expected<RunResult> Examiner::examineInput(const TestCase &input, uint64_t seed,
                                            const Limits &limits) {
-  auto program = read(input.ir, limits);
+  auto program = readProgram(compiler, input.reproducer, limits);
   if (!program)
     return program.takeError();
-  if (!program->isKernel() && (launch || gpu))
-    return badInput("--launch and a GPU are for Triton kernels, and the input "
-                    "has none. Leave them out to run its `main`.");
-  if (!launch && program->isKernel())
-    if (Error error =
-            generateLaunch(cpu, *program, seed, limits).moveInto(launch))
+  if (!program->isKernel() && (input.launch || gpu))
+    return asRejection(
+        badInput("--launch and a GPU are for Triton kernels, and the input "
+                 "has none. Leave them out to run its `main`."));
+  TestCase launched = input;
+  if (!input.launch && program->isKernel())
+    if (Error error = generateLaunch(cpu, *program, seed, limits)
+                          .moveInto(launched.launch))
       return error;
-  auto finding = examine(input, launch.value_or(Launch()), {limits});
-  if (!finding)
-    return finding;
-  if (!finding->flaw.empty())
-    return badInput(
+  auto result = examine(launched, {limits}, Isolation::Warm, IfUnchanged::Run);
+  if (!result)
+    return result;
+  if (!result->referenceProblem.empty())
+    return asRejection(badInput(
         "the program is not well defined before the passes, so there is no "
         "right result: " +
-        finding->flaw +
-        ". Mend it or its launch first; `tri-reduce run` shows the same.");
-  if (finding->failure.kind == Kind::WrongResult)
-    if (Error error = blame(input, {limits}, *finding))
+        result->referenceProblem +
+        ". Mend it or its launch first; `tri-reduce run` shows the same."));
+  if (result->failure.kind == Kind::WrongResult)
+    if (Error error =
+            blame(input.reproducer, std::move(*program), limits, *result))
       return error;
-  return finding;
+  return result;
 }
 
 } // namespace trireduce

@@ -1,10 +1,5 @@
 #include "oracles/run/RunOracle.h"
 
-#include "oracles/run/Tags.h"
-#include "pipeline/ir/Parser.h"
-#include "pipeline/ir/Printer.h"
-#include "support/Interrupt.h"
-
 namespace trireduce {
 namespace {
 
@@ -14,87 +9,105 @@ constexpr double floorSeconds = 5;
 
 } // namespace
 
-RunOracle::RunOracle(Examiner &examiner, RunResult found,
+RunOracle::RunOracle(Examiner &examiner, const TestCase &input, RunResult first,
                      std::optional<double> seconds, size_t megabytes)
-    : examiner(examiner), first(std::move(found)) {
-  bool hangs = first.failure.kind == Failure::Kind::Hang;
+    : examiner(examiner), inputIr(StringRef(input.reproducer.ir).rtrim()),
+      first(std::move(first)) {
+  const RunResult &run = this->first;
+  assertInvariant(run.failure && !run.failedToCompile,
+                  "a run-time oracle holds a failure at run time");
+  bool hangs = run.failure.kind == Failure::Kind::Hang;
   settings = {
       {seconds.value_or(hangs ? floorSeconds
-                              : std::max(floorSeconds, slack * first.seconds)),
+                              : std::max(floorSeconds, slack * run.seconds)),
        megabytes},
-      hangs ? stepsOfHang : slack * first.steps + floorSteps};
+      hangs ? stepsOfHang : slack * run.steps + floorSteps};
 }
 
-RunResult RunOracle::examine(const Reproducer &reproducer, const Launch &launch,
-                             const Cancelled &cancelled,
-                             Isolation isolation) const {
+std::string RunOracle::differenceFromFirst(const RunResult &result) const {
+  if (!result.referenceProblem.empty())
+    return "it is not well defined: " + result.referenceProblem;
+  if (!result.failure.isSameAs(first.failure))
+    return Verdict{.failure = result.failure}.whyTurnedDown();
+  if (!result.onCpu.isSameAs(first.onCpu))
+    return "it behaves differently on the CPU";
+  if (result.mainType != first.mainType)
+    return "its entry point has changed";
+  if (!std::ranges::includes(first.benignUndefined, result.benignUndefined))
+    return "it has undefined behaviour that the input lacks";
+  return "";
+}
+
+Expected<RunOracle::Trial> RunOracle::runOnce(const TestCase &testCase,
+                                              const Cancelled &cancelled,
+                                              Isolation isolation) const {
   RunSettings within = settings;
   within.limits.cancelled = cancelled;
+  auto result = examiner.examineCandidate(testCase, within, isolation);
   // An edit can make a program that cannot be launched or lowered.
-  return llvm::expectedToOptional(
-             examiner.examine(reproducer, launch, within, isolation))
-      .value_or(RunResult());
+  if (result.errorIsA<Rejection>() || result.errorIsA<Interruption>())
+    return Trial{{.reason = takeReport(result.takeError()).message}};
+  if (!result)
+    return result.takeError();
+  Verdict verdict{.seconds = result->seconds,
+                  .reason = differenceFromFirst(*result)};
+  verdict.interesting = verdict.reason.empty();
+  // Only the compiler's own failures are side failures: they need no launch.
+  if (verdict.interesting || result->failedToCompile)
+    verdict.failure = std::move(result->failure);
+  if (verdict.interesting && first.mainType.empty())
+    verdict.launch = std::move(result->launch);
+  return Trial{std::move(verdict), std::move(result->trimmed)};
 }
 
-bool RunOracle::holds(const RunResult &finding) const {
-  return finding.failure.isSameAs(first.failure) &&
-         finding.onCpu.isSameAs(first.onCpu) &&
-         finding.mainType == first.mainType &&
-         std::ranges::includes(first.undefined, finding.undefined);
-}
-
-Expected<Verdict> RunOracle::judge(const Reproducer &candidate,
+Expected<Verdict> RunOracle::judge(const TestCase &candidate,
                                    const Cancelled &cancelled) {
   const std::string &culprit = first.failure.pass;
-  std::vector<Pass> others = candidate.pipeline.passes();
-  if (std::erase_if(others,
-                    [&](const Pass &pass) { return pass.name == culprit; }) ==
-          0 &&
-      !culprit.empty())
-    return Verdict();
-  RunResult finding = examine(candidate, first.launch, cancelled);
-  Verdict verdict{holds(finding), finding.failure, finding.seconds};
+  const Pipeline &pipeline = candidate.reproducer.pipeline;
+  std::vector<Pass> others = pipeline.passes();
+  size_t culprits = std::erase_if(
+      others, [&](const Pass &pass) { return pass.name == culprit; });
+  if (culprits == 0 && !culprit.empty())
+    return Verdict{.reason = "it lacks " + culprit + ", which is to blame"};
+  auto trial = runOnce(candidate, cancelled, Isolation::Warm);
+  if (!trial)
+    return trial.takeError();
+  if (!trial->verdict.interesting || culprit.empty() || others.empty())
+    return std::move(trial->verdict);
   // Another pass may have a bug of its own.
-  if (verdict.interesting && !culprit.empty() && !others.empty()) {
-    RunResult without =
-        examine({candidate.ir, candidate.pipeline.withPasses(others)},
-                first.launch, cancelled);
-    verdict.interesting = !holds(without);
-  }
-  // Only the compiler's own failures are finds: they need no launch.
-  if (!verdict.interesting && !finding.failedToCompile)
-    verdict.failure = {};
-  return verdict;
+  auto without = runOnce(candidate.withPipeline(pipeline.withPasses(others)),
+                         cancelled, Isolation::Warm);
+  if (!without)
+    return without.takeError();
+  if (without->verdict.interesting)
+    return Verdict{.seconds = trial->verdict.seconds,
+                   .reason = "it fails without " + culprit + " too"};
+  return std::move(trial->verdict);
 }
 
-Expected<Verdict> RunOracle::confirm(const Reproducer &result,
+Expected<Verdict> RunOracle::confirm(const TestCase &result,
                                      const Cancelled &cancelled) {
-  RunResult finding =
-      examine(result, settled.value_or(Launch()), cancelled, Isolation::Fresh);
-  bool interesting = holds(finding);
-  if (interesting)
-    finding.failure.pass = finding.failure.outerPass = first.failure.pass;
-  return Verdict{interesting, std::move(finding.failure), finding.seconds};
-}
-
-void RunOracle::annotate(ir::Module &module) const {
-  if (compiler::kernelOf(module) && !tags::areIn(module))
-    tags::add(module, first.launch);
-}
-
-Expected<Reproducer> RunOracle::settle(const Reproducer &best) {
-  if (first.mainType.empty())
-    settled = first.launch;
-  auto module = llvm::expectedToOptional(ir::parse(best.ir));
-  if (!module || !tags::areIn(*module))
-    return best;
-  RunResult finding = examine(best, first.launch, nullptr);
-  tags::remove(*module);
-  Reproducer plain{ir::print(*module, {.locations = hasLocations(best.ir)}),
-                   best.pipeline};
-  RunResult trimmed = examine(plain, finding.trimmed, isInterruptOverdue);
-  settled = holds(trimmed) ? finding.trimmed : finding.launch;
-  return plain;
+  TestCase smallest = result;
+  if (result.launch && StringRef(result.reproducer.ir).rtrim() != inputIr) {
+    auto whole = runOnce(result, cancelled, Isolation::Warm);
+    if (!whole)
+      return whole.takeError();
+    if (whole->verdict.interesting) {
+      auto trimmed = runOnce({result.reproducer, whole->trimmed}, cancelled,
+                             Isolation::Warm);
+      if (!trimmed)
+        return trimmed.takeError();
+      if (trimmed->verdict.interesting)
+        smallest.launch = std::move(whole->trimmed);
+    }
+  }
+  auto trial = runOnce(smallest, cancelled, Isolation::Fresh);
+  if (!trial)
+    return trial.takeError();
+  Verdict &verdict = trial->verdict;
+  if (verdict.interesting)
+    verdict.failure.pass = verdict.failure.outerPass = first.failure.pass;
+  return std::move(verdict);
 }
 
 } // namespace trireduce

@@ -6,37 +6,37 @@
 
 namespace trireduce {
 
-/// Holds a candidate to the input's wrong result or fault. While the IR is
-/// reduced, its launch is part of it: see runtime/Tags.h.
+/// Holds a candidate to the input's wrong result or fault.
 class RunOracle : public Oracle {
 public:
-  /// `found` is the examination of the input, which failed. With `seconds`,
-  /// that is the limit of a run.
-  RunOracle(Examiner &examiner, RunResult found, std::optional<double> seconds,
-            size_t megabytes);
+  /// `first` is what `input` showed, which is a failure. `seconds`, if it is
+  /// set, is the limit of a run.
+  RunOracle(Examiner &examiner, const TestCase &input, RunResult first,
+            std::optional<double> seconds, size_t megabytes);
 
-  Expected<Verdict> judge(const Reproducer &candidate,
+  Expected<Verdict> judge(const TestCase &candidate,
                           const Cancelled &cancelled) override;
-  Expected<Verdict> confirm(const Reproducer &result,
+  /// If the IR has been reduced, the verdict's launch has its buffers cut to
+  /// what is accessed, unless the failure needs more.
+  Expected<Verdict> confirm(const TestCase &result,
                             const Cancelled &cancelled) override;
   double timeLimit() const override { return settings.limits.seconds; }
-  bool runsCandidates() const override { return true; }
-  void annotate(ir::Module &module) const override;
-  Expected<Reproducer> settle(const Reproducer &best) override;
-
-  /// Of what was last settled. Nothing for a program with a `main`.
-  const std::optional<Launch> &launch() const { return settled; }
 
 private:
-  RunResult examine(const Reproducer &reproducer, const Launch &launch,
-                    const Cancelled &cancelled,
-                    Isolation isolation = Isolation::Warm) const;
-  bool holds(const RunResult &finding) const;
+  struct Trial {
+    Verdict verdict;
+    Launch trimmed;
+  };
+
+  Expected<Trial> runOnce(const TestCase &testCase, const Cancelled &cancelled,
+                          Isolation isolation) const;
+  /// Says how `result` differs from the input's. It is empty if it does not.
+  std::string differenceFromFirst(const RunResult &result) const;
 
   Examiner &examiner;
+  const std::string inputIr;
   const RunResult first;
   RunSettings settings;
-  std::optional<Launch> settled;
 };
 
 } // namespace trireduce

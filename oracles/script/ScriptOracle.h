@@ -1,23 +1,16 @@
 #ifndef TRI_REDUCE_ORACLES_SCRIPT_SCRIPTORACLE_H
 #define TRI_REDUCE_ORACLES_SCRIPT_SCRIPTORACLE_H
 
-#include "oracles/Oracle.h"
-#include "pipeline/Compiler.h"
-
-#include <memory>
+#include "oracles/Detector.h"
 
 namespace trireduce {
 
-/// Asks the user's script, which gets the path of a file such as the result
-/// will be: verified, in custom form, with its pipeline. Exit 0 is interesting.
-///
-/// `limits` hold for the script's first run, on `input`; those of a trial are
-/// derived from it unless `fixedLimit`. Null if `input` is not interesting.
-Expected<std::unique_ptr<Oracle>> createScriptOracle(Compiler &compiler,
-                                                     StringRef script,
-                                                     const Reproducer &input,
-                                                     const Limits &limits,
-                                                     bool fixedLimit);
+/// Creates an oracle that asks the user's script. The script gets the path of a
+/// file such as the result will be: verified, in custom form, and with its
+/// pipeline. Exit 0 is interesting. Fails with `ExitCode::Negative` unless
+/// `input` is.
+Expected<Baseline> createScriptOracle(const DetectorContext &context,
+                                      StringRef script, const TestCase &input);
 
 } // namespace trireduce
 

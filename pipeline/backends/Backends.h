@@ -5,42 +5,39 @@
 
 #include "pipeline/Compiler.h"
 
-#include <map>
 #include <memory>
 
 namespace trireduce {
 
-struct BuiltinSettings {
-  /// Those of `mlir-opt`: `--allow-unregistered-dialect`, and the two that load
-  /// plugins.
-  std::vector<std::string> flags;
-  /// A program made with `TriReduceMain`, in place of our own worker.
-  std::string worker;
-};
-
-constexpr StringRef unregisteredFlag = "--allow-unregistered-dialect";
-
-/// The MLIR that this program was built with.
+/// Opens the MLIR that this program was built with, or the worker of `choice`,
+/// with the plugins of `choice`.
 Expected<std::unique_ptr<Compiler>>
-openBuiltin(const BuiltinSettings &settings = {});
+openBuiltin(const CompilerChoice &choice = {});
 
-struct TritonSettings {
-  /// A second copy loads beside the first.
-  bool prepareFresh = false;
-  /// As in `Compiler::Info`.
-  std::optional<Target> codegen;
+/// Says what jobs a Triton will get, so that it can load for them at once. Any
+/// other job works too, but may have to wait.
+struct TritonPreload {
+  /// The environment in which it is asked for its version.
   std::map<std::string, std::string> environment;
+  /// Jobs will go on to `CompileStage::Codegen`.
+  bool stages = false;
+  /// A job will need a fresh process, so a second copy loads beside the first.
+  bool secondCopy = false;
 };
 
-/// The Triton that is installed in the interpreter `python`.
+/// Opens the Triton that is installed in the interpreter `python`.
 Expected<std::unique_ptr<Compiler>>
-openTriton(StringRef python, const TritonSettings &settings = {});
+openTriton(StringRef python, const TritonPreload &preload = {});
 
-/// A tool with the command line of `mlir-opt`. Each run gets `arguments` too.
+/// Returns whether an error of `openTriton` says that no Triton is installed
+/// there, rather than that the installed one is broken.
+bool saysNotInstalled(const ErrorReport &error);
+
+/// Opens a tool with the command line of `mlir-opt`. Each run gets `arguments`.
 Expected<std::unique_ptr<Compiler>>
 openExternal(StringRef tool, std::vector<std::string> arguments = {});
 
-/// The pipeline that `bytecode` carries; empty if it has none.
+/// Returns the pipeline that `bytecode` carries, which is empty if it has none.
 Expected<Pipeline> readBytecodePipeline(StringRef bytecode);
 
 } // namespace trireduce

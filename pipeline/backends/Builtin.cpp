@@ -13,86 +13,122 @@ namespace {
 
 constexpr StringRef workerName = "tri-reduce-mlir";
 
-Error explainSilence(const BuiltinSettings &settings, const ErrorReport &why) {
+struct Hello {
+  void mapJson(auto &map) {
+    map.required("protocol", protocol);
+    map.required("version", version);
+    map.required("assertions", hasAssertions);
+  }
+
+  int protocol = 0;
+  std::string version;
+  bool hasAssertions = false;
+};
+
+struct MlirRunRequest {
+  void mapJson(auto &map) {
+    common.mapJson(map);
+    map.required("pipeline", pipeline);
+    map.required("verify", verifyEach);
+    map.required("unregistered", allowUnregistered);
+  }
+
+  CommonRunKeys common;
+  std::string pipeline;
+  bool verifyEach = true, allowUnregistered = false;
+};
+
+/// The `mlir_reproducer` block of an input, with MLIR's defaults.
+struct ReproducerBlock {
+  void mapJson(auto &map) {
+    map.optional("pipeline", pipeline);
+    map.optional("verify_each", verifyEach);
+    map.optional("disable_threading", disableThreading);
+  }
+
+  std::optional<std::string> pipeline;
+  bool verifyEach = true, disableThreading = false;
+};
+
+Error explainFailedStart(const CompilerChoice &choice, const ErrorReport &why) {
   std::string advice;
-  if (llvm::any_of(settings.flags,
-                   [](StringRef flag) { return flag != unregisteredFlag; }))
+  if (!choice.dialectPlugins.empty() || !choice.passPlugins.empty())
     advice = " Check the plugin's path. It has to be built against this very "
              "MLIR, which --version names; "
              "for another, add --opt with its mlir-opt.";
-  else if (!settings.worker.empty())
+  else if (!choice.worker.empty())
     advice = " Give --worker a program that calls TriReduceMain, or use --opt.";
   return makeError(
-      why.code,
-      (settings.worker.empty() ? "the built-in MLIR" : settings.worker) +
-          " does not start (" + why.message + ")." + advice);
+      why.code, (choice.worker.empty() ? "the built-in MLIR" : choice.worker) +
+                    " does not start (" + why.message + ")." + advice);
 }
 
 class BuiltinCompiler : public Compiler {
 public:
-  BuiltinCompiler(Command command, bool allowUnregistered)
-      : pool(std::move(command)), allowUnregistered(allowUnregistered) {}
+  explicit BuiltinCompiler(Command command) : pool(std::move(command)) {}
 
-  Error connect(const BuiltinSettings &settings) {
-    std::string own = llvm::sys::path::filename(settings.worker).str();
-    auto hello = pool.query(json::Object{{"op", "hello"}});
-    if (!hello)
-      return explainSilence(settings, takeReport(hello.takeError()));
-    if (hello->getInteger("protocol") != protocol::version)
+  Error connect(const CompilerChoice &choice) {
+    std::string own = llvm::sys::path::filename(choice.worker).str();
+    auto result = pool.query<Hello>(json::Object{{"op", "hello"}});
+    if (!result)
+      return explainFailedStart(choice, takeReport(result.takeError()));
+    if (!result->reply)
+      return explainFailedStart(
+          choice, {ExitCode::Missing, "it ended without an answer"});
+    const Hello &hello = *result->reply;
+    if (hello.protocol != protocol::version)
       return missing(
           own +
           " was built with another release of tri-reduce. Build it again.");
-    about.name = ((own.empty() ? "built-in" : own + " on") + " MLIR " +
-                  hello->getString("version").value_or(""))
-                     .str();
-    about.path = settings.worker;
-    about.mayHaveAssertions = hello->getBoolean("assertions").value_or(false);
-    about.optCommand = {own.ends_with("-reduce")
-                            ? replaceAll(own, "-reduce", "-opt")
-                            : "mlir-opt",
-                        "--run-reproducer"};
-    llvm::append_range(about.optCommand, settings.flags);
-    about.flags = settings.flags;
-    if (!own.empty())
-      about.flags.insert(about.flags.end(), {"--worker", settings.worker});
+    about = {.name = (own.empty() ? "built-in" : own + " on") + " MLIR " +
+                     hello.version,
+             .path = choice.worker,
+             .choice = choice,
+             .optCommand = {own.ends_with("-reduce")
+                                ? replaceAll(own, "-reduce", "-opt")
+                                : "mlir-opt",
+                            "--run-reproducer"},
+             .mayHaveAssertions = hello.hasAssertions};
+    llvm::append_range(about.optCommand, choice.optFlags());
     return Error::success();
   }
 
   const Info &info() const override { return about; }
 
-  Expected<BuiltPipeline> build(const Pipeline &pipeline,
-                                StringRef /*ir*/) override {
-    return pool.build(json::Object{{"pipeline", jsonText(pipeline.str())}});
+  Expected<BuiltPipeline> build(StringRef pipeline,
+                                const Reproducer & /*context*/) override {
+    return pool.build(
+        json::Object{{"op", "build"}, {"pipeline", jsonText(pipeline)}});
   }
 
+  /// MLIR reads no variables and has no stages, so the settings do not matter.
   Expected<Outcome> run(const Job &job, const Limits &limits) override {
-    return pool.run(job,
-                    json::Object{{"pipeline", jsonText(job.pipeline.str())},
-                                 {"verify", job.pipeline.verifyEach},
-                                 {"unregistered", allowUnregistered}},
-                    limits);
+    assertInvariant(job.stopAfter != CompileStage::Codegen,
+                    "only a Triton is asked for code");
+    return pool.run(
+        toJson(MlirRunRequest{CommonRunKeys::of(job), job.pipeline().str(),
+                              job.pipeline().verifyEach,
+                              about.choice.allowUnregistered}),
+        job.input.ir, job.isolation, limits);
   }
 
 private:
   WorkerPool pool;
-  bool allowUnregistered;
   Info about;
 };
 
 } // namespace
 
-Expected<std::unique_ptr<Compiler>>
-openBuiltin(const BuiltinSettings &settings) {
-  auto worker = settings.worker.empty()
+Expected<std::unique_ptr<Compiler>> openBuiltin(const CompilerChoice &choice) {
+  auto worker = choice.worker.empty()
                     ? workerFile(workerName)
-                    : findProgram(settings.worker).value_or(settings.worker);
+                    : findProgram(choice.worker).value_or(choice.worker);
   if (!worker)
     return worker.takeError();
   Command command{{*worker, protocol::serveFlag}};
-  llvm::append_range(command.arguments, settings.flags);
-  auto compiler = std::make_unique<BuiltinCompiler>(
-      std::move(command), llvm::is_contained(settings.flags, unregisteredFlag));
-  if (Error error = compiler->connect(settings))
+  llvm::append_range(command.arguments, choice.optFlags());
+  auto compiler = std::make_unique<BuiltinCompiler>(std::move(command));
+  if (Error error = compiler->connect(choice))
     return error;
   return compiler;
 }
@@ -101,23 +137,22 @@ Expected<Pipeline> readBytecodePipeline(StringRef bytecode) {
   auto worker = workerFile(workerName);
   if (!worker)
     return worker.takeError();
-  auto settings =
+  auto result =
       WorkerPool({{*worker}})
-          .query(json::Object{{"op", "settings"}, {"unregistered", true}},
-                 bytecode);
-  if (!settings)
-    return settings.takeError();
-  std::optional<StringRef> text = settings->getString("pipeline");
-  std::vector<StringRef> errors =
-      errorsIn(settings->getString("messages").value_or(""));
-  if (!text && !errors.empty() && !isTritonIr(bytecode))
+          .query<ReproducerBlock>(
+              json::Object{{"op", "settings"}, {"unregistered", true}},
+              bytecode);
+  if (!result)
+    return result.takeError();
+  ReproducerBlock block = result->reply.value_or(ReproducerBlock());
+  std::vector<StringRef> errors = errorsIn(result->messages);
+  if (!block.pipeline && !errors.empty() && !isTritonIr(bytecode))
     return badInput("the bytecode is damaged or cut off (" + errors[0] +
                     "). Copy the file again.");
-  auto pipeline = Pipeline::parse(text.value_or(""));
+  auto pipeline = Pipeline::parse(block.pipeline.value_or(""));
   if (pipeline) {
-    pipeline->verifyEach = settings->getBoolean("verify_each").value_or(true);
-    pipeline->disableThreading =
-        settings->getBoolean("disable_threading").value_or(false);
+    pipeline->verifyEach = block.verifyEach;
+    pipeline->disableThreading = block.disableThreading;
   }
   return pipeline;
 }

@@ -1,7 +1,6 @@
 #include "pipeline/backends/Discovery.h"
 
 #include "support/Files.h"
-#include "support/Interrupt.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -30,8 +29,8 @@ const char *const howToGetTriton =
     "--python PATH or --opt triton-opt.";
 
 Expected<std::unique_ptr<Compiler>>
-TritonPlace::open(const TritonSettings &settings) const {
-  return isInterpreter ? openTriton(path, settings) : openExternal(path);
+TritonPlace::open(const TritonPreload &preload) const {
+  return isInterpreter ? openTriton(path, preload) : openExternal(path);
 }
 
 std::vector<TritonPlace> tritonPlaces() {
@@ -56,15 +55,21 @@ std::vector<TritonPlace> tritonPlaces() {
   return places;
 }
 
-Expected<std::unique_ptr<Compiler>> findTriton(const TritonSettings &settings) {
+Expected<std::unique_ptr<Compiler>> findTriton(const TritonPreload &preload,
+                                               Observer &observer) {
   std::vector<std::string> tried;
   for (const TritonPlace &place : tritonPlaces()) {
-    if (settings.codegen && !place.isInterpreter)
+    if (preload.stages && !place.isInterpreter)
       continue;
-    if (auto compiler = llvm::expectedToOptional(place.open(settings)))
-      return std::move(*compiler);
-    if (wasInterrupted())
-      return interrupted();
+    auto compiler = place.open(preload);
+    if (compiler || compiler.errorIsA<Interruption>())
+      return compiler;
+    ErrorReport why = takeReport(compiler.takeError());
+    if (saysNotInstalled(why))
+      observer.onDetail("There is no Triton in " + place.path);
+    else
+      observer.onWarning("passing over a broken Triton (" + place.description +
+                         "): " + why.message);
     tried.push_back(place.path);
   }
   return missing("the input is Triton IR, and no Triton was found" +

@@ -2,31 +2,35 @@
 #define TRI_REDUCE_PIPELINE_BACKENDS_DISCOVERY_H
 
 #include "pipeline/backends/Backends.h"
+#include "support/Observer.h"
 
 namespace trireduce {
 
 /// A place where a Triton may be.
 struct TritonPlace {
-  /// "the active environment".
+  Expected<std::unique_ptr<Compiler>>
+  open(const TritonPreload &preload = {}) const;
+
+  /// A phrase such as "the active environment".
   std::string description;
   /// An interpreter, or else a `triton-opt`.
   std::string path;
   bool isInterpreter = true;
-
-  Expected<std::unique_ptr<Compiler>>
-  open(const TritonSettings &settings = {}) const;
 };
 
-/// The places that exist on this machine, in the order in which they are tried.
+/// Returns the places that exist on this machine, in the order in which they
+/// are tried.
 std::vector<TritonPlace> tritonPlaces();
 
-/// The first Triton that works.
-Expected<std::unique_ptr<Compiler>> findTriton(const TritonSettings &settings);
+/// Opens the first Triton that works, with a warning for each broken one that
+/// comes before it.
+Expected<std::unique_ptr<Compiler>> findTriton(const TritonPreload &preload,
+                                               Observer &observer);
 
-/// What to do when there is none.
+/// Tells the user what to do when there is no Triton.
 extern const char *const howToGetTriton;
 
-/// The interpreter that scripts/setup installs the pinned Triton in.
+/// Returns the interpreter that scripts/setup installs the pinned Triton in.
 std::string pinnedPython();
 
 } // namespace trireduce

@@ -8,7 +8,10 @@
 #include "support/Strings.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Path.h"
+
+#include <mutex>
 
 namespace trireduce {
 namespace {
@@ -57,7 +60,8 @@ Translation translateDumps(StringRef errors) {
   return translation;
 }
 
-/// A pass that fails may leave invalid IR as well, so the wording has to agree.
+/// Returns whether the first error is worded as the verifier's are. Invalid IR
+/// alone does not tell, since a pass that fails may leave that as well.
 bool soundsLikeVerifier(StringRef messages) {
   static const Regex wording(
       R"(^'[\w.]+' op |dominate|block|region|terminator|operand|result)");
@@ -73,42 +77,37 @@ public:
 
   const Info &info() const override { return about; }
 
-  Expected<BuiltPipeline> build(const Pipeline &pipeline,
-                                StringRef /*ir*/) override {
-    auto finished = runTool(
-        {"--pass-pipeline=" + pipeline.str(), "--dump-pass-pipeline"},
-        "module {}", {.seconds = 60, .cancelled = wasInterrupted}, false);
-    if (!finished)
-      return finished.takeError();
-    if (finished->stop == Stop::Cancelled)
-      return interrupted();
-    // What the passes then do to an empty module is of no interest.
-    StringRef said = finished->errors;
-    auto [before, dump] = said.split("Pass Manager with ");
-    if (dump.empty())
-      return BuiltPipeline{finished->status.code == 0, said.str()};
-    std::string text;
-    for (StringRef line : linesOf(dump.split('\n').second)) {
-      text += line;
-      if (StringRef(text).count('(') == StringRef(text).count(')'))
-        break;
+  Expected<BuiltPipeline> build(StringRef pipeline,
+                                const Reproducer & /*context*/) override {
+    {
+      std::scoped_lock lock(mutex);
+      if (auto known = built.find(pipeline); known != built.end())
+        return known->second;
     }
-    return BuiltPipeline{true, text};
+    auto answer = askToBuild(pipeline);
+    if (answer) {
+      std::scoped_lock lock(mutex);
+      built[pipeline] = *answer;
+    }
+    return answer;
   }
 
   Expected<Outcome> run(const Job &job, const Limits &limits) override {
+    assertInvariant(job.stopAfter != CompileStage::Codegen,
+                    "only a Triton is asked for code");
     std::vector<std::string> arguments = {"--mlir-print-ir-before-all",
                                           "--mlir-print-ir-after-all"};
-    std::string input = job.ir.str();
-    if (job.together && !job.pipeline.empty() && !isBytecode(job.ir)) {
+    const Pipeline &pipeline = job.pipeline();
+    std::string input = job.input.ir;
+    if (job.together && !pipeline.empty() && !isBytecode(input)) {
       arguments.emplace_back("--run-reproducer");
-      input = Reproducer{input, job.pipeline}.str();
+      input = job.input.str();
     } else {
-      arguments.push_back("--pass-pipeline=" + job.pipeline.str());
-      if (!job.pipeline.verifyEach)
+      arguments.push_back("--pass-pipeline=" + pipeline.str());
+      if (!pipeline.verifyEach)
         arguments.emplace_back("--verify-each=false");
     }
-    if (job.pipeline.disableThreading)
+    if (pipeline.disableThreading)
       arguments.emplace_back("--mlir-disable-threading");
     if (job.print == Form::Generic)
       arguments.emplace_back("--mlir-print-op-generic");
@@ -116,24 +115,51 @@ public:
       arguments.emplace_back("--mlir-print-debuginfo");
 
     Stopwatch stopwatch;
-    auto finished =
-        runTool(arguments, input, limits, job.isolation != Isolation::Fresh);
+    auto finished = runTool({arguments, job.input.settings.environment,
+                             job.isolation != Isolation::Fresh},
+                            input, limits);
     if (!finished)
       return finished.takeError();
     Outcome outcome = read(*finished);
     outcome.seconds = stopwatch.seconds();
-    if (job.print != Form::None)
-      outcome.output = withoutPipeline(std::move(finished->output));
+    if (job.print != Form::None && outcome.passed())
+      if (Error error = withoutPipeline(std::move(finished->output))
+                            .moveInto(outcome.output))
+        return error;
     return outcome;
   }
 
 private:
-  Expected<ProcessResult> runTool(ArrayRef<std::string> arguments,
-                                  StringRef input, const Limits &limits,
-                                  bool fixedAddresses) const {
+  /// A tool has no way to only build a pipeline. So it gets one that is
+  /// anchored on an op which does not exist. It prints that, and then refuses
+  /// to run it.
+  Expected<BuiltPipeline> askToBuild(StringRef pipeline) const {
+    constexpr StringRef anchor = "tri.never_run";
+    auto finished =
+        runTool({{("--pass-pipeline=" + anchor + "(" + pipeline + ")").str(),
+                  "--dump-pass-pipeline"}},
+                "module {}", {.seconds = 60, .cancelled = wasInterrupted});
+    if (!finished)
+      return finished.takeError();
+    if (finished->stop == Stop::Cancelled)
+      return interrupted();
+    // The dump ends with an empty line.
+    StringRef said = finished->errors,
+              dump = said.split("Pass Manager with ").second.split('\n').second;
+    dump = dump.split("\n\n").first.trim();
+    if (!dump.consume_front(anchor) || !dump.consume_front("(") ||
+        !dump.consume_back(")"))
+      return BuiltPipeline{false, said.str()};
+    return BuiltPipeline{true, dump.str()};
+  }
+
+  /// Runs the tool with the arguments and the environment of `more` added.
+  Expected<ProcessResult> runTool(Command more, StringRef input,
+                                  const Limits &limits) const {
     Command whole = command;
-    llvm::append_range(whole.arguments, arguments);
-    whole.fixedAddresses = fixedAddresses;
+    llvm::append_range(whole.arguments, more.arguments);
+    whole.environment.merge(more.environment);
+    whole.fixedAddresses = more.fixedAddresses;
     auto finished = runToEnd(whole, input, limits);
     static const Regex colour = R"(\x1b\[[\d;]*m)";
     if (finished && StringRef(finished->errors).contains('\x1b'))
@@ -157,15 +183,20 @@ private:
   }
 
   /// A tool hands on the `mlir_reproducer` block that it found in bytecode.
-  static std::string withoutPipeline(std::string output) {
+  static Expected<std::string> withoutPipeline(std::string output) {
     if (!StringRef(output).contains("mlir_reproducer"))
       return output;
-    auto parsed = llvm::expectedToOptional(Reproducer::parse(output));
-    return parsed ? parsed->ir : output;
+    auto parsed = Reproducer::parse(output);
+    if (!parsed)
+      return withContext("the tool's output", parsed.takeError());
+    return std::move(parsed->ir);
   }
 
   const Command command;
   const Info about;
+  std::mutex mutex;
+  /// Each question costs a start of the tool, so the answers are kept.
+  llvm::StringMap<BuiltPipeline> built;
 };
 
 } // namespace
@@ -182,11 +213,10 @@ openExternal(StringRef tool, std::vector<std::string> arguments) {
     return error;
   llvm::append_range(command.arguments, arguments);
 
-  Compiler::Info about{.name = llvm::sys::path::filename(*path).str(),
-                       .path = *path,
-                       .flags = {"--opt", tool.str()}};
-  for (const std::string &argument : arguments)
-    about.flags.push_back("--opt-arg=" + argument);
+  Compiler::Info about{
+      .name = llvm::sys::path::filename(*path).str(),
+      .path = *path,
+      .choice = {.opt = tool.str(), .optArguments = arguments}};
   about.optCommand = {about.name, "--run-reproducer"};
   llvm::append_range(about.optCommand, arguments);
 

@@ -53,7 +53,7 @@ std::optional<int> receiveAnswer(int socket) {
   return answer;
 }
 
-/// Empty if the socket closes before the line ends.
+/// Returns an empty string if the socket closes before the line ends.
 std::string receiveLine(int socket) {
   std::string line;
   std::array<char, 4096> buffer;

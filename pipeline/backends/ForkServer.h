@@ -14,7 +14,8 @@ public:
   /// Returns at once; the first `fork` waits for the compiler to load.
   static Expected<std::shared_ptr<ForkServer>> start(Command command);
 
-  /// The pid of a new worker that has these streams and this socket.
+  /// Forks a worker that has these streams and this socket, and returns its
+  /// pid.
   Expected<int> fork(const Streams &streams, int socket);
   /// Kills a worker, unless it has exited, and all that it started.
   ExitStatus end(int pid);
@@ -38,7 +39,8 @@ class Worker {
 public:
   struct Answer {
     Stop stop = Stop::Done;
-    /// Empty if the worker died or was stopped. It then takes no more requests.
+    /// It is empty if the worker died or was stopped. It then takes no more
+    /// requests.
     std::string reply;
     ExitStatus status;
     std::string output, errors;
@@ -57,7 +59,8 @@ public:
   /// `request` is one line of JSON, and `input` the worker's stdin for it.
   Expected<Answer> ask(StringRef request, StringRef input,
                        const Limits &limits);
-  /// Whether it holds `most` bytes, or `growth` more than at the first call.
+  /// Returns whether it holds `most` bytes, or `growth` more than at the first
+  /// call.
   bool isBloated(size_t most, size_t growth) {
     size_t bytes = residentBytes(pid);
     if (firstBytes == 0)

@@ -8,7 +8,8 @@
 namespace trireduce {
 namespace {
 
-/// Lines that every failure of a pipeline has, whatever its cause.
+/// Returns whether every failure of a pipeline has this line, whatever its
+/// cause.
 bool isBoilerplate(StringRef line) {
   return line.contains("Failures have been detected while processing") ||
          line.contains("Pipeline failed while executing") ||

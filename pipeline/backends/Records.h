@@ -11,10 +11,10 @@ namespace trireduce {
 /// among the compiler's messages. `end` is how the run appeared to end.
 Outcome readOutcome(StringRef errors, Outcome::End end, int signal = 0);
 
-/// How a run that a limit stopped has ended.
+/// Returns how a run that a limit stopped has ended.
 Outcome::End endAt(Stop limit);
 
-/// The text of each `error:` diagnostic, without its location.
+/// Returns the text of each `error:` diagnostic, without its location.
 std::vector<StringRef> errorsIn(StringRef messages);
 
 } // namespace trireduce

@@ -5,7 +5,7 @@
 
 namespace trireduce {
 
-/// The path of one of the files that ship beside the program.
+/// Returns the path of one of the files that ship beside the program.
 Expected<std::string> workerFile(StringRef name);
 
 /// Makes `command` preload the runtime library, which records crashes.

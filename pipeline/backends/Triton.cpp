@@ -10,106 +10,170 @@
 namespace trireduce {
 namespace {
 
-/// "gfx942" of "hip:gfx942".
+using Environment = std::map<std::string, std::string>;
+
+/// Returns the "gfx942" of "hip:gfx942".
 std::string archOf(StringRef target) { return target.split(':').second.str(); }
 
-json::Value toJson(const Target &target) {
-  return json::Object{{"arch", jsonText(archOf(target.name))},
-                      {"options", jsonTexts(target.options)}};
-}
-
-/// TTIR may come from before the first stage, which does no harm to other TTIR.
-StringRef firstStageAfter(StringRef ir, const Pipeline &pipeline) {
-  if (llvm::is_contained(pipeline.passNames(), "convert-triton-to-tritongpu") ||
-      ir.contains("ttg.num-warps"))
-    return "llir";
-  return "ttir";
-}
-
-json::Object describe(const Pipeline &pipeline, StringRef ir) {
-  json::Array passes;
-  for (const Pass &pass : pipeline.passes()) {
-    json::Object options;
-    for (const PassOption &option : pass.options)
-      options[printable(option.name)] = jsonText(option.value.value_or("true"));
-    passes.push_back(
-        json::Object{{"name", pass.name}, {"options", std::move(options)}});
+struct PassCall {
+  void mapJson(auto &map) {
+    map.required("name", name);
+    map.required("options", options);
   }
-  return json::Object{{"passes", std::move(passes)},
-                      {"arch", archOf(targetOf(ir, pipeline))}};
-}
+
+  std::string name;
+  std::map<std::string, std::string> options;
+};
+
+/// A pipeline as the worker takes it, since no binding parses one.
+struct PassCalls {
+  static PassCalls of(const Pipeline &pipeline, StringRef ir) {
+    PassCalls calls{.arch = archOf(targetOf(ir, pipeline))};
+    for (const Pass &pass : pipeline.passes()) {
+      PassCall &call = calls.passes.emplace_back(PassCall{pass.name});
+      for (const PassOption &option : pass.options)
+        call.options[printable(option.name)] =
+            printable(option.value.value_or("true"));
+    }
+    return calls;
+  }
+
+  void mapJson(auto &map) {
+    map.required("passes", passes);
+    map.required("arch", arch);
+  }
+
+  std::vector<PassCall> passes;
+  /// It stands in for a target that a pass needs and its options lack.
+  std::string arch;
+};
+
+/// Says which of Triton's own stages to run, and for what.
+struct Stages {
+  static Stages after(const Reproducer &start) {
+    // TTIR may come from before the first stage, which does other TTIR no harm.
+    bool isTtgir = llvm::is_contained(start.pipeline.passNames(),
+                                      "convert-triton-to-tritongpu") ||
+                   StringRef(start.ir).contains("ttg.num-warps");
+    assertInvariant(!start.settings.target.empty(),
+                    "a job for Triton's stages has a target");
+    return {archOf(start.settings.target), start.settings.options,
+            isTtgir ? "llir" : "ttir"};
+  }
+
+  void mapJson(auto &map) {
+    map.required("arch", arch);
+    map.required("options", options);
+    map.required("first", first);
+  }
+
+  std::string arch;
+  std::vector<std::string> options;
+  std::string first;
+};
+
+struct TritonRunRequest {
+  void mapJson(auto &map) {
+    common.mapJson(map);
+    calls.mapJson(map);
+    map.required("together", together);
+    map.required("stages", stages);
+  }
+
+  CommonRunKeys common;
+  PassCalls calls;
+  bool together = false;
+  std::optional<Stages> stages;
+};
+
+struct BuildRequest {
+  void mapJson(auto &map) {
+    map.required("op", op);
+    calls.mapJson(map);
+  }
+
+  PassCalls calls;
+  std::string op = "build";
+};
+
+struct Hello {
+  void mapJson(auto &map) { map.required("version", version); }
+
+  std::string version;
+};
 
 class TritonCompiler : public Compiler {
 public:
-  TritonCompiler(const Command &command, const std::optional<Target> &codegen)
-      : pool(command) {
-    about.path = command.arguments[0];
-    about.flags = {"--python", about.path};
-    about.codegen = codegen;
-    if (codegen) {
-      about.flags.insert(about.flags.end(),
-                         {"--oracle", "codegen", "--target", codegen->name});
-      for (const std::string &option : codegen->options)
-        about.flags.insert(about.flags.end(), {"--compile-option", option});
-    }
-    about.optCommand = {"triton-opt", "--run-reproducer"};
-    about.knowsOptionDefaults = false;
-    about.runsPassesApart = true;
-  }
+  explicit TritonCompiler(std::vector<std::string> arguments)
+      : arguments(std::move(arguments)),
+        about{.path = this->arguments[0],
+              .choice = {.python = this->arguments[0]},
+              .optCommand = {"triton-opt", "--run-reproducer"},
+              .knowsOptionDefaults = false,
+              .runsPassesApart = true,
+              .hasTritonStages = true} {}
 
-  Error connect() {
-    auto hello = pool.query(json::Object{{"op", "hello"}});
+  Error connect(const TritonPreload &preload) {
+    WorkerPool &pool = poolFor(preload.environment);
+    if (preload.secondCopy)
+      if (Error error = pool.prepareFresh())
+        return error;
+    auto hello = pool.query<Hello>(json::Object{{"op", "hello"}});
     if (!hello)
       return hello.takeError();
-    if (!hello->getString("version"))
+    if (!hello->reply)
       return missing("its worker ended without an answer");
-    about.name = ("Triton " + hello->getString("version").value_or("")).str();
+    about.name = "Triton " + hello->reply->version;
     return Error::success();
   }
 
   const Info &info() const override { return about; }
 
-  Expected<BuiltPipeline> build(const Pipeline &pipeline,
-                                StringRef ir) override {
-    return pool.build(describe(pipeline, ir));
+  Expected<BuiltPipeline> build(StringRef text,
+                                const Reproducer &context) override {
+    auto pipeline = Pipeline::parse(text);
+    if (!pipeline)
+      return BuiltPipeline{false, toString(pipeline.takeError())};
+    return poolFor(context.settings.environment)
+        .build(toJson(BuildRequest{PassCalls::of(*pipeline, context.ir)}));
   }
 
   Expected<Outcome> run(const Job &job, const Limits &limits) override {
-    json::Object fields = describe(job.pipeline, job.ir);
-    fields["together"] = job.together;
-    if (job.binaryFor) {
-      fields["binary"] = toJson(*job.binaryFor);
-      fields["first"] = firstStageAfter(job.ir, job.pipeline);
-    } else if (about.codegen && job.print == Form::None)
-      fields["codegen"] = toJson(*about.codegen);
-    auto outcome = pool.run(job, std::move(fields), limits);
-    // Before 3.4, the bindings cannot print without them.
-    if (outcome && !job.binaryFor && !job.printLocations &&
+    TritonRunRequest request{CommonRunKeys::of(job),
+                             PassCalls::of(job.pipeline(), job.input.ir),
+                             job.together};
+    if (job.stopAfter == CompileStage::Codegen)
+      request.stages = Stages::after(job.input);
+    auto outcome =
+        poolFor(job.input.settings.environment)
+            .run(toJson(request), job.input.ir, job.isolation, limits);
+    // Before 3.4, the bindings cannot print without locations.
+    if (outcome && job.print != Form::Binary && !job.printLocations &&
         hasLocations(outcome->output))
       outcome->output = withoutLocations(outcome->output);
     return outcome;
   }
 
-  Expected<Pipeline> remainingStages(const Reproducer &start,
-                                     const Target &target) override {
-    auto reply = pool.query(
-        json::Object{{"op", "stages"},
-                     {"first", firstStageAfter(start.ir, start.pipeline)},
-                     {"target", toJson(target)}},
-        start.ir);
-    if (!reply)
-      return reply.takeError();
-    StringRef text = reply->getString("text").value_or("");
-    if (!reply->getBoolean("ok").value_or(false)) {
-      std::vector<StringRef> errors =
-          errorsIn(reply->getString("messages").value_or(""));
-      return badInput(about.name + " cannot set up its stages for " +
-                      target.name + ": " +
-                      printable(errors.empty() ? text : errors[0], 400) +
-                      ". Check the input, --target and --compile-option.");
+  Expected<Pipeline> remainingStages(const Reproducer &start) override {
+    auto result =
+        poolFor(start.settings.environment)
+            .query<PipelineReply>(
+                json::Object{{"op", "stages"},
+                             {"stages", toJson(Stages::after(start))}},
+                start.ir);
+    if (!result)
+      return result.takeError();
+    PipelineReply reply = result->reply.value_or(PipelineReply());
+    if (!reply.ok) {
+      std::vector<StringRef> errors = errorsIn(result->messages);
+      return asRejection(badInput(
+          about.name + " cannot set up its stages for " +
+          start.settings.target + ": " +
+          printable(errors.empty() ? StringRef(reply.text) : errors[0], 400) +
+          ". Check the input, --target and --compile-option."));
     }
     std::vector<Pass> passes;
-    for (StringRef line : linesOf(text)) {
+    for (StringRef line : linesOf(reply.text)) {
       auto stage = Pipeline::parse(line);
       if (!stage)
         return stage;
@@ -118,17 +182,30 @@ public:
     return Pipeline().withPasses(passes);
   }
 
-  void prepareFresh() { pool.prepareFresh(); }
-
 private:
-  WorkerPool pool;
+  /// Triton reads some variables as it loads, so each environment has a fork
+  /// server of its own.
+  WorkerPool &poolFor(const Environment &environment) {
+    std::scoped_lock lock(mutex);
+    return pools.try_emplace(environment, Command{arguments, environment})
+        .first->second;
+  }
+
+  const std::vector<std::string> arguments;
   Info about;
+  std::mutex mutex;
+  std::map<Environment, WorkerPool> pools;
 };
 
 } // namespace
 
+bool saysNotInstalled(const ErrorReport &error) {
+  // These are the words of tri_library.py.
+  return StringRef(error.message).contains("no module named 'triton'");
+}
+
 Expected<std::unique_ptr<Compiler>> openTriton(StringRef python,
-                                               const TritonSettings &settings) {
+                                               const TritonPreload &preload) {
   std::optional<std::string> path = findProgram(python);
   if (!path)
     return missing("there is no Python interpreter at " + python +
@@ -137,13 +214,11 @@ Expected<std::unique_ptr<Compiler>> openTriton(StringRef python,
   auto script = workerFile("tri_worker.py");
   if (!script)
     return script.takeError();
-  Command command{{*path, *script}, settings.environment};
-  if (settings.codegen)
-    command.arguments.emplace_back("--codegen");
-  auto compiler = std::make_unique<TritonCompiler>(command, settings.codegen);
-  if (settings.prepareFresh)
-    compiler->prepareFresh();
-  if (Error error = compiler->connect()) {
+  std::vector<std::string> arguments = {*path, *script};
+  if (preload.stages)
+    arguments.emplace_back("--preload-stages");
+  auto compiler = std::make_unique<TritonCompiler>(std::move(arguments));
+  if (Error error = compiler->connect(preload)) {
     ErrorReport report = takeReport(std::move(error));
     return makeError(report.code,
                      *path + " has no working Triton (" + report.message +

@@ -4,8 +4,6 @@
 #include "support/Interrupt.h"
 #include "support/Strings.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 #include <csignal>
 
 namespace trireduce {
@@ -15,44 +13,71 @@ namespace {
 /// Triton's also slows down as it grows.
 constexpr size_t maxIdleBytes = 256 << 20, maxGrowthBytes = 48 << 20;
 
-std::string serialize(json::Object request) {
-  return llvm::formatv("{0}", json::Value(std::move(request)));
-}
+struct RunReply {
+  void mapJson(auto &map) { map.required("ok", ok); }
 
-json::Object deserialize(StringRef reply) {
-  auto value = json::parse(reply);
-  if (!value) {
-    llvm::consumeError(value.takeError());
-    return {};
-  }
-  json::Object *object = value->getAsObject();
-  return object ? std::move(*object) : json::Object();
-}
+  bool ok = false;
+};
+
+/// Any reply may be this one.
+struct ErrorReply {
+  void mapJson(auto &map) { map.optional("error", error); }
+
+  std::string error;
+};
 
 StringRef nameOf(Form form) {
-  return form == Form::Generic  ? "generic"
-         : form == Form::Custom ? "custom"
-                                : "";
+  switch (form) {
+  case Form::Generic:
+    return "generic";
+  case Form::Custom:
+    return "custom";
+  case Form::Binary:
+    return "binary";
+  case Form::None:
+    break;
+  }
+  return "";
 }
 
 } // namespace
 
-Expected<Outcome> WorkerPool::run(const Job &job, json::Object fields,
-                                  const Limits &limits) {
-  fields["op"] = "run";
-  fields["threads"] = !job.pipeline.disableThreading;
-  fields["print"] = nameOf(job.print);
-  fields["locations"] = job.printLocations;
-  auto answer = ask(job.isolation, serialize(fields), job.ir, limits);
+CommonRunKeys CommonRunKeys::of(const Job &job) {
+  return {.threads = !job.pipeline().disableThreading,
+          .print = nameOf(job.print).str(),
+          .locations = job.printLocations};
+}
+
+Error WorkerPool::unreadableReply(Error why) {
+  return missing("a worker's reply cannot be read (" +
+                 toString(std::move(why)) +
+                 "). Build or install tri-reduce again.");
+}
+
+Expected<json::Value> WorkerPool::parseReply(StringRef text) {
+  auto value = parseJson(text);
+  auto reply = value ? fromJson<ErrorReply>(*value) : value.takeError();
+  if (!reply)
+    return unreadableReply(reply.takeError());
+  if (!reply->error.empty())
+    return missing("a worker cannot take its request: " + reply->error);
+  return value;
+}
+
+Expected<Outcome> WorkerPool::run(const json::Value &request, StringRef input,
+                                  Isolation isolation, const Limits &limits) {
+  auto answer = ask(isolation, formatJson(request), input, limits);
   if (!answer)
     return answer.takeError();
 
   bool alive = !answer->reply.empty();
   Outcome::End end = endAt(answer->stop);
-  if (alive)
-    end = deserialize(answer->reply).getBoolean("ok").value_or(false)
-              ? Outcome::End::Passed
-              : Outcome::End::Failed;
+  if (alive) {
+    auto reply = readReply<RunReply>(answer->reply);
+    if (!reply)
+      return reply.takeError();
+    end = reply->ok ? Outcome::End::Passed : Outcome::End::Failed;
+  }
   Outcome outcome = readOutcome(answer->errors, end, answer->status.signal);
   outcome.output = std::move(answer->output);
   outcome.seconds = answer->seconds;
@@ -64,45 +89,40 @@ Expected<Outcome> WorkerPool::run(const Job &job, json::Object fields,
                      !said.contains("LLVM ERROR");
   // The damage may be an earlier job's: Triton's verifier writes out of bounds
   // on some invalid IR, and goes on.
-  if (job.isolation == Isolation::Warm &&
-      (heapSuspect || (outcome.signal != 0 && !outcome.started))) {
-    Job alone = job;
-    alone.isolation = Isolation::Forked;
-    return run(alone, std::move(fields), limits);
-  }
-  if (alive && job.isolation == Isolation::Warm &&
+  if (isolation == Isolation::Warm &&
+      (heapSuspect || (outcome.signal != 0 && !outcome.started)))
+    return run(request, input, Isolation::Forked, limits);
+  if (alive && isolation == Isolation::Warm &&
       !answer->worker->isBloated(
           std::min(maxIdleBytes, (limits.megabytes << 20) / 2), maxGrowthBytes))
     putBack(std::move(answer->worker));
   return outcome;
 }
 
-Expected<BuiltPipeline> WorkerPool::build(json::Object fields) {
-  fields["op"] = "build";
-  auto reply = query(std::move(fields));
-  if (!reply)
-    return reply.takeError();
-  return BuiltPipeline{reply->getBoolean("ok").value_or(false),
-                       (reply->getString("messages").value_or("") +
-                        reply->getString("text").value_or(""))
-                           .str()};
+Expected<BuiltPipeline> WorkerPool::build(const json::Value &request) {
+  auto result = query<PipelineReply>(request);
+  if (!result)
+    return result.takeError();
+  PipelineReply reply = result->reply.value_or(PipelineReply());
+  return BuiltPipeline{reply.ok,
+                       reply.ok ? reply.text : result->messages + reply.text};
 }
 
-Expected<json::Object> WorkerPool::query(json::Object request,
-                                         StringRef input) {
-  auto answer = ask(Isolation::Warm, serialize(std::move(request)), input,
+Expected<QueryResult<std::string>>
+WorkerPool::queryText(const json::Value &request, StringRef input) {
+  auto answer = ask(Isolation::Warm, formatJson(request), input,
                     {.seconds = 60, .cancelled = wasInterrupted});
   if (!answer)
     return answer.takeError();
   if (answer->stop == Stop::Cancelled)
     return interrupted();
-  if (!answer->reply.empty())
+  QueryResult<std::string> result{
+      .messages = readOutcome(answer->errors, Outcome::End::Failed).messages};
+  if (!answer->reply.empty()) {
+    result.reply = std::move(answer->reply);
     putBack(std::move(answer->worker));
-  json::Object reply = deserialize(answer->reply);
-  if (!reply.getBoolean("ok").value_or(false))
-    reply["messages"] =
-        jsonText(readOutcome(answer->errors, Outcome::End::Failed).messages);
-  return reply;
+  }
+  return result;
 }
 
 Expected<WorkerPool::Exchange> WorkerPool::ask(Isolation isolation,
@@ -116,6 +136,7 @@ Expected<WorkerPool::Exchange> WorkerPool::ask(Isolation isolation,
     if (!worker && (retries == 0 || !hasWorked || wasInterrupted()))
       return worker.takeError();
     if (!worker) {
+      // The last attempt returns its error.
       llvm::consumeError(worker.takeError());
       std::scoped_lock lock(mutex);
       warmServer.reset();
@@ -137,13 +158,10 @@ Expected<WorkerPool::Exchange> WorkerPool::ask(Isolation isolation,
   }
 }
 
-void WorkerPool::prepareFresh() {
+Error WorkerPool::prepareFresh() {
   std::scoped_lock lock(mutex);
-  if (spareServer)
-    return;
-  // If this fails, so does the run itself, which then says why.
-  if (auto server = llvm::expectedToOptional(ForkServer::start(command)))
-    spareServer = std::move(*server);
+  return spareServer ? Error::success()
+                     : ForkServer::start(command).moveInto(spareServer);
 }
 
 Expected<std::shared_ptr<ForkServer>>

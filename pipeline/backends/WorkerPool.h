@@ -9,19 +9,69 @@
 
 namespace trireduce {
 
-/// The workers of one compiler, shared by the built-in and Triton back ends.
-/// `fields` are the parts of a request that are a back end's own.
+/// The keys of a `run` request that every worker takes.
+struct CommonRunKeys {
+  static CommonRunKeys of(const Job &job);
+
+  void mapJson(auto &map) {
+    map.required("op", op);
+    map.required("threads", threads);
+    map.required("print", print);
+    map.required("locations", locations);
+  }
+
+  std::string op = "run";
+  bool threads = false;
+  std::string print;
+  bool locations = false;
+};
+
+/// The reply to a request for a pipeline: its text, or why there is none.
+struct PipelineReply {
+  void mapJson(auto &map) {
+    map.required("ok", ok);
+    map.required("text", text);
+  }
+
+  bool ok = false;
+  std::string text;
+};
+
+template <typename Reply>
+struct QueryResult {
+  /// It is empty if the worker died over the request.
+  std::optional<Reply> reply;
+  /// What the compiler said meanwhile.
+  std::string messages;
+};
+
+/// The workers of one fork server. docs/protocol.md describes the requests.
 class WorkerPool {
 public:
   explicit WorkerPool(Command command) : command(std::move(command)) {}
 
-  Expected<Outcome> run(const Job &job, json::Object fields,
-                        const Limits &limits);
-  Expected<BuiltPipeline> build(json::Object fields);
-  /// A request that runs no pass.
-  Expected<json::Object> query(json::Object request, StringRef input = "");
-  /// A fresh run will follow, so its compiler can load beside other work.
-  void prepareFresh();
+  /// Sends a request that may crash or hang. `input` is the worker's stdin.
+  Expected<Outcome> run(const json::Value &request, StringRef input,
+                        Isolation isolation, const Limits &limits);
+  /// Sends a `build` request.
+  Expected<BuiltPipeline> build(const json::Value &request);
+
+  /// Sends a request that runs no pass.
+  template <JsonStruct Reply>
+  Expected<QueryResult<Reply>> query(const json::Value &request,
+                                     StringRef input = "") {
+    auto raw = queryText(request, input);
+    if (!raw)
+      return raw.takeError();
+    QueryResult<Reply> result{.messages = std::move(raw->messages)};
+    if (raw->reply)
+      if (Error error = readReply<Reply>(*raw->reply).moveInto(result.reply))
+        return error;
+    return result;
+  }
+
+  /// Starts to load the compiler for a fresh run that will follow.
+  Error prepareFresh();
 
 private:
   struct Exchange : Worker::Answer {
@@ -29,6 +79,21 @@ private:
     double seconds = 0;
   };
 
+  template <JsonStruct Reply>
+  static Expected<Reply> readReply(StringRef text) {
+    auto value = parseReply(text);
+    if (!value)
+      return value.takeError();
+    auto reply = fromJson<Reply>(*value);
+    if (!reply)
+      return unreadableReply(reply.takeError());
+    return reply;
+  }
+  static Expected<json::Value> parseReply(StringRef text);
+  static Error unreadableReply(Error why);
+
+  Expected<QueryResult<std::string>> queryText(const json::Value &request,
+                                               StringRef input);
   Expected<Exchange> ask(Isolation isolation, StringRef request,
                          StringRef input, const Limits &limits);
   Expected<std::unique_ptr<Worker>> take(Isolation isolation);
@@ -36,6 +101,7 @@ private:
   void putBack(std::unique_ptr<Worker> worker);
 
   const Command command;
+  /// Whether a worker has ever started, so that a failure to is worth a retry.
   std::atomic<bool> hasWorked = false;
   std::mutex mutex;
   std::shared_ptr<ForkServer> warmServer, spareServer;

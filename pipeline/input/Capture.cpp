@@ -14,44 +14,92 @@
 namespace trireduce {
 namespace {
 
-/// The records that worker/capture/sitecustomize.py has left, the oldest first.
-std::vector<FolderEntry> recordsIn(StringRef folder, StringRef extension) {
-  std::vector<FolderEntry> records = listFolder(folder);
-  std::erase_if(records, [&](const FolderEntry &entry) {
+/// One compilation, as worker/capture/sitecustomize.py records it.
+struct Record {
+  void mapJson(auto &map) {
+    map.required("ir", ir);
+    map.required("pipeline", pipeline);
+    map.required("python", python);
+    map.required("target", settings.target);
+    map.required("options", settings.options);
+    map.required("environment", settings.environment);
+    map.required("sources", sourceFiles);
+    map.required("lowered", isLowered);
+  }
+
+  std::string ir, pipeline, python;
+  CompileSettings settings;
+  std::vector<std::string> sourceFiles;
+  /// Its passes succeeded, so what failed came after them.
+  bool isLowered = false;
+};
+
+/// Returns the files of one kind of record, the oldest first.
+Expected<std::vector<FolderEntry>> recordsIn(StringRef folder,
+                                             StringRef extension) {
+  auto records = listFolder(folder);
+  if (!records)
+    return records;
+  std::erase_if(*records, [&](const FolderEntry &entry) {
     return !StringRef(entry.path).ends_with(extension);
   });
-  std::ranges::sort(records, {}, &FolderEntry::modified);
+  std::ranges::sort(*records, {}, &FolderEntry::modified);
   return records;
 }
 
-void addRecord(const json::Object &record, Capture &capture) {
-  auto pipeline = llvm::expectedToOptional(
-      Pipeline::parse(record.getString("pipeline").value_or("")));
+Expected<ExtractedReproducer> readRecord(StringRef path) {
+  auto text = readFile(path);
+  if (!text)
+    return text.takeError();
+  auto record = parseJsonAs<Record>(*text);
+  if (!record)
+    return record.takeError();
+  auto pipeline = Pipeline::parse(record->pipeline);
   if (!pipeline)
-    return;
+    return pipeline.takeError();
   pipeline->disableThreading = false;
-  ExtractedReproducer found{
-      {record.getString("ir").value_or("").str(), pipeline->withoutOuterAny()},
-      "the program"};
-  for (ExtractedReproducer &known : capture.input.found)
-    if (known.reproducer.str() == found.reproducer.str()) {
+  return ExtractedReproducer{
+      .reproducer = {std::move(record->ir), pipeline->withoutOuterAny(),
+                     std::move(record->settings)},
+      .origin = "the program",
+      .failsInCodegen = record->isLowered,
+      .provenance = {.python = record->python,
+                     .sourceFiles = {record->sourceFiles.begin(),
+                                     record->sourceFiles.end()}}};
+}
+
+void addDistinct(ExtractedReproducer added, Input &input) {
+  for (ExtractedReproducer &known : input.reproducers)
+    if (known.reproducer.str() == added.reproducer.str() &&
+        known.reproducer.settings == added.reproducer.settings &&
+        known.provenance.python == added.provenance.python) {
       ++known.copies;
       return;
     }
-  capture.input.found.push_back(std::move(found));
-  if (!capture.python.empty())
-    return;
-  capture.python = record.getString("python").value_or("");
-  if (const json::Object *settings = record.getObject("environment"))
-    for (const auto &[name, value] : *settings)
-      capture.environment[name.str()] = value.getAsString().value_or("");
-  if (const json::Object *codegen = record.getObject("codegen")) {
-    capture.codegen = {codegen->getString("target").value_or("").str()};
-    if (const json::Array *options = codegen->getArray("options"))
-      for (const json::Value &option : *options)
-        capture.codegen->options.push_back(
-            option.getAsString().value_or("").str());
-  }
+  input.reproducers.push_back(std::move(added));
+}
+
+Error readRecords(StringRef folder, Observer &observer, Capture &capture) {
+  std::vector<FolderEntry> records, running;
+  if (Error error = recordsIn(folder, ".failed").moveInto(records))
+    return error;
+  // A program that ends well may leave compilations that it did not wait for.
+  if (capture.status.code != 0 || capture.status.signal != 0)
+    if (Error error = recordsIn(folder, ".running").moveInto(running))
+      return error;
+  records.insert(capture.hung ? records.begin() : records.end(),
+                 running.begin(), running.end());
+  capture.isRecorded = !records.empty();
+  for (const FolderEntry &entry : records)
+    if (capture.input.reproducers.size() == logs::maxReproducers)
+      ++capture.input.omitted;
+    else if (auto extracted = readRecord(entry.path))
+      addDistinct(std::move(*extracted), capture.input);
+    else
+      observer.onWarning(
+          "a compilation failed, but its record is unreadable: " +
+          toString(extracted.takeError()));
+  return Error::success();
 }
 
 Expected<Command> instrumented(ArrayRef<std::string> words,
@@ -65,23 +113,26 @@ Expected<Command> instrumented(ArrayRef<std::string> words,
   if (!hook)
     return hook.takeError();
   const char *path = std::getenv("PYTHONPATH");
-  Command command{words.vec(),
-                  {{"PYTHONPATH", path && *path ? *hook + ":" + path : *hook},
-                   {"TRI_REDUCE_CAPTURE", folder.path()},
-                   {"TRITON_ALWAYS_COMPILE", "1"},
-                   {"TORCHINDUCTOR_FORCE_DISABLE_CACHES", "1"},
-                   // Or an abort would take the last of the output with it.
-                   {"PYTHONUNBUFFERED", "1"}}};
+  Command command{
+      words.vec(),
+      {{"PYTHONPATH", path && *path ? *hook + ":" + path : *hook},
+       {"TRI_REDUCE_CAPTURE", folder.path()},
+       {"TRITON_ALWAYS_COMPILE", "1"},
+       {"TORCHINDUCTOR_FORCE_DISABLE_CACHES", "1"},
+       // Without this, an abort would take the last of the output with it.
+       {"PYTHONUNBUFFERED", "1"}}};
   command.arguments[0] = *program;
   return command;
 }
 
 /// Runs the program to its end, with its output in the file at `log`.
 Error run(const Command &command, const TempFolder &folder,
-          const std::string &log, double hangSeconds,
-          llvm::function_ref<void(StringRef)> onOutput, Capture &capture) {
+          const std::string &log, double hangSeconds, Observer &observer,
+          Capture &capture) {
   Descriptor output(
       open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+  if (output.get() < 0)
+    return systemError("cannot create a file for the program's output");
   // In a process group of its own, a read from the terminal would stop it.
   Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
   auto reader = FileReader::open(log);
@@ -92,36 +143,47 @@ Error run(const Command &command, const TempFolder &folder,
       output.get(), output.get());
   if (!process)
     return process.takeError();
-  auto forward = [&] {
-    StringRef chunk = llvm::expectedToOptional(reader->next()).value_or("");
-    onOutput(chunk);
-    return !chunk.empty();
+  // Each of these ends the wait if it fails.
+  std::optional<ErrorReport> failure;
+  auto forwardOutput = [&] {
+    Expected<StringRef> chunk = reader->next();
+    if (!chunk) {
+      failure = takeReport(chunk.takeError());
+      return false;
+    }
+    observer.onProgramOutput(*chunk);
+    return !chunk->empty();
+  };
+  auto isHung = [&] {
+    auto running = recordsIn(folder.path(), ".running");
+    if (!running) {
+      failure = takeReport(running.takeError());
+      return false;
+    }
+    return !running->empty() &&
+           std::chrono::system_clock::now() - running->front().modified >
+               std::chrono::duration<double>(hangSeconds);
   };
   process->wait({.megabytes = SIZE_MAX,
                  .cancelled =
                      [&] {
-                       forward();
-                       std::vector<FolderEntry> running =
-                           recordsIn(folder.path(), ".running");
-                       capture.hung =
-                           !running.empty() &&
-                           std::chrono::system_clock::now() -
-                                   running[0].modified >
-                               std::chrono::duration<double>(hangSeconds);
-                       return capture.hung || wasInterrupted();
+                       forwardOutput();
+                       capture.hung = isHung();
+                       return capture.hung || failure || wasInterrupted();
                      }},
                 nullptr);
   capture.status = process->end();
-  while (!wasInterrupted() && forward())
+  while (!wasInterrupted() && forwardOutput())
     ;
-  return wasInterrupted() ? interrupted() : Error::success();
+  if (wasInterrupted())
+    return interrupted();
+  return failure ? failure->toError() : Error::success();
 }
 
 } // namespace
 
 Expected<Capture> capture(ArrayRef<std::string> command, double hangSeconds,
-                          llvm::function_ref<void(StringRef)> onOutput,
-                          const LineObserver &observer) {
+                          Observer &observer, const LineHandler &onLine) {
   auto folder = TempFolder::create();
   if (!folder)
     return folder.takeError();
@@ -130,25 +192,18 @@ Expected<Capture> capture(ArrayRef<std::string> command, double hangSeconds,
     return program.takeError();
   Capture capture;
   std::string log = folder->file("output");
-  if (Error error = run(*program, *folder, log, hangSeconds, onOutput, capture))
+  if (Error error = run(*program, *folder, log, hangSeconds, observer, capture))
     return error;
-
-  std::vector<FolderEntry> records = recordsIn(folder->path(), ".failed");
-  // A program that ends well may leave compilations that it did not wait for.
-  if (capture.status.code != 0 || capture.status.signal != 0) {
-    std::vector<FolderEntry> running = recordsIn(folder->path(), ".running");
-    records.insert(capture.hung ? records.begin() : records.end(),
-                   running.begin(), running.end());
-  }
-  for (const FolderEntry &entry :
-       ArrayRef(records).take_front(logs::maxReproducers))
-    if (auto text = llvm::expectedToOptional(readFile(entry.path)))
-      if (auto record = llvm::expectedToOptional(json::parse(*text));
-          record && record->getAsObject())
-        addRecord(*record->getAsObject(), capture);
+  if (Error error = readRecords(folder->path(), observer, capture))
+    return error;
+  auto logged = readInput(log, onLine);
+  if (logged.errorIsA<Interruption>())
+    return logged.takeError();
   // A program need print nothing, and may print anything.
-  auto logged = llvm::expectedToOptional(readInput(log, observer));
-  if (logged && capture.input.found.empty())
+  if (!logged)
+    observer.onDetail("The program's output is no log: " +
+                      toString(logged.takeError()));
+  else if (capture.input.reproducers.empty())
     capture.input = std::move(*logged);
   return capture;
 }

@@ -1,35 +1,30 @@
 #ifndef TRI_REDUCE_PIPELINE_INPUT_CAPTURE_H
 #define TRI_REDUCE_PIPELINE_INPUT_CAPTURE_H
 
-#include "pipeline/backends/Backends.h"
-#include "pipeline/input/Input.h"
+#include "pipeline/input/ReadInput.h"
+#include "support/Observer.h"
 #include "support/Process.h"
 
 namespace trireduce {
 
 /// What a program was compiling with Triton when that went wrong.
 struct Capture {
-  /// The compilations that raised, then those that never ended. Failing both,
-  /// what the program's output holds.
+  /// The compilations that raised, then those that never ended, each with its
+  /// own interpreter and settings. Failing both, it is what the program's
+  /// output holds.
   Input input;
-  /// The interpreter of the first, and the settings that it had. Empty if
-  /// nothing was recorded.
-  std::string python;
-  std::map<std::string, std::string> environment;
-  /// Set if it had got past the passes.
-  std::optional<Target> codegen;
-
+  /// Whether `input` comes from records of compilations, and not the output.
+  bool isRecorded = false;
   ExitStatus status;
-  /// It was stopped, because one pipeline outlasted the limit.
+  /// The program was stopped, because one pipeline outlasted the limit.
   bool hung = false;
 };
 
 /// Runs `command` with Triton's caches off, and records each compilation in it
-/// and in its subprocesses. `onOutput` gets its output as it comes, and
-/// `observer` the same as a log afterwards.
+/// and in its subprocesses. `observer` gets its output as it comes, and
+/// `onLine` gets the same as a log afterwards.
 Expected<Capture> capture(ArrayRef<std::string> command, double hangSeconds,
-                          llvm::function_ref<void(StringRef)> onOutput,
-                          const LineObserver &observer);
+                          Observer &observer, const LineHandler &onLine);
 
 } // namespace trireduce
 

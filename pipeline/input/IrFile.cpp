@@ -13,7 +13,8 @@ namespace {
 
 using logs::OptCommand;
 
-/// Fails if braces are nested too deeply. Otherwise, whether all of them close.
+/// Fails if braces are nested too deeply. Otherwise returns whether all of them
+/// close.
 Expected<bool> bracesClose(StringRef ir) {
   int depth = 0;
   size_t number = 0;
@@ -21,7 +22,7 @@ Expected<bool> bracesClose(StringRef ir) {
     ++number;
     depth += syntax::bracesOpened(line);
     if (depth > logs::maxNesting)
-      return tooDeep(number);
+      return logs::tooDeep(number);
   }
   return depth <= 0;
 }
@@ -51,14 +52,15 @@ void addParts(const ExtractedReproducer &whole, const OptCommand &command,
   static const Regex marker = R"((?m)^// -----\s*?$)";
   StringRef rest = whole.reproducer.ir;
   size_t line = 1, bytes = 0;
-  for (const ExtractedReproducer &found : input.found)
+  for (const ExtractedReproducer &found : input.reproducers)
     bytes += found.reproducer.ir.size();
   while (!rest.empty()) {
     Regex::Match split =
         command.splitsInput ? marker.find(rest) : Regex::Match();
     StringRef part = split ? textBefore(rest, split[0]) : rest;
-    if (input.found.size() < logs::maxReproducers && bytes < logs::maxIrBytes) {
-      input.found.push_back(
+    if (input.reproducers.size() < logs::maxReproducers &&
+        bytes < logs::maxIrBytes) {
+      input.reproducers.push_back(
           {.reproducer = {std::string(line - 1, '\n') + part.str(),
                           command.pipeline},
            .origin = "line " + std::to_string(line),
@@ -74,7 +76,7 @@ void addParts(const ExtractedReproducer &whole, const OptCommand &command,
   }
 }
 
-/// The end of a file can only be told from all of it.
+/// Returns whether `text` has a line that only a log would have.
 bool showsLog(StringRef text) {
   static const Regex output =
       R"((?m)^// -----// IR Dump |^(?:[^/"\n]|/[^/\n])*?(?:: (?:error|note): |Traceback \(|Stack dump|LLVM ERROR|```|&lt;|\xC2\xA0|\xE2\x80[\x9C\x9D]|\x1b))";
@@ -84,9 +86,7 @@ bool showsLog(StringRef text) {
 } // namespace
 
 bool mayBeIrFile(StringRef head) {
-  static const Regex start =
-      R"(\A(?:\s|//.*)*(?:[#!][\w.$]+\s*=|%[\w.$]|"\w+\.[\w.]+"\s*\(|module(?: attributes| @\S+)* ?\{|\w+\.[\w.]+ +(?:\w+ +)*[@%"{]|\z))";
-  return start.matches(head) && !showsLog(head);
+  return startsLikeIr(head) && !showsLog(head);
 }
 
 bool isIrFile(StringRef text) {
@@ -112,8 +112,8 @@ Expected<Input> readIrFile(StringRef text) {
   if (found.reproducer.pipeline.empty())
     for (const OptCommand &command : commandsIn(text))
       addParts(found, command, input);
-  if (input.found.empty())
-    input.found.push_back(std::move(found));
+  if (input.reproducers.empty())
+    input.reproducers.push_back(std::move(found));
   return input;
 }
 

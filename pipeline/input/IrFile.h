@@ -4,15 +4,16 @@
 #ifndef TRI_REDUCE_PIPELINE_INPUT_IRFILE_H
 #define TRI_REDUCE_PIPELINE_INPUT_IRFILE_H
 
-#include "pipeline/input/Input.h"
+#include "pipeline/Input.h"
 
 namespace trireduce {
 
-/// Whether a file that starts with `head` can be one.
+/// Returns whether a file that starts with `head` can be such a file.
 bool mayBeIrFile(StringRef head);
 bool isIrFile(StringRef text);
 
-/// One reproducer, or for a lit test one for each `RUN` line and each part.
+/// Returns one reproducer, or for a lit test one for each `RUN` line and each
+/// part.
 Expected<Input> readIrFile(StringRef text);
 
 } // namespace trireduce

@@ -138,6 +138,16 @@ bool isFunctionArgument(const Module &module, ValueId value) {
          module.entryOf(module[block].parent) == block;
 }
 
+OpId kernelOf(const Module &module) {
+  if (!module.root || !module.entryOf(module.root))
+    return {};
+  for (OpId op : module.opsIn(module.entryOf(module.root)))
+    if (module[op].name() == "tt.func" && module.entryOf(op) &&
+        module[op].get("sym_visibility") != "\"private\"")
+      return op;
+  return {};
+}
+
 OpId scopeOf(const Module &module, OpId op) {
   OpId scope = module.parentOf(op);
   while (scope && !isIsolated(module[scope]))

@@ -19,7 +19,8 @@ struct Span {
 
 constexpr StringRef segmentSizes = "operandSegmentSizes";
 
-/// The operands of segment `index`. With no segments, or -1, all of them.
+/// Returns the operands of segment `index`. With no segments, or for -1,
+/// those are all of them.
 Span segmentOf(const Op &op, int index);
 
 bool isFunction(const Op &op);
@@ -28,19 +29,22 @@ bool isTerminator(const Module &module, OpId op);
 bool isConstant(const Op &op);
 bool isFunctionArgument(const Module &module, ValueId value);
 
-/// The closest op around `op` that is isolated, or else the root.
+/// Returns the first public `tt.func`, or null if there is none.
+OpId kernelOf(const Module &module);
+
+/// Returns the closest op around `op` that is isolated, or else the root.
 OpId scopeOf(const Module &module, OpId op);
 
-/// The signature of a function. Empty for any other op.
+/// Returns the signature of a function, which is empty for any other op.
 Signature signatureOf(const Op &op);
 
-/// The arguments of a function's body that its callers supply.
+/// Returns the arguments of a function's body that its callers supply.
 ArrayRef<ValueId> inputsOf(const Module &module, OpId function);
 
-/// The terminators that leave `function`.
+/// Returns the terminators that leave `function`.
 std::vector<OpId> returnsOf(const Module &module, OpId function);
 
-/// The operands that `branch` passes to one of its successors.
+/// Returns the operands that `branch` passes to one of its successors.
 Span successorOperands(const Module &module, OpId branch, size_t successor);
 
 /// A branch, and which of its successors is meant.
@@ -61,11 +65,12 @@ struct Lane {
   SmallVector<std::pair<OpId, size_t>, 2> yields;
 };
 
-/// The lanes of `op`: from its table, or for an op of an unknown dialect from
-/// the types that its lists share.
+/// Returns the lanes of `op`: from its table, or for an op of an unknown
+/// dialect from the types that its lists share.
 std::vector<Lane> lanesOf(const Module &module, OpId op);
 
-/// The name that `op` defines, without quotes. Empty if it is no symbol.
+/// Returns the name that `op` defines, without quotes. It is empty if `op` is
+/// no symbol.
 std::string symbolOf(const Op &op);
 
 /// Who defines and who names each symbol. Names are not told apart by scope:
@@ -74,11 +79,11 @@ class Symbols {
 public:
   explicit Symbols(const Module &module);
 
-  /// The ops that name `symbol` and have not been erased since.
+  /// Returns the ops that name `symbol` and have not been erased since.
   std::vector<OpId> usersOf(const Module &module, OpId symbol) const;
-  /// Those of them that call it, with a full list of arguments.
+  /// Returns those of them that call it, with a full list of arguments.
   std::vector<OpId> callsOf(const Module &module, OpId function) const;
-  /// The symbols that `op` names.
+  /// Returns the symbols that `op` names.
   std::vector<OpId> namedBy(const Op &op) const;
 
 private:
@@ -86,7 +91,7 @@ private:
   llvm::StringMap<OpId> definitions;
 };
 
-/// The operands that `call` passes to its callee.
+/// Returns the operands that `call` passes to its callee.
 Span callArguments(const Op &call);
 
 } // namespace trireduce::ir

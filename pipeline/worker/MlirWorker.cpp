@@ -44,19 +44,30 @@ class PassRecorder : public PassInstrumentation {
   std::atomic<bool> failed = false;
 };
 
-class Request {
-public:
-  explicit Request(const json::Object &fields) : fields(fields) {}
-  StringRef text(StringRef key) const {
-    return fields.getString(key).value_or("");
-  }
-  bool flag(StringRef key) const {
-    return fields.getBoolean(key).value_or(false);
-  }
-
-private:
-  const json::Object &fields;
+/// What the program asks for. docs/protocol.md describes the keys.
+struct Request {
+  std::string op, pipeline, print;
+  bool threads = false, unregistered = false, verify = false, locations = false;
 };
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+bool fromJSON(const json::Value &value, Request &request, json::Path path) {
+  json::ObjectMapper map(value, path);
+  if (!map || !map.map("op", request.op))
+    return false;
+  if (request.op == "hello")
+    return true;
+  if (request.op == "settings")
+    return map.map("unregistered", request.unregistered);
+  if (request.op == "build")
+    return map.map("pipeline", request.pipeline);
+  return map.map("pipeline", request.pipeline) &&
+         map.map("print", request.print) &&
+         map.map("threads", request.threads) &&
+         map.map("unregistered", request.unregistered) &&
+         map.map("verify", request.verify) &&
+         map.map("locations", request.locations);
+}
 
 /// One job's compiler. Each has a context of its own, because the dialects that
 /// an earlier job loaded would change what passes do.
@@ -64,14 +75,14 @@ class Compilation {
 public:
   Compilation(const DialectRegistry &registry, const Request &request)
       : request(request),
-        context(registry, request.flag("threads")
-                              ? MLIRContext::Threading::ENABLED
-                              : MLIRContext::Threading::DISABLED),
+        context(registry, request.threads ? MLIRContext::Threading::ENABLED
+                                          : MLIRContext::Threading::DISABLED),
         diagnostics(sources, &context) {
-    context.allowUnregisteredDialects(request.flag("unregistered"));
+    context.allowUnregisteredDialects(request.unregistered);
   }
 
-  /// `settings` gets the values of the input's `mlir_reproducer` block.
+  /// Parses the input. `settings` gets the values of the input's
+  /// `mlir_reproducer` block.
   LogicalResult parse(json::Object &settings) {
     auto buffer = llvm::MemoryBuffer::getFile("/proc/self/fd/0");
     if (!buffer)
@@ -98,12 +109,11 @@ public:
       return failure();
     record("start");
     PassManager manager(&context, ModuleOp::getOperationName());
-    FailureOr<OpPassManager> passes =
-        parsePassPipeline(request.text("pipeline"));
+    FailureOr<OpPassManager> passes = parsePassPipeline(request.pipeline);
     if (failed(passes))
       return failure();
     static_cast<OpPassManager &>(manager) = std::move(*passes);
-    manager.enableVerifier(request.flag("verify"));
+    manager.enableVerifier(request.verify);
     manager.addInstrumentation(std::make_unique<PassRecorder>());
     if (!manager.empty() && failed(manager.run(*module))) {
       record("verify");
@@ -116,12 +126,12 @@ public:
 
 private:
   void print() {
-    StringRef form = request.text("print");
+    StringRef form = request.print;
     if (form.empty())
       return;
     OpPrintingFlags flags;
     flags.printGenericOpForm(form == "generic");
-    flags.enableDebugInfo(request.flag("locations"));
+    flags.enableDebugInfo(request.locations);
     module->print(llvm::outs(), flags);
     llvm::outs().flush();
   }
@@ -136,7 +146,7 @@ private:
 json::Object runJob(const DialectRegistry &registry, const Request &request) {
   bool passed = false;
   // Recovery cannot stop MLIR's other threads.
-  if (!request.flag("threads"))
+  if (!request.threads)
     triReduceAllowRecovery();
   llvm::CrashRecoveryContext recovery;
   // After a crash the compilation is leaked: its state is not to be trusted.
@@ -151,15 +161,14 @@ json::Object runJob(const DialectRegistry &registry, const Request &request) {
 json::Object buildPipeline(const Request &request) {
   std::string text;
   llvm::raw_string_ostream os(text);
-  FailureOr<OpPassManager> passes =
-      parsePassPipeline(request.text("pipeline"), os);
+  FailureOr<OpPassManager> passes = parsePassPipeline(request.pipeline, os);
   if (succeeded(passes))
     passes->printAsTextualPipeline(os);
   return json::Object{{"ok", succeeded(passes)}, {"text", json::fixUTF8(text)}};
 }
 
 json::Object answer(const DialectRegistry &registry, const Request &request) {
-  StringRef op = request.text("op");
+  StringRef op = request.op;
   if (op == "run")
     return runJob(registry, request);
   if (op == "build")
@@ -199,7 +208,11 @@ int trireduce::serveMlir(int argc, char **argv, DialectRegistry &registry) {
       return 1;
     }
   llvm::CrashRecoveryContext::Enable();
-  serve([&](const json::Object &fields) {
-    return answer(registry, Request(fields));
+  serve([&](const json::Value &value) -> llvm::Expected<json::Object> {
+    Request request;
+    json::Path::Root root("the request");
+    if (!fromJSON(value, request, root))
+      return root.getError();
+    return answer(registry, request);
   });
 }

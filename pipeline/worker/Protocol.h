@@ -1,5 +1,5 @@
-/// What the program and its workers agree on. docs/architecture.md has the
-/// whole exchange.
+/// What the program and its workers agree on. docs/protocol.md has the whole
+/// exchange.
 
 #ifndef TRI_REDUCE_PIPELINE_WORKER_PROTOCOL_H
 #define TRI_REDUCE_PIPELINE_WORKER_PROTOCOL_H
@@ -16,15 +16,17 @@ constexpr const char *serveFlag = "--serve-tri-reduce";
 /// A message to a fork server, which answers with one int.
 struct Control {
   enum Kind : int {
-    /// Comes with `forkDescriptors` descriptors. Answer: the new worker's pid.
+    /// Forks a worker, with the `forkDescriptors` descriptors that come with
+    /// the
+    /// message. The answer is its pid, or -1.
     Fork,
-    /// Kills the group of worker `pid`. Answer: its wait status.
+    /// Kills the group of worker `pid`. The answer is its wait status.
     End,
   } kind;
   int pid;
 };
 
-/// The worker's three standard streams, then its socket.
+/// The descriptors are the worker's three standard streams, then its socket.
 constexpr int forkDescriptors = 4;
 
 /// Starts a line of the error stream that is a record for the program rather
@@ -39,7 +41,7 @@ constexpr char recordMark = '\x1e';
 
 } // namespace trireduce::protocol
 
-/// Exported by the runtime library, which every compiler process preloads.
+/// The runtime library, which every compiler process preloads, exports these.
 extern "C" {
 
 /// Serves `Control` messages on stdin until it closes. Returns only in a forked
@@ -50,7 +52,7 @@ int triReduceServe();
 /// to the compiler's own crash recovery, so that the worker lives on.
 void triReduceAllowRecovery();
 
-/// Ends that. Returns whether there was such a crash.
+/// Makes crashes fatal again. Returns whether one was recovered from.
 int triReduceEndRecovery();
 }
 

@@ -11,16 +11,24 @@
 namespace trireduce {
 
 /// Becomes a fork server, each of whose workers answers requests with `answer`.
-[[noreturn]] inline void serve(
-    llvm::function_ref<llvm::json::Object(const llvm::json::Object &)> answer) {
+/// An error is replied as the key `error`, and ends the program's work.
+[[noreturn]] inline void
+serve(llvm::function_ref<
+      llvm::Expected<llvm::json::Object>(const llvm::json::Value &)> answer) {
   int socket = triReduceServe();
   FILE *requests = fdopen(socket, "r");
   llvm::raw_fd_ostream replies(socket, /*shouldClose=*/false);
   char *line = nullptr;
   size_t capacity = 0;
   while (requests && getline(&line, &capacity, requests) > 0) {
-    llvm::json::Value request = llvm::cantFail(llvm::json::parse(line));
-    replies << llvm::json::Value(answer(*request.getAsObject())) << "\n";
+    auto request = llvm::json::parse(line);
+    auto reply = request ? answer(*request) : request.takeError();
+    llvm::json::Object fields;
+    if (reply)
+      fields = std::move(*reply);
+    else
+      fields["error"] = llvm::json::fixUTF8(llvm::toString(reply.takeError()));
+    replies << llvm::json::Value(std::move(fields)) << "\n";
     replies.flush();
   }
   _exit(0);

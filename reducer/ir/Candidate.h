@@ -1,20 +1,34 @@
 #ifndef TRI_REDUCE_REDUCER_IR_CANDIDATE_H
 #define TRI_REDUCE_REDUCER_IR_CANDIDATE_H
 
-#include "pipeline/Reproducer.h"
+#include "pipeline/TestCase.h"
 #include "reducer/ir/Size.h"
+
+#include <memory>
 
 namespace trireduce {
 
-/// A reproducer that the search holds or tries.
+/// A test case in the form in which the search holds and edits it.
 struct Candidate {
-  /// With IR that moves can edit.
-  static Candidate of(ir::Module module, Pipeline pipeline);
-  /// With IR that stays as it is written. Its module holds nothing.
-  static Candidate opaque(Reproducer reproducer);
+  /// Returns one whose IR stays as it is written, so that only its pipeline can
+  /// be edited.
+  static Candidate opaque(TestCase testCase);
+  /// Returns one that moves can edit. `module` is the IR of `testCase`.
+  static Candidate editable(ir::Module module, const TestCase &testCase);
 
-  Reproducer reproducer;
+  bool isEditable() const { return static_cast<bool>(module.root); }
+  /// Returns a candidate of the same origin.
+  Candidate with(ir::Module editedModule, Pipeline editedPipeline) const;
+  /// Returns what an oracle judges.
+  TestCase render() const;
+
+  /// It is empty unless the candidate is editable. It carries the launch as the
+  /// attributes of LaunchTags.h.
   ir::Module module;
+  Pipeline pipeline;
+  /// It supplies the settings, the arrays that the tags refer to, and the IR of
+  /// an opaque candidate.
+  std::shared_ptr<const TestCase> origin;
   Size size;
 };
 

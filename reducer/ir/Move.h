@@ -4,6 +4,7 @@
 #include "oracles/failure/Failure.h"
 #include "pipeline/Pipeline.h"
 #include "pipeline/ir/Editor.h"
+#include "reducer/search/Edits.h"
 
 #include <functional>
 
@@ -11,7 +12,7 @@ namespace trireduce {
 
 /// What a move looks at.
 struct MoveInput {
-  /// The module after `passes`, or nothing if they fail.
+  /// Returns the module after `passes`, or nothing if they fail.
   using Compile = std::function<std::optional<ir::Module>(
       const ir::Module &, ArrayRef<Pass> passes)>;
 
@@ -22,7 +23,7 @@ struct MoveInput {
   bool knowsOptionDefaults = true;
 };
 
-/// A copy of the subject, for edits to change.
+/// A copy of a candidate, for edits to change.
 struct Draft : ir::Editor {
   Draft(ir::Module module, std::vector<Pass> passes)
       : Editor(std::move(module)), passes(std::move(passes)) {}
@@ -34,34 +35,24 @@ struct Draft : ir::Editor {
 /// One change. It names what it changes by id, and may find that an earlier
 /// edit of its batch has already removed that.
 using Edit = std::function<void(Draft &)>;
+using Edits = EditList<Edit>;
 
-struct Edits {
-  /// Independent edits, tried in halving chunks and applied in this order.
-  std::vector<Edit> batched;
-  /// Alternatives, tried one at a time after those.
-  std::vector<Edit> alone;
-};
-
-/// A kind of edit. Finding changes nothing, and runs no trial.
+/// A kind of edit. Finding edits changes nothing, and runs no trial.
 struct Move {
-  /// Each stage runs until it finds no more, so that the later ones, which list
-  /// more edits, see little IR.
-  enum Stage { Passes, Bulk, Ops, Details, Names };
+  enum class Trait {
+    None,
+    /// It changes only the pipeline, so it works on IR that is not parsed.
+    EditsOnlyPipeline,
+    /// It takes passes out of the pipeline by applying them to the IR.
+    FoldsPasses,
+  };
 
   StringRef name;
-  Stage stage;
+  MoveStage stage;
   Edits (*find)(const MoveInput &);
   StringRef summary;
-  /// It changes only the pipeline.
-  bool editsOnlyPipeline = false;
+  Trait trait = Trait::None;
 };
-
-/// Every move, in the order in which the search tries them.
-ArrayRef<Move> allMoves();
-
-/// The moves in `only`, or all if it is empty, less those in `without`.
-Expected<std::vector<Move>> selectMoves(ArrayRef<std::string> only,
-                                        ArrayRef<std::string> without);
 
 } // namespace trireduce
 

@@ -1,54 +1,70 @@
 #include "reducer/ir/Reduction.h"
 
+#include "reducer/ir/Confirmation.h"
+#include "reducer/ir/Domain.h"
 #include "reducer/ir/Lengthen.h"
 #include "reducer/ir/RoundTripOracle.h"
 #include "reducer/search/Search.h"
 #include "support/Interrupt.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace trireduce {
 namespace {
 
+using Answer = Confirmation::Answer;
+
 class Reducer {
 public:
-  Reducer(Compiler &compiler, Oracle &inner, const Failure &failure,
-          const ReductionSettings &settings)
-      : compiler(compiler), inner(inner),
-        oracle(inner, compiler, settings.megabytes), failure(failure),
-        settings(settings), translator(compiler, [this] { return limits(); }),
+  Reducer(Compiler &compiler, const Baseline &baseline,
+          const ReductionSettings &settings, Observer &observer)
+      : compiler(compiler), baseline(baseline), settings(settings),
+        observer(observer),
+        oracle(*baseline.oracle, compiler, settings.megabytes),
+        translator(compiler, baseline.testCase.reproducer.settings,
+                   [this] { return limits(); }),
+        confirmation(oracle, translator,
+                     {settings.passesOnly, settings.shouldStop,
+                      [this] { return isOverdue(); }}),
+        domain{settings.moves, baseline.failure,
+               std::bind_front(&Reducer::compileForMove, this),
+               compiler.info().knowsOptionDefaults,
+               runsProgram(settings.stage)},
         trials(oracle, settings.jobs,
                {[this] { return poll(); },
-                [this](const Candidate &candidate, const Failure &other) {
-                  finds.note(candidate, other, status.size);
-                }}) {}
+                [this](const TestCase &candidate, const Failure &other) {
+                  sideFailures.note(candidate.reproducer, other,
+                                    progress.passes);
+                }}) {
+    // What the back end rejects is mostly the lowering's fault, so that stays.
+    if (settings.stage == OracleStage::Codegen)
+      std::erase_if(domain.enabledMoves, [](const Move &move) {
+        return move.trait == Move::Trait::FoldsPasses;
+      });
+  }
 
-  Expected<Reduction> run(const Reproducer &input,
-                          ArrayRef<Pipeline> equivalents) {
-    Candidate best = Candidate::opaque(input);
-    reduction.before = status.size = best.size;
-    for (const Pipeline &pipeline : equivalents)
-      if (isInteresting({input.ir, pipeline})) {
-        best = Candidate::opaque({input.ir, pipeline});
-        break;
-      }
-    history.push_back(best.reproducer);
-    best = search(std::move(best));
-    reduction.neededPasses = best.reproducer.pipeline;
+  Expected<Reduction> run() {
+    reducePasses();
     if (!settings.passesOnly)
-      reduceIr(best);
-    if (Error error = conclude(std::move(best)))
+      if (Error error = reduceOps())
+        return error;
+    if (Error error = conclude())
       return error;
-    if (lostInGenericForm && reduction.after.ops == reduction.before.ops)
+    if (lostInGenericForm && best.size.ops == reduction.before.ops)
       reduction.notes.emplace_back(
           "the IR is not reduced: it no longer fails once the compiler has "
           "printed it in generic form and read it back");
-    if (!reduction.confirmation.interesting)
+    if (!confirmation.verdict().interesting)
       reduction.notes.emplace_back("the result failed in a trial, but there "
                                    "was no time to replay it in a new process");
-    if (settings.keepsFinds && !settings.shouldStop())
-      reduction.finds = finds.verified(compiler, translator, limits());
+    if (settings.keepsSideFailures && !settings.shouldStop())
+      reduction.sideFailures =
+          sideFailures.verified(compiler, compileStageOf(settings.stage),
+                                translator, limits(), observer);
+    reduction.result = confirmation.result();
+    reduction.confirmedFailure = confirmation.verdict().failure;
+    reduction.after = best.size;
+    reduction.module = std::move(best.module);
     reduction.trials = trials.count();
     reduction.compilerSeconds = trials.compilerSeconds();
     reduction.stoppedEarly = trials.stopped() || isOverdue();
@@ -62,49 +78,13 @@ private:
   }
 
   bool poll() {
-    status.trials = trials.count();
-    settings.onStatus(status);
+    progress.trials = trials.count();
+    observer.onSearchProgress(progress);
     return settings.shouldStop();
   }
 
-  bool isInteresting(const Reproducer &reproducer) {
-    std::optional<Candidate> next = Candidate::opaque(reproducer);
-    return trials
-        .firstInteresting([&] { return std::exchange(next, std::nullopt); })
-        .has_value();
-  }
-
-  Candidate search(Candidate start) {
-    std::vector<Move> moves = settings.moves;
-    if (!start.module.root)
-      std::erase_if(moves,
-                    [](const Move &move) { return !move.editsOnlyPipeline; });
-    status.size = start.size;
-    llvm::SaveAndRestore searching(windingUp, false);
-    Search search{trials,
-                  moves,
-                  failure,
-                  std::bind_front(&Translator::compile, &translator),
-                  compiler.info().knowsOptionDefaults,
-                  inner.runsCandidates()};
-    search.onMove = [&](const Move &move) { status.move = move.name; };
-    search.onSmaller = [&](const Candidate &best) {
-      status.size = best.size;
-      history.push_back(best.reproducer);
-      settings.onBest(best.reproducer);
-    };
-    return search.run(std::move(start));
-  }
-
-  Candidate searchToEnd(Candidate start) {
-    Candidate best = search(std::move(start));
-    if (trials.nearMisses() == 0 || trials.stopped())
-      return best;
-    trials.forget(/*interesting=*/false);
-    return oracle.loosen() ? search(std::move(best)) : best;
-  }
-
-  /// Whether the search was told to stop, and the time for winding up is over.
+  /// Returns whether the search was told to stop, and the time for winding up
+  /// is over.
   bool isOverdue() {
     if (!sinceStop && settings.shouldStop())
       sinceStop.emplace();
@@ -112,114 +92,140 @@ private:
            (sinceStop && sinceStop->seconds() > graceSeconds);
   }
 
-  Expected<Candidate> editable(const Reproducer &reproducer) {
-    auto module = translator.read(reproducer.ir);
-    if (!module)
-      return module.takeError();
-    inner.annotate(*module);
-    return Candidate::of(std::move(*module), reproducer.pipeline);
+  std::optional<ir::Module> compileForMove(const ir::Module &module,
+                                           ArrayRef<Pass> passes) {
+    auto compiled = translator.compile(module, passes);
+    if (compiled)
+      return std::move(*compiled);
+    if (Error error = unlessInterrupted(unlessRejected(compiled.takeError())))
+      trials.abort(std::move(error));
+    return std::nullopt;
   }
 
-  void reduceIr(Candidate &best) {
-    auto generic = editable(best.reproducer);
-    if (!generic) {
-      ErrorReport report = takeReport(generic.takeError());
-      if (report.code != ExitCode::Interrupted)
-        reduction.notes.push_back("the IR is not reduced: " + report.message);
-      return;
+  /// Runs one trial outside a search. `what` names the test case for details.
+  std::optional<TestCase> ifInteresting(TestCase testCase, const Twine &what) {
+    std::optional<TestCase> next = std::move(testCase);
+    return trials.firstInteresting(
+        [&] { return std::exchange(next, std::nullopt); },
+        [&](const Verdict &verdict) {
+          observer.onDetail(what + ": turned down: " + verdict.whyTurnedDown());
+        });
+  }
+
+  void search() {
+    auto show = [&](const Size &size) {
+      progress.passes = size.passes;
+      progress.ops = size.ops;
+    };
+    show(best.size);
+    llvm::SaveAndRestore searching(windingUp, false);
+    Search<IrDomain>::Hooks hooks{
+        [&](StringRef move) { progress.move = move; },
+        [&](const Candidate &smaller, const TestCase &testCase) {
+          show(smaller.size);
+          steps.push_back(testCase);
+          if (Error error = settings.onBest(testCase))
+            trials.abort(std::move(error));
+        }};
+    best = Search(domain, trials, observer, std::move(hooks), settings.isStrict)
+               .run(std::move(best));
+  }
+
+  void reducePasses() {
+    TestCase start = baseline.testCase;
+    reduction.before = sizeOf({}, start.reproducer.pipeline);
+    progress.passes = reduction.before.passes;
+    for (const Pipeline &pipeline : settings.equivalentPipelines)
+      if (ifInteresting(start.withPipeline(pipeline), pipeline.str())) {
+        start.reproducer.pipeline = pipeline;
+        break;
+      }
+    steps.push_back(start);
+    best = Candidate::opaque(std::move(start));
+    search();
+    reduction.neededPasses = best.pipeline;
+  }
+
+  Expected<Candidate> editable(const TestCase &testCase) {
+    auto module = translator.read(testCase.reproducer.ir);
+    if (!module)
+      return module.takeError();
+    return Candidate::editable(std::move(*module), testCase);
+  }
+
+  Error reduceOps() {
+    auto generic = editable(steps.back());
+    if (generic.errorIsA<Rejection>()) {
+      reduction.notes.push_back("the IR is not reduced: " +
+                                toString(generic.takeError()));
+      return Error::success();
     }
+    if (!generic)
+      return unlessInterrupted(generic.takeError());
     reduction.before.ops = best.size.ops = generic->size.ops;
-    if (isInteresting(generic->reproducer) ||
-        failsAfterAll(generic->reproducer))
-      best = searchToEnd(std::move(*generic));
-    else
+    std::optional<TestCase> start =
+        ifInteresting(generic->render(), "the input in generic form");
+    if (!start)
+      if (Error error = retryAsFlaky(generic->render()).moveInto(start))
+        return unlessInterrupted(std::move(error));
+    if (!start) {
       lostInGenericForm = !trials.stopped();
+      return Error::success();
+    }
+    steps.push_back(std::move(*start));
+    best = std::move(*generic);
+    search();
+    if (!trials.hadNearMisses() || trials.stopped())
+      return Error::success();
+    trials.forget(/*interesting=*/false);
+    if (oracle.adjust(Oracle::Adjustment::Looser))
+      search();
+    return Error::success();
   }
 
   /// A failure may be flaky though the first replays agreed, and one missed
   /// trial must not end the reduction. From here on, trials are repeated.
-  bool failsAfterAll(const Reproducer &refused) {
-    if (trials.stopped() || failure.kind == Failure::Kind::Hang ||
-        inner.runsCandidates())
-      return false;
+  Expected<std::optional<TestCase>> retryAsFlaky(const TestCase &refused) {
+    if (trials.stopped() || baseline.failure.kind == Failure::Kind::Hang ||
+        runsProgram(settings.stage))
+      return std::nullopt;
     trials.forget(/*interesting=*/false);
     trials.forget(/*interesting=*/true);
-    oracle.tighten();
-    auto verdict =
-        llvm::expectedToOptional(oracle.confirm(refused, settings.shouldStop));
-    return verdict && verdict->interesting;
-  }
-
-  enum class Confirmed { Yes, No, NotInCustomForm };
-
-  /// Makes `best` the result, if the oracle confirms it as it will be written.
-  Expected<Confirmed> confirm(const Reproducer &best) {
-    Reproducer written;
-    if (Error error = inner.settle(best).moveInto(written))
-      return error;
-    if ((!settings.passesOnly && !writesAsHeld) || isBytecode(best.ir)) {
-      // After a stop, there may be no time for the confirmation to read it.
-      if (auto custom = customForm(written, /*readBack=*/settings.shouldStop()))
-        written.ir = std::move(*custom);
-      else if (!isOverdue())
-        return Confirmed::NotInCustomForm;
-    }
-    auto read = Reproducer::parse(written.str());
-    if (!read)
-      return read.takeError();
-    auto verdict = oracle.confirm(*read, [this] { return isOverdue(); });
-    if (!(verdict && verdict->interesting) && isOverdue()) {
-      llvm::consumeError(verdict.takeError());
-      reduction.result = std::move(written);
-      reduction.confirmation = {};
-      return Confirmed::Yes;
-    }
+    oracle.adjust(Oracle::Adjustment::Stricter);
+    auto verdict = oracle.confirm(refused, settings.shouldStop);
     if (!verdict)
       return verdict.takeError();
-    if (verdict->interesting) {
-      reduction.result = std::move(written);
-      reduction.confirmation = std::move(*verdict);
-      return Confirmed::Yes;
-    }
-    return verdict->failure.beforePasses ? Confirmed::NotInCustomForm
-                                         : Confirmed::No;
+    return verdict->interesting ? std::optional(refused) : std::nullopt;
   }
 
-  /// The last step of the search that is confirmed, or else the input.
-  Expected<Candidate> lastConfirmed() {
-    size_t good = 0, bad = history.size() - 1;
-    // The steps that went wrong are most often the last few.
-    for (size_t stride = 1; bad - good > 1; stride *= 2) {
-      size_t probe = std::max((good + bad) / 2, bad - std::min(stride, bad));
-      auto confirmed = confirm(history[probe]);
-      if (!confirmed)
-        return confirmed.takeError();
-      (*confirmed == Confirmed::Yes ? good : bad) = probe;
-    }
-    history.resize(good + 1);
-    Candidate last = Candidate::opaque(history[good]);
-    if (!settings.passesOnly)
-      if (auto generic = llvm::expectedToOptional(editable(history[good]))) {
-        // Its text stays the one that was confirmed.
-        last.module = std::move(generic->module);
-        last.size = generic->size;
-      }
-    return last;
+  /// Makes the last step that is confirmed the best, or else the input.
+  Error goBack() {
+    auto index = confirmation.findLastConfirmed(steps);
+    if (!index)
+      return index.takeError();
+    observer.onDetail("Going back to step " + Twine(*index) + " of " +
+                      Twine(steps.size() - 1) + " of the search.");
+    steps.resize(*index + 1);
+    best = Candidate::opaque(steps.back());
+    if (settings.passesOnly)
+      return Error::success();
+    // IR that cannot be read for editing stays as it is written.
+    return unlessInterrupted(
+        unlessRejected(editable(steps.back()).moveInto(best)));
   }
 
-  /// Whether a longer form of `best` is confirmed. It then takes its place.
-  Expected<bool> lengthen(Candidate &best) {
-    if (failure.kind != Failure::Kind::Hang || !best.module.root)
+  /// Returns whether a longer form of a hang is confirmed. It is then the best.
+  Expected<bool> lengthen() {
+    if (baseline.failure.kind != Failure::Kind::Hang || !best.isEditable())
       return false;
     for (ir::Module &variant : lengthened(best.module)) {
-      Candidate longer =
-          Candidate::of(std::move(variant), best.reproducer.pipeline);
+      Candidate longer = best.with(std::move(variant), best.pipeline);
       if (longer.size.ops >= reduction.before.ops)
         break;
-      auto confirmed = confirm(longer.reproducer);
-      if (!confirmed)
-        return confirmed.takeError();
-      if (*confirmed == Confirmed::Yes) {
+      auto answer = confirmation.confirm(longer.render());
+      if (!answer)
+        return answer.takeError();
+      if (*answer == Answer::Confirmed) {
         best = std::move(longer);
         return true;
       }
@@ -227,96 +233,94 @@ private:
     return false;
   }
 
-  /// Makes trials as strict as the confirmation that just failed. False if they
-  /// already are.
-  bool tighten(Confirmed refusal) {
+  /// Makes trials as strict as the confirmation that just failed. Returns false
+  /// if they already are.
+  bool tighten(Answer refusal) {
     trials.forget(/*interesting=*/true);
-    if (refusal == Confirmed::NotInCustomForm)
-      return oracle.switchOn();
-    return oracle.tighten() || oracle.switchOn();
+    return (refusal != Answer::NotInCustomForm &&
+            oracle.adjust(Oracle::Adjustment::Stricter)) ||
+           oracle.switchOn();
   }
 
-  /// Confirms `best`. Failing that, it goes back to a step that holds, and
-  /// searches on from there with stricter trials.
-  Error conclude(Candidate best) {
+  /// Confirms the last step, in generic form if it has to be.
+  Expected<Answer> confirmLastStep() {
+    if (Error error = unlessInterrupted(trials.error()))
+      return error;
+    auto answer = confirmation.confirm(steps.back());
+    if (!answer || *answer != Answer::NotInCustomForm)
+      return answer;
+    auto fellBack = confirmation.fallBackToGenericForm(steps.front());
+    if (!fellBack)
+      return fellBack.takeError();
+    if (!*fellBack)
+      return answer;
+    reduction.notes.emplace_back(
+        "the result is in generic form: the compiler cannot print the input in "
+        "custom form and read it back");
+    return confirmation.confirm(steps.back());
+  }
+
+  /// Confirms the best candidate. Failing that, it goes back to a step that
+  /// holds, and searches on from there with stricter trials.
+  Error conclude() {
     llvm::SaveAndRestore concluding(windingUp, true);
-    for (bool lastResort = false;;) {
-      if (Error error = trials.takeError()) {
-        if (!wasInterrupted())
-          return error;
-        llvm::consumeError(std::move(error));
-      }
-      auto confirmed = confirm(best.reproducer);
-      if (!confirmed)
-        return confirmed.takeError();
-      if (*confirmed == Confirmed::Yes)
-        break;
-      if (*confirmed == Confirmed::NotInCustomForm && !writesAsHeld &&
-          !customForm(history[0], /*readBack=*/true) && !isOverdue()) {
-        writesAsHeld = true;
-        reduction.notes.emplace_back(
-            "the result is in generic form: the compiler cannot print the "
-            "input in custom form and read it back");
-        continue;
-      }
-      auto mended = lengthen(best);
-      if (!mended)
+    for (bool isLastResort = false;;) {
+      auto answer = confirmLastStep();
+      if (!answer || *answer == Answer::Confirmed)
+        return answer.takeError();
+      observer.onDetail(*answer == Answer::NotReproduced
+                            ? "The result does not fail in a new process."
+                            : "The result does not survive custom form.");
+      if (auto mended = lengthen(); !mended || *mended)
         return mended.takeError();
-      if (*mended)
-        break;
-      if (lastResort)
+      if (isLastResort)
         return makeError(ExitCode::Negative,
                          "the input fails in a warm worker, but not in a new "
-                         "process. Try --opt with a "
-                         "build that has assertions or sanitizers.");
-      auto earlier = lastConfirmed();
-      if (!earlier)
-        return earlier.takeError();
-      lastResort = !tighten(*confirmed);
-      best = lastResort ? std::move(*earlier) : search(std::move(*earlier));
-      if (lastResort)
+                         "process. Try --opt with a build that has assertions "
+                         "or sanitizers.");
+      if (Error error = goBack())
+        return error;
+      isLastResort = !tighten(*answer);
+      if (isLastResort)
         reduction.notes.emplace_back(
             "smaller candidates failed in trials but not in a new process, so "
             "this is the smallest that does");
+      else
+        search();
     }
-    reduction.after = best.size;
-    reduction.module = std::move(best.module);
-    return Error::success();
-  }
-
-  std::optional<std::string> customForm(const Reproducer &reproducer,
-                                        bool readBack) {
-    auto text = llvm::expectedToOptional(translator.write(reproducer.ir));
-    if (text && readBack && !llvm::expectedToOptional(translator.write(*text)))
-      return std::nullopt;
-    return text;
   }
 
   Compiler &compiler;
-  Oracle &inner;
-  RoundTripOracle oracle;
-  const Failure &failure;
+  const Baseline &baseline;
   const ReductionSettings &settings;
+  Observer &observer;
+  RoundTripOracle oracle;
   Translator translator;
-  SideFailures finds;
-  Status status;
-  /// Every candidate that was accepted, in order.
-  std::vector<Reproducer> history;
-  bool writesAsHeld = false, lostInGenericForm = false;
-  /// The compiler may then go on after a stop, until it is overdue.
+  Confirmation confirmation;
+  IrDomain domain;
+  SideFailures sideFailures;
+  SearchProgress progress;
+  /// The input, and then each test case that was accepted. The last is `best`.
+  std::vector<TestCase> steps;
+  Candidate best;
+  bool lostInGenericForm = false;
+  /// While this is set, the compiler may go on after a stop, until it is
+  /// overdue.
   bool windingUp = false;
   std::optional<Stopwatch> sinceStop;
   Reduction reduction;
+  /// It comes last, so that its threads end before what they use does.
   Trials trials;
 };
 
 } // namespace
 
-Expected<Reduction> reduce(Compiler &compiler, Oracle &oracle,
-                           const Reproducer &input, const Failure &failure,
-                           ArrayRef<Pipeline> equivalents,
-                           const ReductionSettings &settings) {
-  return Reducer(compiler, oracle, failure, settings).run(input, equivalents);
+Expected<Reduction> reduceIr(Compiler &compiler, const Baseline &baseline,
+                             const ReductionSettings &settings,
+                             Observer &observer) {
+  auto reduction = Reducer(compiler, baseline, settings, observer).run();
+  observer.onSearchEnd();
+  return reduction;
 }
 
 } // namespace trireduce

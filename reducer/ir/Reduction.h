@@ -1,45 +1,49 @@
 #ifndef TRI_REDUCE_REDUCER_IR_REDUCTION_H
 #define TRI_REDUCE_REDUCER_IR_REDUCTION_H
 
-#include "oracles/Oracle.h"
+#include "oracles/Detector.h"
 #include "reducer/ir/Move.h"
 #include "reducer/ir/SideFailures.h"
+#include "reducer/ir/Size.h"
 
 namespace trireduce {
 
-/// Where a reduction stands.
-struct Status {
-  StringRef move;
-  /// `ops` is 0 while only the passes are reduced.
-  Size size;
-  size_t trials = 0;
-};
-
 struct ReductionSettings {
   std::vector<Move> moves;
+  OracleStage stage = OracleStage::Passes;
+  /// Other ways to write the input's pipeline, which are easier to reduce. The
+  /// first that is interesting is used.
+  std::vector<Pipeline> equivalentPipelines;
   unsigned jobs = 1;
   size_t megabytes = Limits().megabytes;
-  /// Stop after the passes, and leave the IR as it is written.
+  /// Stops after the passes, and leaves the IR as it is written.
   bool passesOnly = false;
-  bool keepsFinds = true;
-  /// Polled often. True ends the search with the best result so far.
+  bool keepsSideFailures = true;
+  /// Ends with an error at the first candidate that the compiler refuses.
+  bool isStrict = false;
+  /// Is polled between trials. Returning true stops the search, which keeps its
+  /// best result.
   std::function<bool()> shouldStop = [] { return false; };
-  /// Called as often.
-  std::function<void(const Status &)> onStatus = [](const Status &) {};
-  /// Called with each candidate that becomes the best, in generic form.
-  std::function<void(const Reproducer &)> onBest = [](const Reproducer &) {};
+  /// Gets each candidate that becomes the best, in generic form. An error ends
+  /// the search.
+  std::function<Error(const TestCase &)> onBest = [](const TestCase &) {
+    return Error::success();
+  };
 };
 
 struct Reduction {
-  /// Confirmed in a new process, exactly as `result.str()` reads.
-  Reproducer result;
-  Verdict confirmation;
-  /// The same IR, with the locations that the input had.
+  /// It has been confirmed in a new process, exactly as it is written.
+  TestCase result;
+  /// The failure that the confirmation showed. It is empty if there was no time
+  /// for one, or if the condition needs no failure.
+  Failure confirmedFailure;
+  /// The IR of the result, with the locations that the input had. It is empty
+  /// if only the passes were reduced.
   ir::Module module;
   /// The fewest passes under which the input's own IR fails.
   Pipeline neededPasses;
   Size before, after;
-  std::vector<SideFailure> finds;
+  std::vector<SideFailure> sideFailures;
   size_t trials = 0;
   double compilerSeconds = 0;
   bool stoppedEarly = false;
@@ -47,14 +51,11 @@ struct Reduction {
   std::vector<std::string> notes;
 };
 
-/// Reduces `input`, which `oracle` finds interesting and which ends in
-/// `failure`: first the passes, then the IR and the passes together.
-/// `equivalents` are other ways to write its pipeline, which are easier to
-/// reduce; the first that is interesting is used.
-Expected<Reduction> reduce(Compiler &compiler, Oracle &oracle,
-                           const Reproducer &input, const Failure &failure,
-                           ArrayRef<Pipeline> equivalents,
-                           const ReductionSettings &settings);
+/// Reduces the test case of `baseline`: first the passes, then the IR and the
+/// passes together.
+Expected<Reduction> reduceIr(Compiler &compiler, const Baseline &baseline,
+                             const ReductionSettings &settings,
+                             Observer &observer);
 
 } // namespace trireduce
 

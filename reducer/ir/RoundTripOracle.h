@@ -6,7 +6,7 @@
 
 namespace trireduce {
 
-/// Another oracle that can be told to judge candidates in custom form as well.
+/// Wraps an oracle, and can be told to judge candidates in custom form as well.
 ///
 /// Trials use generic form, and results are written in custom form. A verifier
 /// sometimes accepts an op that its own printer crashes on or misprints. That
@@ -16,19 +16,20 @@ public:
   RoundTripOracle(Oracle &inner, Compiler &compiler, size_t megabytes)
       : inner(inner), compiler(compiler), megabytes(megabytes) {}
 
-  /// False if it was on already.
+  /// Returns false if it was on already.
   bool switchOn() { return !std::exchange(on, true); }
 
-  Expected<Verdict> judge(const Reproducer &candidate,
+  Expected<Verdict> judge(const TestCase &candidate,
                           const Cancelled &cancelled) override;
-  Expected<Verdict> confirm(const Reproducer &result,
+  Expected<Verdict> confirm(const TestCase &result,
                             const Cancelled &cancelled) override {
     return inner.confirm(result, cancelled);
   }
-  bool loosen() override { return inner.loosen(); }
-  bool tighten() override { return inner.tighten(); }
-  void adopt(const Verdict &verdict) override { inner.adopt(verdict); }
   double timeLimit() const override { return inner.timeLimit(); }
+  bool adjust(Adjustment adjustment) override {
+    return inner.adjust(adjustment);
+  }
+  void adopt(const Verdict &verdict) override { inner.adopt(verdict); }
 
 private:
   Oracle &inner;

@@ -11,38 +11,53 @@ std::string SideFailure::name() const {
                        llvm::xxh3_64bits(failure.signature()) & 0xFFFF);
 }
 
-void SideFailures::note(const Candidate &candidate, const Failure &failure,
-                        const Size &best) {
-  SideFailure find{failure, candidate.reproducer,
-                   candidate.size.passes < best.passes};
+void SideFailures::note(const Reproducer &candidate, const Failure &failure,
+                        size_t passesOfBest) {
+  SideFailure met{failure, candidate,
+                  candidate.pipeline.passes().size() < passesOfBest};
   auto rank = [](const SideFailure &one) {
     return std::pair(one.lacksPasses, one.reproducer.ir.size());
   };
   auto [entry, isNew] =
-      finds.try_emplace(failure.pass + "|" + failure.signature(), find);
-  if (!isNew && rank(find) < rank(entry->second))
-    entry->second = std::move(find);
+      bySignature.try_emplace(failure.pass + "|" + failure.signature(), met);
+  if (!isNew && rank(met) < rank(entry->second))
+    entry->second = std::move(met);
 }
 
 std::vector<SideFailure> SideFailures::verified(Compiler &compiler,
+                                                CompileStage stopAfter,
                                                 Translator &translator,
-                                                const Limits &limits) const {
+                                                const Limits &limits,
+                                                Observer &observer) const {
+  auto verify = [&](SideFailure &met) -> Error {
+    if (Error error =
+            translator.write(met.reproducer.ir).moveInto(met.reproducer.ir))
+      return error;
+    if (met.failure.kind != Failure::Kind::Signal)
+      return Error::success();
+    auto again = compiler.run({.input = met.reproducer,
+                               .stopAfter = stopAfter,
+                               .isolation = Isolation::Forked},
+                              limits);
+    if (!again)
+      return again.takeError();
+    return classify(*again).isSameAs(met.failure)
+               ? Error::success()
+               : asRejection(badInput("it does not come again"));
+  };
   std::vector<SideFailure> list;
-  for (auto [signature, find] : finds) {
-    auto text = llvm::expectedToOptional(translator.write(find.reproducer.ir));
-    if (!text)
+  for (auto [signature, met] : bySignature) {
+    Error error = verify(met);
+    if (!error) {
+      list.push_back(std::move(met));
       continue;
-    find.reproducer.ir = std::move(*text);
-    if (find.failure.kind == Failure::Kind::Signal) {
-      auto again = llvm::expectedToOptional(
-          compiler.run({.ir = find.reproducer.ir,
-                        .pipeline = find.reproducer.pipeline,
-                        .isolation = Isolation::Forked},
-                       limits));
-      if (!again || !classify(*again).isSameAs(find.failure))
-        continue;
     }
-    list.push_back(std::move(find));
+    ErrorReport why = takeReport(std::move(error));
+    std::string line = met.name() + " is not kept: " + why.message;
+    if (why.isRejection)
+      observer.onDetail(line);
+    else
+      observer.onWarning(line);
   }
   return list;
 }

@@ -2,16 +2,17 @@
 #define TRI_REDUCE_REDUCER_IR_SIDEFAILURES_H
 
 #include "oracles/failure/Failure.h"
-#include "reducer/ir/Candidate.h"
 #include "reducer/ir/Translator.h"
+#include "support/Observer.h"
 
 #include <map>
 
 namespace trireduce {
 
-/// Another failure that a trial ran into.
+/// A failure that a trial ran into, other than the one that is being reduced.
 struct SideFailure {
-  /// For a file: the kind, the pass, and a hash that tells look-alikes apart.
+  /// Returns a name for its file: the kind, the pass, and a hash that tells
+  /// look-alikes apart.
   std::string name() const;
 
   Failure failure;
@@ -20,20 +21,22 @@ struct SideFailure {
   bool lacksPasses = false;
 };
 
-/// Keeps the smallest candidate for each other failure.
+/// Keeps the smallest candidate for each side failure.
 class SideFailures {
 public:
-  /// `best` is the size of what the candidate was made from.
-  void note(const Candidate &candidate, const Failure &failure,
-            const Size &best);
+  /// `passesOfBest` counts the passes of what the candidate was made from.
+  void note(const Reproducer &candidate, const Failure &failure,
+            size_t passesOfBest);
 
-  /// The finds in custom form. A crash counts only if it comes again in a
-  /// worker that has run nothing else.
-  std::vector<SideFailure> verified(Compiler &compiler, Translator &translator,
-                                    const Limits &limits) const;
+  /// Returns them in custom form. A crash counts only if it comes again in a
+  /// worker that has run nothing else. `observer` is told of each that is lost.
+  std::vector<SideFailure> verified(Compiler &compiler, CompileStage stopAfter,
+                                    Translator &translator,
+                                    const Limits &limits,
+                                    Observer &observer) const;
 
 private:
-  std::map<std::string, SideFailure> finds;
+  std::map<std::string, SideFailure> bySignature;
 };
 
 } // namespace trireduce

@@ -13,39 +13,47 @@ Expected<std::string> Translator::print(const Job &job, const Limits &within) {
   if (outcome->end == Outcome::End::Cancelled)
     return interrupted();
   if (!outcome->passed())
-    return badInput(compiler.info().name + " cannot print the IR (" +
-                    classify(*outcome).headline() + ")");
+    return asRejection(badInput(compiler.info().name +
+                                " cannot print the IR (" +
+                                classify(*outcome).headline() + ")"));
   return std::move(outcome->output);
+}
+
+Expected<ir::Module> Translator::printAndParse(const Job &job,
+                                               const Limits &within) {
+  auto text = print(job, within);
+  if (!text)
+    return text.takeError();
+  auto module = ir::parse(*text);
+  if (!module)
+    return asRejection(module.takeError());
+  return module;
 }
 
 Expected<ir::Module> Translator::read(StringRef ir) {
   Limits within = limits();
   within.seconds = Limits().seconds;
-  auto text = print(
-      {.ir = ir, .print = Form::Generic, .printLocations = hasLocations(ir)},
-      within);
-  if (!text)
-    return text.takeError();
-  return ir::parse(*text);
+  return printAndParse({.input = {ir.str(), {}, settings},
+                        .stopAfter = CompileStage::Verifier,
+                        .print = Form::Generic,
+                        .printLocations = hasLocations(ir)},
+                       within);
 }
 
 Expected<std::string> Translator::write(StringRef ir) {
-  return print(Job::toCustomForm(ir),
+  return print(Job::toCustomForm({ir.str(), {}, settings}),
                {.seconds = 60, .megabytes = limits().megabytes});
 }
 
-std::optional<ir::Module> Translator::compile(const ir::Module &module,
-                                              ArrayRef<Pass> passes) {
-  std::string text =
-      ir::print(module, {.locations = module.hasLocations, .aliasTypes = true});
-  auto output =
-      llvm::expectedToOptional(print({.ir = text,
-                                      .pipeline = Pipeline().withPasses(passes),
-                                      .print = Form::Generic,
-                                      .printLocations = module.hasLocations},
-                                     limits()));
-  auto compiled =
-      output ? llvm::expectedToOptional(ir::parse(*output)) : std::nullopt;
+Expected<ir::Module> Translator::compile(const ir::Module &module,
+                                         ArrayRef<Pass> passes) {
+  Reproducer input{
+      ir::print(module, {.locations = module.hasLocations, .aliasTypes = true}),
+      Pipeline().withPasses(passes), settings};
+  auto compiled = printAndParse({.input = input,
+                                 .print = Form::Generic,
+                                 .printLocations = module.hasLocations},
+                                limits());
   if (compiled)
     compiled->showsLocations = module.showsLocations;
   return compiled;

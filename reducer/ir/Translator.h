@@ -6,26 +6,31 @@
 
 namespace trireduce {
 
-/// Has the compiler turn IR from one form into another.
+/// Has the compiler turn IR from one form into another. IR that it cannot read,
+/// transform or print is a `Rejection`.
 class Translator {
 public:
   /// `limits` is asked before each run.
-  Translator(Compiler &compiler, std::function<Limits()> limits)
-      : compiler(compiler), limits(std::move(limits)) {}
+  Translator(Compiler &compiler, CompileSettings settings,
+             std::function<Limits()> limits)
+      : compiler(compiler), settings(std::move(settings)),
+        limits(std::move(limits)) {}
 
-  /// `ir`, in any form, as a module that moves can edit.
+  /// Returns `ir`, which may be in any form, as a module that moves can edit.
   Expected<ir::Module> read(StringRef ir);
-  /// `ir` in custom form. It is never cancelled, since results go through it.
+  /// Returns `ir` in custom form. It is never cancelled, since results go
+  /// through it.
   Expected<std::string> write(StringRef ir);
-  /// `module` after `passes`, or nothing if they fail.
-  std::optional<ir::Module> compile(const ir::Module &module,
-                                    ArrayRef<Pass> passes);
+  /// Returns `module` after `passes`.
+  Expected<ir::Module> compile(const ir::Module &module, ArrayRef<Pass> passes);
 
 private:
   Expected<std::string> print(const Job &job, const Limits &within);
+  Expected<ir::Module> printAndParse(const Job &job, const Limits &within);
 
   Compiler &compiler;
-  std::function<Limits()> limits;
+  const CompileSettings settings;
+  const std::function<Limits()> limits;
 };
 
 } // namespace trireduce

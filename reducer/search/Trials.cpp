@@ -1,13 +1,11 @@
 #include "reducer/search/Trials.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/xxhash.h"
-
 namespace trireduce {
 
 struct Trials::Trial {
-  Key key;
-  Reproducer reproducer;
+  std::pair<uint64_t, uint64_t> key;
+  /// It is released once it has been judged.
+  std::shared_ptr<const TestCase> candidate;
   std::optional<Verdict> verdict;
   /// No search waits for it any longer.
   std::atomic<bool> abandoned = false;
@@ -17,8 +15,15 @@ struct Trials::Trial {
 
 Trials::Trials(Oracle &oracle, unsigned jobs, Hooks hooks)
     : oracle(oracle), jobs(jobs), hooks(std::move(hooks)) {
+  assertInvariant(jobs > 0, "trials have a thread to run on");
   for (unsigned i = 0; i < jobs; ++i)
-    threads.emplace_back([this] { work(); });
+    try {
+      threads.emplace_back([this] { work(); });
+    } catch (const std::system_error &thrown) {
+      abort(missing(Twine("cannot start a thread: ") + thrown.what() +
+                    ". Lower -j."));
+      break;
+    }
 }
 
 Trials::~Trials() {
@@ -43,16 +48,15 @@ void Trials::work() {
     lock.unlock();
 
     bool cut = false;
-    Expected<Verdict> verdict = oracle.judge(trial->reproducer, [&] {
+    Expected<Verdict> verdict = oracle.judge(*trial->candidate, [&] {
       return cut = cut || trial->abandoned || stopping;
     });
-    trial->reproducer = {};
+    trial->candidate.reset();
 
     lock.lock();
     --running;
     if (!verdict) {
-      breakdown = takeReport(verdict.takeError());
-      stopping = true;
+      abortWhileLocked(verdict.takeError());
     } else if (cut) {
       trial->dropped = true;
       known.erase(trial->key);
@@ -65,17 +69,15 @@ void Trials::work() {
   }
 }
 
-std::shared_ptr<Trials::Trial> Trials::submit(const Reproducer &reproducer) {
-  llvm::XXH128_hash_t hash =
-      llvm::xxh3_128bits(llvm::arrayRefFromStringRef(reproducer.ir));
-  Key key = {hash.low64,
-             hash.high64 ^ llvm::xxh3_64bits(reproducer.pipeline.str())};
+std::shared_ptr<Trials::Trial>
+Trials::submit(std::shared_ptr<const TestCase> candidate) {
+  std::pair<uint64_t, uint64_t> key = candidate->hash();
   std::scoped_lock lock(mutex);
   std::shared_ptr<Trial> &trial = known[key];
   if (!trial) {
     trial = std::make_shared<Trial>();
     trial->key = key;
-    trial->reproducer = reproducer;
+    trial->candidate = std::move(candidate);
     queue.push_back(trial);
     queued.notify_one();
   }
@@ -88,17 +90,19 @@ void Trials::pollStop() {
     stopping = true;
 }
 
-std::optional<Trials::Winner> Trials::firstInteresting(const Source &next) {
+std::optional<TestCase>
+Trials::firstInteresting(llvm::function_ref<std::optional<TestCase>()> draw,
+                         llvm::function_ref<void(const Verdict &)> turnDown) {
   struct Entry {
-    Candidate candidate;
+    std::shared_ptr<const TestCase> candidate;
     std::shared_ptr<Trial> trial;
   };
   std::deque<Entry> window;
-  std::optional<Winner> winner;
-  size_t rejected = 0;
+  std::optional<TestCase> winner;
   bool exhausted = false;
-  // One more than the workers can hold, so that none waits for the next to be
-  // made. Nothing is drawn past a candidate that is known to be interesting.
+  // One more is drawn than the workers can hold, so that none waits for the
+  // next to be made. Nothing is drawn past a candidate that is known to be
+  // interesting.
   auto wantsMore = [&] {
     size_t open = 0;
     for (const Entry &entry : window) {
@@ -121,26 +125,27 @@ std::optional<Trials::Winner> Trials::firstInteresting(const Source &next) {
     bool settled = isSettled();
     lock.unlock();
     if (!settled) {
-      std::optional<Candidate> candidate = next();
-      exhausted = !candidate;
-      if (candidate) {
-        std::shared_ptr<Trial> trial = submit(candidate->reproducer);
-        window.push_back({std::move(*candidate), std::move(trial)});
+      std::optional<TestCase> drawn = draw();
+      exhausted = !drawn;
+      if (drawn) {
+        auto candidate = std::make_shared<const TestCase>(std::move(*drawn));
+        window.push_back({candidate, submit(candidate)});
       }
       continue;
     }
     auto &[candidate, trial] = window[0];
     const std::optional<Verdict> &verdict = trial->verdict;
     if (!verdict) {
-      trial = submit(candidate.reproducer);
+      trial = submit(candidate);
     } else if (verdict->interesting) {
       oracle.adopt(*verdict);
-      winner = {rejected, std::move(candidate)};
+      winner = TestCase{candidate->reproducer,
+                        verdict->launch ? verdict->launch : candidate->launch};
     } else {
       if (verdict->failure.isInPipeline() && hooks.onOtherFailure)
-        hooks.onOtherFailure(candidate, verdict->failure);
-      ++rejected;
-      missed += verdict->nearMiss;
+        hooks.onOtherFailure(*candidate, verdict->failure);
+      missedNarrowly |= verdict->nearMiss > 0;
+      turnDown(*verdict);
       window.pop_front();
     }
   }
@@ -153,11 +158,22 @@ std::optional<Trials::Winner> Trials::firstInteresting(const Source &next) {
   return winner;
 }
 
-Error Trials::takeError() {
+void Trials::abortWhileLocked(Error error) {
+  ErrorReport report = takeReport(std::move(error));
+  // Later errors are most likely the effects of the first.
+  if (!firstError)
+    firstError = std::move(report);
+  stopping = true;
+}
+
+void Trials::abort(Error error) {
   std::scoped_lock lock(mutex);
-  if (!breakdown)
-    return Error::success();
-  return breakdown->toError();
+  abortWhileLocked(std::move(error));
+}
+
+Error Trials::error() {
+  std::scoped_lock lock(mutex);
+  return firstError ? firstError->toError() : Error::success();
 }
 
 void Trials::forget(bool interesting) {

@@ -2,7 +2,6 @@
 #define TRI_REDUCE_REDUCER_SEARCH_TRIALS_H
 
 #include "oracles/Oracle.h"
-#include "reducer/ir/Candidate.h"
 
 #include <atomic>
 #include <condition_variable>
@@ -19,19 +18,12 @@ namespace trireduce {
 class Trials {
 public:
   struct Hooks {
-    /// Polled on the caller's thread while it waits. True ends the search.
+    /// Is polled on the caller's thread while it waits. Returning true ends the
+    /// search.
     std::function<bool()> shouldStop;
-    /// A candidate that verified, and failed in a way that is not interesting.
-    std::function<void(const Candidate &, const Failure &)> onOtherFailure;
-  };
-
-  /// Yields the candidates in order of preference, and then nothing.
-  using Source = std::function<std::optional<Candidate>()>;
-
-  struct Winner {
-    /// How many candidates the source yielded before it.
-    size_t index;
-    Candidate candidate;
+    /// Gets each candidate that verified, and failed in a way that is not
+    /// interesting.
+    std::function<void(const TestCase &, const Failure &)> onOtherFailure;
   };
 
   Trials(Oracle &oracle, unsigned jobs, Hooks hooks = {});
@@ -39,30 +31,37 @@ public:
   Trials &operator=(const Trials &) = delete;
   ~Trials();
 
-  /// The first interesting candidate. Later ones may be drawn and tried ahead.
-  std::optional<Winner> firstInteresting(const Source &next);
+  /// Returns the first interesting candidate, with the launch of its verdict.
+  /// `draw` yields the candidates in order of preference, and then nothing;
+  /// later ones may be drawn and tried ahead. `turnDown` gets the verdict of
+  /// each one before the winner, in order.
+  std::optional<TestCase>
+  firstInteresting(llvm::function_ref<std::optional<TestCase>()> draw,
+                   llvm::function_ref<void(const Verdict &)> turnDown);
 
-  /// Whether the hook said so, or the oracle broke down.
+  /// Returns whether the hook said to stop, or there has been an error.
   bool stopped() const { return stopping; }
-  /// Why the oracle broke down, if it did.
-  Error takeError();
+  /// Stops all trials, as an error of the oracle does.
+  void abort(Error error);
+  /// Returns the first error, if there has been one.
+  Error error();
   /// Waits for the trials that still run, then forgets the verdicts that were
-  /// `interesting`. Call it before changing the oracle.
+  /// `interesting`. Call it before adjusting the oracle.
   void forget(bool interesting);
 
   size_t count() const { return finished; }
-  /// The sum of `Verdict::nearMiss` over the candidates that were turned down.
-  double nearMisses() const { return missed; }
-  /// The time that the oracle measured, over all trials.
+  /// Returns whether a candidate that was turned down was a near miss.
+  bool hadNearMisses() const { return missedNarrowly; }
+  /// Returns the time that the oracle measured, over all trials.
   double compilerSeconds() const { return measured; }
 
 private:
   struct Trial;
-  using Key = std::pair<uint64_t, uint64_t>;
 
-  std::shared_ptr<Trial> submit(const Reproducer &reproducer);
+  std::shared_ptr<Trial> submit(std::shared_ptr<const TestCase> candidate);
   void work();
   void pollStop();
+  void abortWhileLocked(Error error);
 
   Oracle &oracle;
   const unsigned jobs;
@@ -70,15 +69,16 @@ private:
   std::atomic<bool> stopping = false;
   std::atomic<size_t> finished = 0;
   std::atomic<double> measured = 0;
-  double missed = 0;
+  bool missedNarrowly = false;
 
   std::mutex mutex;
   std::condition_variable queued, done;
   std::deque<std::shared_ptr<Trial>> queue;
-  std::map<Key, std::shared_ptr<Trial>> known;
+  /// The trials that have been submitted, by the hash of their candidate.
+  std::map<std::pair<uint64_t, uint64_t>, std::shared_ptr<Trial>> known;
   unsigned running = 0;
   bool closing = false;
-  std::optional<ErrorReport> breakdown;
+  std::optional<ErrorReport> firstError;
   std::vector<std::thread> threads;
 };
 

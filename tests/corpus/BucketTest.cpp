@@ -13,20 +13,18 @@ using State = Bucket::State;
 /// checked with the result passes, fails or cannot-replay. The state must not
 /// depend on the order in which they are added.
 Bucket after(StringRef history) {
-  const std::map<char, json::Object> kinds = {
-      {'s', json::Object{{"type", "seen"}, {"result", "fails"}}},
-      {'m', json::Object{{"type", "marked"}, {"url", "https://example.org/7"}}},
-      {'r', json::Object{{"type", "reported"}}},
-      {'p', json::Object{{"type", "checked"}, {"result", "passes"}}},
-      {'f', json::Object{{"type", "checked"}, {"result", "fails"}}},
-      {'c', json::Object{{"type", "checked"}, {"result", "cannot-replay"}}}};
+  const std::map<char, Event::What> kinds = {
+      {'s', Seen{.result = "fails"}},
+      {'m', Marked{"https://example.org/7"}},
+      {'r', Reported()},
+      {'p', Checked{.result = "passes"}},
+      {'f', Checked{.result = "fails"}},
+      {'c', Checked{.result = "cannot-replay"}}};
   auto replay = [&](ArrayRef<size_t> order) {
     Bucket bucket;
-    for (size_t index : order) {
-      Event event{kinds.at(history[index])};
-      event.fields["time"] = index + 1;
-      bucket.add(event);
-    }
+    for (size_t index : order)
+      bucket.add(
+          {"b", static_cast<int64_t>(index) + 1, kinds.at(history[index])});
     return bucket;
   };
   auto order = llvm::to_vector(llvm::seq(history.size()));
@@ -36,6 +34,26 @@ Bucket after(StringRef history) {
     EXPECT_EQ(replay(order).isNews(), first.isNews()) << history.str();
   }
   return first;
+}
+
+TEST(Event, ReadsBackWhatItWrote) {
+  std::string text =
+      Event::now("b", Reduced{.folder = "buckets/b/1f", .ops = 7}).str();
+  EXPECT_THAT(text, HasSubstr("\"timeout\": null"));
+  EXPECT_EQ(must(Event::parse(text)).str(), text);
+}
+
+TEST(Event, AMisspeltKeyIsAnErrorAndAnUnknownTypeIsNot) {
+  EXPECT_THAT(
+      errorOf(Event::parse(
+          R"({"type": "marked", "bucket": "b", "time": 1, "ulr": "x"})")),
+      HasSubstr("url"));
+  EXPECT_EQ(must(Event::parse(R"({"type": "later", "bucket": "b", "time": 1})"))
+                .type(),
+            "");
+  EXPECT_THAT(errorOf(Event::parse(
+                  R"({"type": "reported", "bucket": "../b", "time": 1})")),
+              HasSubstr("not valid"));
 }
 
 TEST(Bucket, States) {

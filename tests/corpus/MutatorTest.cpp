@@ -21,7 +21,7 @@ ir::Module kernel(StringRef name) {
   std::string text =
       must(readFile(sourcePath("corpus/kernels/" + name + "/kernel.ttir")));
   return must(
-      Translator(compilerFor(text), [] { return Limits(); }).read(text));
+      Translator(compilerFor(text), {}, [] { return Limits(); }).read(text));
 }
 
 TEST_P(Mutations, OftenGiveNewIrThatTritonVerifies) {
@@ -43,7 +43,7 @@ TEST_P(Mutations, OftenGiveNewIrThatTritonVerifies) {
     if (after == before)
       continue;
     ++changed;
-    if (must(compilerFor(after).run({.ir = after}, {})).passed()) {
+    if (must(compilerFor(after).run({.input = {after}}, {})).passed()) {
       ++valid;
       StringRef mark = GetParam().mark;
       marked += mark.empty() ||

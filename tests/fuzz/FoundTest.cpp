@@ -6,7 +6,8 @@ namespace trireduce {
 namespace {
 
 TEST(Readers, HoldOnWhatTheFuzzerFound) {
-  std::vector<FolderEntry> found = listFolder(sourcePath("tests/fuzz/found"));
+  std::vector<FolderEntry> found =
+      must(listFolder(sourcePath("tests/fuzz/found")));
   ASSERT_THAT(found, Not(IsEmpty()));
   for (const FolderEntry &entry : found)
     EXPECT_EQ(tryReaders(must(readFile(entry.path))).str(), "") << entry.path;

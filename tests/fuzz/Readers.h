@@ -2,7 +2,7 @@
 #define TRI_REDUCE_TESTS_FUZZ_READERS_H
 
 #include "oracles/diagnosis/Diagnoser.h"
-#include "pipeline/input/Input.h"
+#include "pipeline/input/ReadInput.h"
 #include "pipeline/ir/Parser.h"
 #include "pipeline/ir/Printer.h"
 
@@ -30,7 +30,7 @@ inline StringRef tryReaders(StringRef bytes) {
         problem.cause.size() >= 1000 || problem.advice().empty())
       return "a problem has a stage, a short cause and advice";
   if (input)
-    for (const ExtractedReproducer &found : input->found)
+    for (const ExtractedReproducer &found : input->reproducers)
       if (found.isWhole() && found.reproducer.ir.size() > 3 * bytes.size() + 8)
         return "no IR is made up";
   return "";

@@ -1,3 +1,4 @@
+#include "oracles/devices/Type.h"
 #include "oracles/devices/cpu/compiler/Compile.h"
 #include "pipeline/ir/Parser.h"
 #include "support/Files.h"
@@ -8,7 +9,7 @@ namespace {
 
 std::string genericForm(const Twine &path) {
   std::string ir = must(readFile(sourcePath(path)));
-  return must(compilerFor(ir).run({.ir = ir, .print = Form::Generic}, {}))
+  return must(compilerFor(ir).run({.input = {ir}, .print = Form::Generic}, {}))
       .output;
 }
 

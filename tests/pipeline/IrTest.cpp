@@ -10,7 +10,8 @@ namespace trireduce {
 namespace {
 
 std::string printedBy(Compiler &compiler, StringRef ir, Form form) {
-  Outcome outcome = must(compiler.run({.ir = ir, .print = form}, {}));
+  Outcome outcome =
+      must(compiler.run({.input = {std::string(ir)}, .print = form}, {}));
   EXPECT_TRUE(outcome.passed()) << outcome.messages;
   return outcome.output;
 }

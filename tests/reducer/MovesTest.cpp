@@ -3,8 +3,9 @@
 /// nothing new, are left out. With TRI_REDUCE_UPDATE set, the test writes the
 /// results instead of comparing them.
 
+#include "reducer/ir/Domain.h"
 #include "reducer/ir/Translator.h"
-#include "reducer/search/Search.h"
+#include "reducer/ir/moves/MoveTable.h"
 #include "support/Files.h"
 #include "tests/Testing.h"
 
@@ -16,28 +17,29 @@ namespace {
 constexpr StringRef separator = "// ----- ";
 
 std::string resultsOf(const Move &move, const Reproducer &input) {
-  Translator translator(compilerFor(input.ir), [] { return Limits(); });
+  Translator translator(compilerFor(input.ir), {}, [] { return Limits(); });
   Candidate start =
-      Candidate::of(must(translator.read(input.ir)), input.pipeline);
-  MoveInput::Compile compile =
-      std::bind_front(&Translator::compile, &translator);
-  Failure failure{.pass = "sccp", .outerPass = "sccp"};
-  Edits edits =
-      move.find({start.module, input.pipeline.passes(), failure, compile});
+      Candidate::editable(must(translator.read(input.ir)), {input});
+  IrDomain domain{
+      .failure = {.pass = "sccp", .outerPass = "sccp"},
+      .compile = [&](const ir::Module &module, ArrayRef<Pass> passes) {
+        return llvm::expectedToOptional(translator.compile(module, passes));
+      }};
+  Edits edits = domain.findEdits(move, start);
 
   std::string results;
   std::set<std::string> seen;
   auto show = [&](const std::string &title, ArrayRef<Edit> chosen) {
-    std::optional<Candidate> candidate = applyEdits(start, chosen);
-    if (!candidate || !seen.insert(candidate->reproducer.str()).second)
+    Candidate candidate = domain.apply(start, chosen);
+    Reproducer edited = candidate.render().reproducer;
+    if (candidate.size >= start.size || !seen.insert(edited.str()).second)
       return;
-    auto text =
-        llvm::expectedToOptional(translator.write(candidate->reproducer.ir));
+    auto text = llvm::expectedToOptional(translator.write(edited.ir));
     results +=
         separator.str() + title + (text ? "\n" : ": the compiler refuses it\n");
     if (!input.pipeline.empty())
-      results += "// " + candidate->reproducer.pipeline.str() + "\n";
-    if (text && !move.editsOnlyPipeline)
+      results += "// " + edited.pipeline.str() + "\n";
+    if (text && move.trait != Move::Trait::EditsOnlyPipeline)
       results += StringRef(*text).trim().str() + "\n";
   };
   for (size_t i = 0; i < edits.batched.size(); ++i)

@@ -1,133 +1,129 @@
-/// Properties of the moves and the search, on generated modules.
+/// The search, on a domain that has nothing to do with IR.
 
 #include "reducer/search/Search.h"
 
-#include "reducer/ir/Translator.h"
-#include "tests/Testing.h"
-#include "tests/reducer/Generator.h"
-
-#include "llvm/Support/xxhash.h"
-
-#include <set>
+#include "tests/Scripted.h"
 
 namespace trireduce {
 namespace {
 
-Candidate generate(unsigned seed) {
-  Translator translator(compilerFor(""), [] { return Limits(); });
-  return Candidate::of(must(translator.read(Generator(seed).module())), {});
-}
+/// A text, from which the one move erases letters.
+struct Letters {
+  using State = std::string;
+  /// The position of a letter to erase.
+  using Edit = size_t;
+  struct Move {
+    StringRef name;
+    MoveStage stage;
+  };
 
-std::optional<ir::Module> neverCompiles(const ir::Module & /*module*/,
-                                        ArrayRef<Pass> /*passes*/) {
-  return std::nullopt;
-}
-
-/// Judges by the text alone, after a delay that shuffles the workers.
-class TextOracle : public Oracle {
-public:
-  explicit TextOracle(std::function<bool(StringRef)> holds)
-      : holds(std::move(holds)) {}
-
-  Expected<Verdict> judge(const Reproducer &candidate,
-                          const Cancelled & /*cancelled*/) override {
-    std::this_thread::sleep_for(
-        std::chrono::microseconds(llvm::xxh3_64bits(candidate.ir) % 300));
-    std::scoped_lock lock(mutex);
-    repeats += seen.insert(candidate.ir).second ? 0 : 1;
-    return Verdict{holds(candidate.ir)};
+  static ArrayRef<Move> moves() {
+    static const Move erase{"erase-letters", MoveStage::Bulk};
+    return erase;
   }
-  Expected<Verdict> confirm(const Reproducer &result,
-                            const Cancelled & /*cancelled*/) override {
-    return Verdict{holds(result.ir)};
+  static EditList<Edit> findEdits(const Move & /*move*/, const State &text) {
+    EditList<Edit> edits;
+    for (size_t at = text.size(); at-- > 0;)
+      edits.batched.push_back(at);
+    return edits;
+  }
+  static State apply(State text, ArrayRef<Edit> edits) {
+    for (size_t at : edits)
+      text.erase(at, 1);
+    return text;
+  }
+  static size_t sizeOf(const State &text) { return text.size(); }
+  static TestCase render(const State &text) { return {{text}}; }
+  static void normalize(State & /*text*/) {}
+};
+
+class FunctionOracle : public Oracle {
+public:
+  explicit FunctionOracle(std::function<Expected<Verdict>(StringRef)> decide)
+      : decide(std::move(decide)) {}
+
+  Expected<Verdict> judge(const TestCase &candidate,
+                          const Cancelled & /*cancelled*/) override {
+    return decide(candidate.reproducer.ir);
+  }
+  Expected<Verdict> confirm(const TestCase &result,
+                            const Cancelled &cancelled) override {
+    return judge(result, cancelled);
   }
   double timeLimit() const override { return 1; }
 
-  unsigned repeats = 0;
-
 private:
-  std::function<bool(StringRef)> holds;
-  std::mutex mutex;
-  std::set<std::string> seen;
+  std::function<Expected<Verdict>(StringRef)> decide;
 };
 
-Candidate search(Oracle &oracle, Candidate start, unsigned jobs) {
-  Trials trials(oracle, jobs);
-  return Search{trials, allMoves(), {}, neverCompiles}.run(std::move(start));
+/// A text is interesting with both an x and a y, and invalid if it is empty.
+Expected<Verdict> needsXAndY(StringRef text) {
+  if (text.empty())
+    return Verdict{.failure = classify(invalidInput())};
+  return Verdict{text.contains('x') && text.contains('y')};
 }
 
-class Seeded : public testing::TestWithParam<unsigned> {};
-
-/// MLIR's own parser and verifier are the judges. They may object to types.
-TEST_P(Seeded, MovesKeepUsesDefinedAndDominated) {
-  Candidate start = generate(GetParam());
-  std::mt19937 random(GetParam());
-  MoveInput::Compile compile = neverCompiles;
-  unsigned tried = 0, valid = 0;
-  for (const Move &move : allMoves()) {
-    Edits edits = move.find({start.module, {}, {}, compile});
-    std::vector<std::vector<Edit>> batches = {edits.batched};
-    for (unsigned i = 0; i < 8; ++i) {
-      if (!edits.alone.empty())
-        batches.push_back({edits.alone[random() % edits.alone.size()]});
-      batches.emplace_back();
-      for (const Edit &edit : edits.batched)
-        if (random() % (i + 2) == 0)
-          batches.back().push_back(edit);
-    }
-    for (const std::vector<Edit> &batch : batches) {
-      std::optional<Candidate> candidate = applyEdits(start, batch);
-      if (!candidate)
-        continue;
-      const std::string &ir = candidate->reproducer.ir;
-      Outcome outcome = must(compilerFor("").run({.ir = ir}, {}));
-      ++tried;
-      valid += outcome.passed() ? 1 : 0;
-      ASSERT_THAT(
-          outcome.messages,
-          Not(testing::ContainsRegex(
-              "dominate|undeclared|undefined|defined outside|redefinition")))
-          << move.name.str() << "\n"
-          << ir;
-    }
-  }
-  EXPECT_GT(tried, 50U);
-  EXPECT_GT(valid, tried * 3 / 4);
+TEST(Search, ReducesAnyDomainAndSaysWhyEachCandidateIsTurnedDown) {
+  FunctionOracle oracle(needsXAndY);
+  RecordingObserver observer;
+  Trials trials(oracle, 3);
+  EXPECT_EQ(Search(Letters(), trials, observer).run("abcxdefghyij"), "xy");
+  EXPECT_FALSE(trials.error());
+  EXPECT_THAT(observer.details,
+              testing::IsSupersetOf(
+                  {"erase-letters, 12 edits: turned down: it is invalid: "
+                   "invalid input: it is malformed",
+                   "erase-letters, 6 edits: turned down: it passes",
+                   "erase-letters, 3 edits: kept"}));
 }
 
-TEST_P(Seeded, SearchEndsAtOneFixedPointForEveryNumberOfJobs) {
-  Candidate start = generate(GetParam());
-  size_t wanted =
-      std::min<size_t>(2, StringRef(start.reproducer.ir).count("arith.muli"));
-  // Erratic, as a real bug is: a third of the candidates lose it for no reason.
-  auto holds = [&](StringRef ir) {
-    return ir.count("arith.muli") >= wanted && llvm::xxh3_64bits(ir) % 3 != 0;
-  };
-  TextOracle alone(holds), crowded(holds), again(holds);
-  Candidate result = search(alone, start, 1);
-  EXPECT_LT(result.size.ops, start.size.ops / 2);
-  EXPECT_TRUE(holds(result.reproducer.ir));
-  EXPECT_EQ(search(crowded, start, 5).reproducer.ir, result.reproducer.ir);
-  EXPECT_EQ(search(again, result, 2).reproducer.ir, result.reproducer.ir);
-  EXPECT_EQ(alone.repeats + crowded.repeats, 0U);
+TEST(Search, AStrictOneStopsAtAnInvalidCandidate) {
+  FunctionOracle oracle(needsXAndY);
+  Observer observer;
+  Trials trials(oracle, 1);
+  EXPECT_EQ(
+      Search(Letters(), trials, observer, {}, /*isStrict=*/true).run("axy"),
+      "axy");
+  EXPECT_THAT(takeReport(trials.error()).message,
+              HasSubstr("erase-letters made an invalid candidate"));
 }
 
-INSTANTIATE_TEST_SUITE_P(All, Seeded, testing::Range(0U, 25U));
-
-TEST(Trials, AnOracleThatBreaksDownEndsTheSearchWithItsError) {
-  struct Broken : TextOracle {
-    using TextOracle::TextOracle;
-    Expected<Verdict> judge(const Reproducer & /*candidate*/,
-                            const Cancelled & /*cancelled*/) override {
-      return missing("the compiler is gone");
-    }
-  } oracle(nullptr);
+TEST(Search, AnOracleThatBreaksDownEndsItWithThatError) {
+  FunctionOracle oracle(
+      [](StringRef) { return missing("the compiler is gone"); });
+  Observer observer;
   Trials trials(oracle, 2);
-  Candidate start = generate(0);
-  Candidate result = Search{trials, allMoves(), {}, neverCompiles}.run(start);
-  EXPECT_EQ(result.size, start.size);
-  EXPECT_EQ(takeReport(trials.takeError()).message, "the compiler is gone");
+  EXPECT_EQ(Search(Letters(), trials, observer).run("axy"), "axy");
+  EXPECT_EQ(takeReport(trials.error()).message, "the compiler is gone");
+}
+
+TEST(Search, AMoveThatOnlyMissesNarrowlyIsRetired) {
+  FunctionOracle oracle([](StringRef) { return Verdict{.nearMiss = 1}; });
+  Observer observer;
+  Trials trials(oracle, 1);
+  Search(Letters(), trials, observer).run("abcdefghijklmnopqrstuvwxyz");
+  EXPECT_LT(trials.count(), 10U);
+  EXPECT_TRUE(trials.hadNearMisses());
+}
+
+TEST(Trials, TellCandidatesApartByTheirSettingsAndLaunch) {
+  TestCase plain = testCaseOf("ir");
+  std::vector<TestCase> all(5, plain);
+  all[1].reproducer.settings.environment["A"] = "1";
+  all[2].reproducer.settings.options = {"num_warps=8"};
+  all[3].launch = Launch{.arguments = {Array::of("i8", "a")}};
+  all[4].launch = Launch{.arguments = {Array::of("i8", "b")}};
+  all.push_back(plain);
+  FunctionOracle oracle([](StringRef) { return Verdict(); });
+  Trials trials(oracle, 1);
+  for (const TestCase &testCase : all) {
+    std::optional<TestCase> next = testCase;
+    trials.firstInteresting([&] { return std::exchange(next, std::nullopt); },
+                            [](const Verdict &) {});
+  }
+  EXPECT_EQ(trials.count(), 5U);
 }
 
 } // namespace
+
 } // namespace trireduce

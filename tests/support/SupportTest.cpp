@@ -1,6 +1,7 @@
 #include "support/Decode.h"
 #include "support/Escape.h"
 #include "support/Files.h"
+#include "support/Json.h"
 #include "support/Process.h"
 #include "support/Strings.h"
 #include "tests/Testing.h"
@@ -71,6 +72,34 @@ TEST(Errors, KeepTheirKindAndNotesThroughContextAndStorage) {
   EXPECT_EQ(takeReport(std::move(error)).text(), "here: no\na note");
   EXPECT_FALSE(unlessInterrupted(interrupted()));
   EXPECT_EQ(takeReport(unlessInterrupted(missing("gone"))).message, "gone");
+}
+
+struct Point {
+  void mapJson(auto &map) {
+    map.required("name", name);
+    map.optional("near", near);
+  }
+
+  std::string name;
+  std::vector<Point> near;
+};
+
+TEST(Json, MapsStructsBothWaysAndNamesWhatIsWrong) {
+  Point point = must(parseJsonAs<Point>(
+      R"({"name": "a", "near": [{"name": "b"}], "later": 1})"));
+  EXPECT_EQ(formatJson(toJson(point)),
+            R"({"name":"a","near":[{"name":"b","near":[]}]})");
+  EXPECT_THAT(
+      errorOf(parseJsonAs<Point>(R"({"name": "a", "near": [{"nmae": "b"}]})")),
+      HasSubstr("near[0].name"));
+  EXPECT_THAT(errorOf(parseJsonAs<Point>(R"({"name": 1})")),
+              HasSubstr("expected string"));
+}
+
+TEST(Json, RefusesDepthButNotBracketsInStrings) {
+  std::string brackets(100000, '[');
+  EXPECT_THAT(errorOf(parseJson(brackets)), HasSubstr("nested too deeply"));
+  EXPECT_EQ(must(parseJson("\"\\\"" + brackets + "\"")), "\"" + brackets);
 }
 
 TEST(ErrorsDeathTest, ABrokenInvariantEndsTheProgram) {

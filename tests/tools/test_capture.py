@@ -1,24 +1,10 @@
+import shlex
+
 import pytest
 from driver import CASES, NEWEST, TRITON, crash
+from programs import FINE, PRELUDE, assembly
 
 KERNEL = CASES / "paged-decode-attention/kernel.py"
-PRELUDE = """import sys, triton, triton.language as tl
-from triton.backends.compiler import GPUTarget
-
-def build(kernel, target=GPUTarget("hip", "gfx942", 64)):
-    signature = {name: "i1" if name == "c" else "*fp32" for name in kernel.arg_names}
-    attrs = {(0,): [["tt.pointer_range", 32]]}
-    triton.compile(triton.compiler.ASTSource(kernel, signature, {}, attrs), target=target)
-"""
-FINE = PRELUDE + "@triton.jit\ndef k(p):\n    tl.store(p, 1.0)\nbuild(k)\n"
-
-
-def assembly(text):
-    return (
-        f"{PRELUDE}@triton.jit\ndef k(p):\n    x = tl.load(p + tl.arange(0, 64)) * 2\n"
-        f'    y = tl.inline_asm_elementwise("{text}", "=r,r", [x], tl.float32, True, 1)\n'
-        '    tl.store(p + tl.arange(0, 64), y + 1)\nbuild(k, GPUTarget("cuda", 80, 32))\n'
-    )
 
 
 @pytest.fixture(autouse=True)
@@ -110,3 +96,76 @@ def test_programs_with_nothing_to_reduce(tool):
 def test_an_opt_command(tool):
     result = tool.json("--", "mlir-opt-19", "--run-reproducer", crash("nbody-integrator"))
     assert result["failure"]["pass"] == "normalize-memrefs"
+
+
+def failing_in_ptxas(call):
+    """Returns a program whose kernel ptxas rejects, with `call` in place of its last line."""
+    return assembly("redux.sync.min.f32 $0, $1, 0xff;").rsplit("build(k", 1)[0] + call
+
+
+def replay_flags(result):
+    """Returns each flag of a result's replay command with its value, as "FLAG VALUE"."""
+    words = shlex.split(result["replay"])[3:]
+    flags = {f"{flag} {value}" for flag, value in zip(words[::2], words[1::2])}
+    # NVIDIA's back end sets this one itself.
+    return flags - {"--compile-option max_num_imprecise_acc_default=0"}
+
+
+@pytest.mark.parametrize("oracle", [[], ["--oracle", "codegen"]], ids=["implied", "named"])
+def test_captured_options_are_kept_and_the_users_own_win(tool, oracle):
+    call = 'build(k, GPUTarget("cuda", 80, 32), enable_fp_fusion=False, num_stages=5)'
+    tool.write("k.py", failing_in_ptxas(call))
+    given = ["--compile-option", "num_stages=2", "--compile-option", "maxnreg=64"]
+    result = tool.json(*oracle, *given, "--moves", "drop-passes", "--", TRITON, "k.py")
+    assert {flag for flag in replay_flags(result) if flag.startswith("--compile-option")} == {
+        "--compile-option enable_fp_fusion=False",
+        "--compile-option num_stages=2",
+        "--compile-option maxnreg=64",
+    }
+
+
+def test_captured_settings_reach_the_replay_command_and_the_reports(tool):
+    # The failure needs a variable that only the program sets.
+    (real,) = TRITON.parents[1].glob("lib/*/site-packages/triton/backends/nvidia/bin/ptxas")
+    broken = 'echo "ptxas fatal   : Out of order" >&2; exit 255'
+    ptxas = tool.script("alex/bin/ptxas", f'[ "$1" = --version ] && exec {real} "$@"\n{broken}')
+    settings = {
+        "TRITON_PTXAS_PATH": str(ptxas),
+        "AMDGCN_USE_BUFFER_OPS": "0",
+        "TRITON_SERVER_TOKEN": "made-up",
+    }
+    tool.write("k.py", f"import os\nos.environ.update({settings})\n{assembly('mov.b32 $0, $1;')}")
+    outputs = ["--report", "issue.md", "--lit", "test.mlir"]
+    result = tool.json(*outputs, "--moves", "drop-passes", "--", TRITON, "k.py")
+    assert "Out of order" in tool(*shlex.split(result["replay"])[1:], code=1).stdout
+    tool("replay", result["output"], "--oracle", "codegen", "--target", "cuda:80")
+
+    report = tool.read("issue.md")
+    assert "--env AMDGCN_USE_BUFFER_OPS=0" in report
+    variables = "env AMDGCN_USE_BUFFER_OPS=0 TRITON_PTXAS_PATH=.../bin/ptxas"
+    assert f"{variables} python -c" in report
+    assert f"RUN: {variables} triton-opt" in tool.read("test.mlir")
+    assert "made-up" not in report + result["replay"]
+    assert "alex" not in report
+
+
+def test_each_record_has_its_own_interpreter_target_and_settings(tool):
+    tool.write("first.py", failing_in_ptxas('build(k, GPUTarget("cuda", 80, 32))'))
+    tool.write("second.py", failing_in_ptxas('build(k, GPUTarget("cuda", 86, 32), num_stages=5)'))
+    both = tool.script(
+        "both.sh",
+        f"'{TRITON}' first.py\nTRITON_DISABLE_LINE_INFO=1 '{NEWEST}' second.py\n'{TRITON}' '{KERNEL}'",
+    )
+    first, second, third = (
+        replay_flags(tool.json("--pick", pick, "--moves", "drop-passes", "--", both))
+        for pick in (1, 2, 3)
+    )
+    assert first == {f"--python {TRITON}", "--oracle codegen", "--target cuda:80"}
+    assert second == {
+        f"--python {NEWEST}",
+        "--oracle codegen",
+        "--target cuda:86",
+        "--compile-option num_stages=5",
+        "--env TRITON_DISABLE_LINE_INFO=1",
+    }
+    assert third == {f"--python {TRITON}"}

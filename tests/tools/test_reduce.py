@@ -1,3 +1,4 @@
+import json
 import os
 import pty
 import re
@@ -154,3 +155,29 @@ def test_progress_is_live_in_a_terminal_and_plain_in_a_log(tool):
     shown = os.read(ours, 1 << 16).decode()
     assert "\r\x1b[K" in shown
     assert re.search(r"\d+ ops, 1 pass +[a-z-]+ +\d+ trials \(\d+/s\)", shown)
+
+
+def test_verbose_says_what_is_chosen_and_why_each_candidate_is_turned_down(tool):
+    plain = tool(crash("radix-sort"), "-o", "plain.mlir", "-j", 1)
+    assert "detail:" not in plain.stderr
+    done = tool(crash("radix-sort"), "-o", "out.mlir", "-j", 1, "-v", "--json")
+    assert tool.read("out.mlir") == tool.read("plain.mlir")
+    for said in (
+        "Oracle: crash",
+        "Pipeline: builtin.module(",
+        "kept",
+        "it passes",
+        "it is invalid",
+    ):
+        assert said in done.stderr
+    # A candidate that comes twice is tried once, and a few are tried ahead in vain.
+    assert done.stderr.count("turned down") > json.loads(done.stdout)["trials"] / 2
+
+
+@pytest.mark.parametrize("name", ["radix-sort", "paged-decode-attention"])
+def test_strict_stops_at_an_invalid_candidate_and_lets_safe_moves_through(tool, name):
+    safe = "isolate-pass,drop-passes,drop-locations,advance-ir,drop-arguments,rename-symbols"
+    assert tool.json(crash(name), "-o", "out.mlir", "--strict", "--moves", safe)["trials"] > 2
+    said = tool(crash(name), "-o", "out.mlir", "--strict", code=2).stderr
+    assert re.search(r"the move [a-z-]+ made an invalid candidate: invalid input: \S", said)
+    assert tool.failure("out.mlir")

@@ -1,4 +1,5 @@
 import subprocess
+import sys
 
 import pytest
 from driver import NEWEST, TRITON, crash, reproducer
@@ -101,3 +102,24 @@ def test_doctor_lists_what_is_there_and_how_to_get_the_rest(tool):
     found = {finding["name"] for finding in findings if finding["found"]}
     assert {"Triton 3.6.0", "mlir-opt-19"} <= found
     assert any("--python" in finding["detail"] for finding in findings if not finding["found"])
+
+
+def test_a_broken_active_triton_is_named_and_a_missing_one_is_not(tool):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tool.folder / "v"], check=True)
+    tool.env.update(VIRTUAL_ENV=str(tool.folder / "v"), PATH=str(tool.folder / "v/bin"))
+    assert "warning" not in tool("replay", crash("paged-decode-attention"), code=1).stderr
+    (packages,) = tool.folder.glob("v/lib/*/site-packages")
+    tool.write(packages / "triton/__init__.py", "raise ImportError('libfoo.so is gone')")
+    for command, code in (("replay", 1), ("triage", 0)):
+        said = tool(command, crash("paged-decode-attention"), "-q", code=code).stderr
+        assert "broken Triton (the active environment)" in said
+        assert "libfoo.so is gone" in said
+    findings = tool.json("doctor")["findings"]
+    assert any("libfoo.so is gone" in one["detail"] for one in findings if not one["found"])
+
+
+def test_a_reproducer_that_could_not_be_replayed_is_not_passed_over_in_silence(tool):
+    log = reproducer(f"module {{\n{FINE}\n}}", "builtin.module(cse)")
+    done = tool("replay", tool.write("in.log", log + log.replace("(cse)", "(no-such-pass)")), "-q")
+    assert "1 reproducer could not be replayed" in done.stderr
+    assert "no-such-pass" in done.stderr

@@ -3,8 +3,10 @@ import re
 import shutil
 import subprocess
 
+import pytest
 from driver import CASES, TRITON, crash, reproducer
 from markdown_it import MarkdownIt
+from programs import PRELUDE
 
 
 def blocks(report):
@@ -36,6 +38,27 @@ def test_a_report_has_its_parts_and_no_home_folder(tool):
     assert str(TRITON) not in report
     (ir,) = [block.content for block in blocks(report) if block.info == "mlir"]
     assert "fatPtrs" in tool.failure(tool.write("reduced.mlir", ir))["message"]
+
+
+@pytest.mark.parametrize("route", ["file", "output-of-a-program", "compiled-by-a-program"])
+def test_a_location_alone_does_not_get_a_file_quoted(tool, route):
+    private = tool.write("data/alex/settings.py", 'TOKEN = "made-up"  # error: made-up\n')
+    text = crash("paged-decode-attention").read_text()
+    text = re.sub(r"(?m)(tt\.(?:store|addptr) .*)$", rf'\1 loc("{private}":1:1)', text)
+    tool.write("in.mlir", text)
+    tool.write("in.ttir", text.split("{-#")[0])
+    compiling = f"{PRELUDE}triton.compile('in.ttir', target=GPUTarget('hip', 'gfx942', 64))"
+    source = {
+        "file": ["in.mlir"],
+        "output-of-a-program": ["--", "sh", "-c", "cat in.mlir; exit 1"],
+        "compiled-by-a-program": ["--", TRITON, tool.write("compile.py", compiling)],
+    }[route]
+    tool("-o", "out.mlir", "--report", "issue.md", "--skip-moves", "drop-locations", *source)
+    report = tool.read("issue.md")
+    assert "made-up" not in report
+    assert "alex" not in report
+    # Triton gives IR from a file that file's own locations.
+    assert "settings.py:1\n" in report or route == "compiled-by-a-program"
 
 
 def test_the_command_for_a_codegen_failure_needs_only_triton(tool):

@@ -9,6 +9,7 @@ import pytest
 from driver import PROGRAM, crash, reproducer
 
 EMPTY = "func.func @f() { return }"
+CALLS = f"{EMPTY}\nfunc.func @g() {{ call @f() : () -> () return }}"
 SNAPSHOT = "snapshot-op-locations{filename=written}"
 SCRIPT = """module attributes {transform.with_named_sequence} {
   func.func @f() { return }
@@ -124,3 +125,99 @@ def test_an_input_in_a_folder_or_named_by_a_log_is_never_replaced(tool):
 
 def test_an_empty_store_path_is_refused(tool):
     assert "it is empty" in tool("triage", crash("radix-sort"), "--store", "", code=2).stderr
+
+
+def nested(pipeline):
+    return "composite-fixed-point-pass{pipeline={" + pipeline + "}}"
+
+
+@pytest.mark.parametrize(
+    "flags", [[], ["--opt", "mlir-opt-22"], ["--opt", "mlir-opt-19"]], ids=["builtin", "22", "19"]
+)
+@pytest.mark.parametrize(
+    "pipeline",
+    [
+        nested(r"snapshot-op-locations{filename\0B=tag}"),
+        nested(r"snapshot-op-locations{filename=\0Ctag}"),
+        nested(r"snapshot-op-locations{filename=\0Atag}"),
+        nested(nested(r"snapshot-op-locations{filename=\09tag}")),
+        nested(r"snapshot-op-locations{\22filename\22=tag}"),
+        "snapshot-op-locations{{filename}=tag}",
+        r"inline{default-pipeline=snapshot-op-locations{filename=\0Dtag}}",
+        r"inline{op-pipelines=func.func(snapshot-op-locations{filename=\0Btag})}",
+    ],
+)
+def test_an_option_that_only_mlir_reads_as_a_file_needs_consent(tool, pipeline, flags):
+    tool.write("in.mlir", reproducer(CALLS, pipeline))
+    tool.write("tag", "precious")
+    assert "--trust-pass-options" in tool("replay", "in.mlir", *flags, code=2).stderr
+    (check,) = tool.json("triage", "in.mlir", *flags)["inputs"][0]["replays"]
+    assert "--trust-pass-options" in check["reason"]
+    assert tool.read("tag") == "precious"
+    # With consent it does write, so the refusal was needed.
+    tool.start("replay", "in.mlir", "--trust-pass-options", *flags).communicate()
+    assert tool.read("tag") != "precious"
+
+
+@pytest.mark.parametrize("how", ["script", "fuzz"])
+def test_a_script_and_the_fuzzer_need_the_same_consent(tool, how):
+    tool.write("in.mlir", reproducer(CALLS, nested(r"snapshot-op-locations{filename=\0Ctag}")))
+    script = tool.script("run.sh", 'mlir-opt-22 --run-reproducer "$1"')
+    command = ["--test", script] if how == "script" else ["fuzz", "--store", "s", "--rounds", 1]
+    assert "--trust-pass-options" in tool(*command, "in.mlir", code=2).stderr
+    assert not (tool.folder / "tag").exists()
+
+
+@pytest.mark.parametrize("flags", [[], ["--opt", "mlir-opt-22"]], ids=["builtin", "opt"])
+def test_harmless_nested_pipelines_need_no_consent(tool, flags):
+    inline = "inline{default-pipeline=canonicalize{top-down=false} op-pipelines=func.func(cse)}"
+    pipeline = f"{nested('cse,canonicalize{max-iterations=2}')},{inline}"
+    assert (
+        "passes"
+        in tool("replay", tool.write("in.mlir", reproducer(CALLS, pipeline)), *flags).stdout
+    )
+
+
+def test_a_log_cannot_name_a_private_file_as_its_ir(tool):
+    private = tool.write("private/settings.py", 'TOKEN = "made-up"\n')
+    tool.write("in.log", f"0.\tProgram arguments: mlir-opt --cse {private}\n")
+    done = tool("extract", "in.log", code=2)
+    assert "made-up" not in done.stdout + done.stderr
+
+
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u202e]|^\\s*::", re.MULTILINE)
+FORGED = "a\n::error::forged\r\x1b[2J\x9b2J\u2028\u202e"
+
+
+@pytest.mark.parametrize("json", [[], ["--json"]], ids=["text", "json"])
+def test_no_control_character_of_a_name_or_an_input_is_printed(tool, json):
+    crashing = tool.write(f"in/{FORGED}.mlir", crash("radix-sort").read_text())
+    broken = tool.write(f"in/{FORGED}-broken.mlir", reproducer("func.func @f() { x\x9by }", "cse"))
+    tool.write(f"in/{FORGED}.log", "::error::unsupported \x9b\nLLVM ERROR: bad \x9b2J \u202e\n")
+    tool.write(f"in/{FORGED}.bin", bytes(range(256)))
+    for command in (
+        ["triage", "in", "-v"],
+        ["triage", "in", "--store", "store"],
+        ["status", "--store", "store"],
+        ["mark", "--store", "store", FORGED, "https://example.org/7"],
+        ["fuzz", "in", "--store", "other", "--rounds", 1],
+        [crashing, "-v", "--report", f"{FORGED}.md"],
+        ["replay", "in"],
+        ["replay", broken],
+        ["replay", f"absent-{FORGED}"],
+        ["replay", crashing, "--python", FORGED, "--python", FORGED],
+        ["extract", crashing, "-o", f"{FORGED}.out"],
+    ):
+        # Text mode would turn a carriage return into a newline.
+        printed = b"".join(tool.start(*command, *json, text=False).communicate()).decode()
+        assert printed
+        assert not CONTROL.search(printed), command
+    assert not CONTROL.search(tool("status", "--store", "store", "--summary", "-").stdout)
+
+
+def test_ir_that_goes_to_stdout_keeps_its_meaning_without_controls(tool):
+    ir = 'func.func @f() attributes {a.b = "\x07[2J\x9b"} { return } // \x07'
+    shown = tool("extract", tool.write("in.mlir", ir)).stdout
+    assert not CONTROL.search(shown)
+    printed = subprocess.check_output(["mlir-opt-22"], input=shown, text=True)
+    assert r'a.b = "\07[2J\C2\9B"' in printed

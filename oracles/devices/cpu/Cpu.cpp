@@ -1,8 +1,9 @@
 /// The CPU as a device. worker/CpuWorker.cpp is the other side.
 
-#include "oracles/devices/Device.h"
-#include "oracles/devices/Packet.h"
-#include "oracles/devices/cpu/compiler/Abi.h"
+#include "oracles/devices/cpu/Cpu.h"
+
+#include "oracles/devices/Abi.h"
+#include "oracles/devices/cpu/worker/Messages.h"
 #include "pipeline/Numbers.h"
 #include "pipeline/backends/Runtime.h"
 #include "pipeline/backends/WorkerPool.h"
@@ -10,9 +11,7 @@
 namespace trireduce {
 namespace {
 
-using compiler::Site;
-
-/// The cells with which the frame starts.
+/// Returns the cells with which the frame starts.
 std::vector<int64_t> cellsOf(const Launch &launch,
                              ArrayRef<Parameter> parameters) {
   std::vector<int64_t> cells;
@@ -33,78 +32,61 @@ std::vector<int64_t> cellsOf(const Launch &launch,
   return cells;
 }
 
-/// Adds the kernel and its launch, and returns its sites.
-Expected<std::vector<Site>> addKernel(Packet &request, const Program &program,
-                                      const Launch &launch) {
-  auto parameters = parametersOf(program.module);
+Error addLaunch(Packet<CpuRequest> &request, const Program &kernel,
+                const Launch &launch) {
+  auto parameters = parametersOf(kernel.module);
   if (!parameters)
     return parameters.takeError();
-  if (Error error = launch.check(*parameters))
+  if (Error error = checkLaunch(launch, *parameters))
     return error;
-  auto kernel = compiler::lowerToHost(program.module);
-  if (!kernel)
-    return kernel.takeError();
-  request.blobs.push_back(std::move(kernel->mlir));
-  json::Array types, seeds, texts;
+  CpuRequest &header = request.header;
+  header.grid = {launch.grid.begin(), launch.grid.end()};
+  header.argumentCells = cellsOf(launch, *parameters);
   for (auto [argument, parameter] : llvm::zip(launch.arguments, *parameters)) {
     const auto *array = std::get_if<Array>(&argument);
     const auto *seeded = std::get_if<SeededBuffer>(&argument);
-    request.blobs.push_back(array ? array->bytes : "");
-    types.push_back(array || seeded ? parameter.elementType() : "");
-    seeds.push_back(seeded ? static_cast<int64_t>(seeded->seed & INT64_MAX)
-                           : -1);
+    request.blobs.push_back(array ? array->bytes().str() : "");
+    header.elementTypes.push_back(array || seeded ? parameter.elementType()
+                                                  : "");
+    header.seeds.push_back(
+        seeded ? static_cast<int64_t>(seeded->seed & INT64_MAX) : -1);
   }
-  for (const Site &site : kernel->sites)
-    texts.push_back(jsonText(site.text));
-  request.fields = json::Object{{"cells", kernel->cells},
-                                {"arguments", cellsOf(launch, *parameters)},
-                                {"grid", json::Array(launch.grid)},
-                                {"types", std::move(types)},
-                                {"seeds", std::move(seeds)},
-                                {"texts", std::move(texts)}};
-  return std::move(kernel->sites);
+  return Error::success();
 }
 
-/// The worker describes each event by its kind, its site and its particulars.
-Failure failureOf(const json::Object &event, ArrayRef<Site> sites) {
-  StringRef kind = event.getString("kind").value_or("");
-  Failure failure{.kind = kind == "endless" ? Failure::Kind::Hang
-                                            : Failure::Kind::Fault,
-                  .message = kind == "endless" ? "" : kind.str(),
-                  .detail = event.getString("detail").value_or("").str()};
-  if (auto index = static_cast<size_t>(event.getInteger("site").value_or(-1));
-      index < sites.size()) {
-    failure.message += " in " + sites[index].op;
-    if (!sites[index].location.empty())
-      failure.detail += ", at " + sites[index].location;
-  }
-  return failure;
+Failure failureOf(const RunEvent &event) {
+  if (event.kind == endlessRun)
+    return {.kind = Failure::Kind::Hang, .detail = event.detail};
+  return {.kind = Failure::Kind::Fault,
+          .message = event.kind + (event.op.empty() ? "" : " in " + event.op),
+          .detail = event.detail +
+                    (event.location.empty() ? "" : ", at " + event.location)};
 }
 
-Expected<Execution> readReply(Packet reply, ArrayRef<Site> sites) {
-  if (StringRef refusal = reply.text("refusal"); !refusal.empty())
-    return missing("the CPU compiler does not support " +
-                   printable(refusal, 300) + ". Give IR from another stage.");
-  Execution execution{.reached = reply.numbers("reached"),
-                      .steps = reply.number("steps")};
-  if (const json::Object *event = reply.fields.getObject("fault"))
-    execution.failure = failureOf(*event, sites);
+Expected<Execution> readReply(StringRef bytes) {
+  auto packet = Packet<CpuReply>::decode(bytes);
+  if (!packet)
+    return missing("the CPU worker's reply cannot be read: " +
+                   toString(packet.takeError()));
+  const CpuReply &reply = packet->header;
+  if (!reply.refusal.empty())
+    return asRejection(missing(reply.refusal));
+  Execution execution{.reached = reply.reached, .steps = reply.steps};
+  if (reply.fault)
+    execution.failure = failureOf(*reply.fault);
   if (StringRef(execution.failure.message).starts_with("unsupported"))
-    return missing(
-        "the CPU compiler does not support a view of shared memory: " +
-        execution.failure.headline());
-  if (const json::Object *undefined = reply.fields.getObject("undefined"))
-    for (const auto &[kind, event] : *undefined) {
-      Failure instance = failureOf(*event.getAsObject(), sites);
-      execution.undefined[kind.str()] =
-          instance.message + " (" + instance.detail + ")";
-    }
-  // Each run gives its buffers, and then what it printed.
+    return asRejection(
+        missing("the CPU compiler does not support a view of shared memory: " +
+                execution.failure.headline()));
+  for (const auto &[kind, event] : reply.undefined) {
+    Failure instance = failureOf(event);
+    execution.undefined[kind] = instance.message + " (" + instance.detail + ")";
+  }
   size_t count = execution.reached.size() + 1, at = 0;
-  for (Results *results : {&execution.results, &execution.varied})
-    for (size_t i = 0; i < count && at < reply.blobs.size(); ++i)
-      (i + 1 < count ? results->buffers.emplace_back() : results->printed) =
-          std::move(reply.blobs[at++]);
+  for (Outputs *outputs : {&execution.results, &execution.varied})
+    for (size_t i = 0; i < count && at < packet->blobs.size(); ++i)
+      (i + 1 < count ? outputs->buffers.emplace_back() : outputs->printed) =
+          std::move(packet->blobs[at++]);
   return execution;
 }
 
@@ -115,15 +97,16 @@ public:
   Expected<Execution> run(const Program &program, const Launch &launch,
                           const RunSettings &settings) override {
     Stopwatch stopwatch;
-    Packet request;
-    std::vector<Site> sites;
-    if (!program.isKernel())
-      request.blobs = {program.text};
-    else if (Error error = addKernel(request, program, launch).moveInto(sites))
-      return error;
-    request.fields["steps"] = settings.maxSteps;
-    request.fields["reference"] = static_cast<int>(settings.isReference);
-    auto outcome = pool.run({.ir = request.encode()}, {}, settings.limits);
+    Packet<CpuRequest> request{
+        {.isKernel = program.isKernel(),
+         .isReference = settings.isReference,
+         .maxSteps = settings.maxSteps.value_or(INT64_MAX)},
+        {program.text}};
+    if (program.isKernel())
+      if (Error error = addLaunch(request, program, launch))
+        return error;
+    auto outcome = pool.run(toJson(CommonRunKeys()), request.encode(),
+                            Isolation::Warm, settings.limits);
     if (!outcome)
       return outcome.takeError();
     if (outcome->end == Outcome::End::Cancelled)
@@ -132,11 +115,10 @@ public:
     failure.beforePasses = false;
     if (failure && failure.kind != Failure::Kind::Hang &&
         failure.kind != Failure::Kind::OutOfMemory)
-      return missing("the CPU compiler cannot lower or run this IR: " +
-                     failure.headline() + ". Give IR from another stage.");
-    auto execution = failure
-                         ? Execution{failure}
-                         : readReply(Packet::decode(outcome->output), sites);
+      return asRejection(
+          missing("the CPU compiler cannot lower or run this IR: " +
+                  failure.headline() + ". Give IR from another stage."));
+    auto execution = failure ? Execution{failure} : readReply(outcome->output);
     if (execution) {
       execution->reached.resize(launch.arguments.size());
       execution->seconds = stopwatch.seconds();

@@ -1,7 +1,8 @@
 /// A GPU as a device: Triton compiles, and worker/Launcher.cpp launches.
 
-#include "oracles/devices/Device.h"
-#include "oracles/devices/Packet.h"
+#include "oracles/devices/gpu/Gpu.h"
+
+#include "oracles/devices/gpu/worker/Messages.h"
 #include "oracles/diagnosis/Rules.h"
 #include "oracles/failure/Symptoms.h"
 #include "pipeline/backends/Runtime.h"
@@ -10,12 +11,13 @@
 namespace trireduce {
 namespace {
 
-Expected<ProcessResult> ask(StringRef kind, const Packet &request,
+Expected<ProcessResult> ask(DeviceKind kind, const Packet<GpuRequest> &request,
                             const Limits &limits) {
   auto launcher = workerFile("tri-reduce-launch");
   if (!launcher)
     return launcher.takeError();
-  auto finished = runToEnd({{*launcher, kind.str()}}, request.encode(), limits);
+  auto finished =
+      runToEnd({{*launcher, nameOf(kind).str()}}, request.encode(), limits);
   if (finished && finished->stop == Stop::Cancelled)
     return interrupted();
   return finished;
@@ -38,10 +40,25 @@ Failure failureOfDeath(const ProcessResult &finished) {
           .detail = printable(StringRef(finished.errors).trim(), 300)};
 }
 
+/// Returns the launcher's reply. If it died before it gave one, the reply has
+/// that death as its fault.
+Expected<Packet<GpuReply>> replyOf(const ProcessResult &finished) {
+  if (finished.output.empty()) {
+    Failure death = failureOfDeath(finished);
+    return Packet<GpuReply>{{.fault = death.message, .detail = death.detail}};
+  }
+  auto reply = Packet<GpuReply>::decode(finished.output);
+  if (!reply)
+    return missing("the GPU launcher's reply cannot be read: " +
+                   toString(reply.takeError()));
+  if (!reply->header.missing.empty())
+    return missing(reply->header.missing);
+  return reply;
+}
+
 class Gpu : public Device {
 public:
-  Gpu(Compiler &triton, Target target)
-      : triton(triton), target(std::move(target)) {}
+  Gpu(Compiler &triton, GpuInfo gpu) : triton(triton), gpu(std::move(gpu)) {}
 
   Expected<Execution> run(const Program &program, const Launch &launch,
                           const RunSettings &settings) override {
@@ -49,24 +66,31 @@ public:
     auto parameters = parametersOf(program.module);
     if (!parameters)
       return parameters.takeError();
-    if (Error error = launch.check(*parameters))
+    if (Error error = checkLaunch(launch, *parameters))
       return error;
     // Compiling takes far longer than a small kernel runs.
     Limits compiling = settings.limits;
     compiling.seconds = std::max(compiling.seconds, 60.0);
-    auto compiled =
-        triton.run({.ir = program.text, .binaryFor = target}, compiling);
+    Reproducer source{
+        program.text, {}, program.settings.overriddenBy({gpu.target})};
+    auto compiled = triton.run({.input = source,
+                                .stopAfter = CompileStage::Codegen,
+                                .print = Form::Binary},
+                               compiling);
     if (!compiled)
       return compiled.takeError();
     if (compiled->end == Outcome::End::Cancelled)
       return interrupted();
     if (!compiled->passed())
       return Execution{classify(*compiled)};
-    Packet request = Packet::decode(compiled->output);
+    auto binary = Packet<KernelBinary>::decode(compiled->output);
+    if (!binary)
+      return missing("Triton's description of the kernel cannot be read: " +
+                     toString(binary.takeError()));
+    Packet<GpuRequest> request{{binary->header}, std::move(binary->blobs)};
     if (Error error = addArguments(request, launch, *parameters))
-      return error;
-    auto finished =
-        ask(StringRef(target.name).split(':').first, request, settings.limits);
+      return asRejection(std::move(error));
+    auto finished = ask(gpu.kind, request, settings.limits);
     if (!finished)
       return finished.takeError();
     auto execution = read(*finished);
@@ -76,12 +100,12 @@ public:
   }
 
 private:
-  static Error addArguments(Packet &request, const Launch &launch,
+  static Error addArguments(Packet<GpuRequest> &request, const Launch &launch,
                             ArrayRef<Parameter> parameters) {
-    if (request.number("num_ctas") > 1)
+    if (request.header.kernel.ctas > 1)
       return missing("kernels of more than one CTA cannot be launched. Compile "
                      "it with num_ctas=1.");
-    json::Array kinds;
+    std::vector<std::string> &kinds = request.header.argumentKinds;
     for (auto [argument, parameter] : llvm::zip(launch.arguments, parameters)) {
       if (parameter.type.kind != compiler::Type::Kind::Tensor)
         return missing("a descriptor from the host cannot be passed to a GPU. "
@@ -89,16 +113,15 @@ private:
       const auto *array = std::get_if<Array>(&argument);
       uint64_t pattern =
           array ? 0 : patternOf(argument, parameter.type.element);
-      kinds.push_back(array                  ? "buffer"
-                      : parameter.isBuffer() ? "address"
-                                             : "scalar");
+      kinds.emplace_back(array                  ? "buffer"
+                         : parameter.isBuffer() ? "address"
+                                                : "scalar");
       request.blobs.push_back(
-          array ? array->bytes
+          array ? array->bytes().str()
                 : std::string(reinterpret_cast<const char *>(&pattern),
                               sizeof pattern));
     }
-    request.fields["kinds"] = std::move(kinds);
-    request.fields["grid"] = json::Array(launch.grid);
+    request.header.grid = {launch.grid.begin(), launch.grid.end()};
     return Error::success();
   }
 
@@ -107,41 +130,37 @@ private:
       return Execution{{.kind = finished.stop == Stop::Time
                                     ? Failure::Kind::Hang
                                     : Failure::Kind::OutOfMemory}};
-    Packet reply = Packet::decode(finished.output);
-    if (StringRef lack = reply.text("missing"); !lack.empty())
-      return missing(lack);
-    if (reply.fields.empty())
-      return Execution{failureOfDeath(finished)};
-    Execution execution{.results = {std::move(reply.blobs), finished.errors}};
-    if (StringRef fault = reply.text("fault"); !fault.empty())
+    auto reply = replyOf(finished);
+    if (!reply)
+      return reply.takeError();
+    Execution execution{.results = {std::move(reply->blobs), finished.errors}};
+    if (!reply->header.fault.empty())
       execution.failure = {.kind = Failure::Kind::Fault,
-                           .message = fault.str(),
-                           .detail = reply.text("detail").str()};
+                           .message = reply->header.fault,
+                           .detail = reply->header.detail};
     return execution;
   }
 
   Compiler &triton;
-  const Target target;
+  const GpuInfo gpu;
 };
 
 } // namespace
 
-Expected<GpuInfo> findGpu(StringRef kind) {
+Expected<GpuInfo> findGpu(DeviceKind kind) {
   auto finished = ask(kind, {}, {.seconds = 60, .cancelled = wasInterrupted});
-  if (!finished)
-    return finished.takeError();
-  Packet reply = Packet::decode(finished->output);
-  if (StringRef lack = reply.text("missing"); !lack.empty())
-    return missing(lack);
-  if (reply.text("target").empty())
-    return missing("the " + kind.upper() + " runtime does not start: " +
+  auto reply = finished ? replyOf(*finished) : finished.takeError();
+  if (!reply)
+    return reply.takeError();
+  if (reply->header.target.empty())
+    return missing("the " + nameOf(kind).upper() + " runtime does not start: " +
                    failureOfDeath(*finished).headline() +
                    ". Check the driver.");
-  return GpuInfo{reply.text("name").str(), reply.text("target").str()};
+  return GpuInfo{kind, reply->header.name, reply->header.target};
 }
 
-std::unique_ptr<Device> openGpu(Compiler &triton, const Target &target) {
-  return std::make_unique<Gpu>(triton, target);
+std::unique_ptr<Device> openGpu(Compiler &triton, const GpuInfo &gpu) {
+  return std::make_unique<Gpu>(triton, gpu);
 }
 
 } // namespace trireduce

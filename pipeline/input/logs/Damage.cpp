@@ -1,6 +1,7 @@
 #include "pipeline/input/logs/Damage.h"
 
 #include "pipeline/Syntax.h"
+#include "pipeline/input/logs/Bounds.h"
 #include "support/Regex.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -50,6 +51,12 @@ std::vector<StringRef> undefinedIn(StringRef ir) {
 bool isLocation(StringRef name) { return name.starts_with("#loc"); }
 
 } // namespace
+
+Error tooDeep(size_t line) {
+  return badInput("the IR at line " + Twine(line) + " is nested more than " +
+                  Twine(maxNesting) +
+                  " deep, which is the limit. Check that it was copied whole.");
+}
 
 std::vector<std::string> findDamage(StringRef ir) {
   static const Regex eatenTypes =

@@ -1,11 +1,14 @@
 #ifndef TRI_REDUCE_PIPELINE_INPUT_LOGS_DAMAGE_H
 #define TRI_REDUCE_PIPELINE_INPUT_LOGS_DAMAGE_H
 
-#include "pipeline/input/Input.h"
+#include "pipeline/Input.h"
 
 namespace trireduce::logs {
 
-/// What `ir` lacks, as far as its text tells: a phrase for each loss.
+/// Returns the error for IR that is nested too deeply at this line.
+Error tooDeep(size_t line);
+
+/// Returns what `ir` lacks, as far as its text tells: a phrase for each loss.
 std::vector<std::string> findDamage(StringRef ir);
 
 /// Drops all locations if their definitions, which come after the module, are

@@ -18,14 +18,14 @@ namespace {
 const Regex mayStart =
     R"(^\s*(?:[#!][\w.$]+ = |(?:builtin\.)?module|"builtin|"?[a-z_]+\.(?:func|module|global|mlir)|\{-#|// -----// IR Dump |##b|#blocked#|mmoo|\{\{--))";
 
-/// Equal for copies that differ only in their spacing.
+/// Returns a hash that is equal for copies that differ only in their spacing.
 uint64_t hashOf(const Reproducer &reproducer) {
   std::string text = reproducer.ir + reproducer.pipeline.str();
   std::erase_if(text, llvm::isSpace);
   return llvm::xxh3_64bits(text);
 }
 
-/// The block up to its pipeline, closed again.
+/// Returns the block up to its pipeline, closed again.
 std::string withoutLostFlags(StringRef block) {
   static const Regex pipeline = R"(pipeline: ".*")";
   Regex::Match line = pipeline.find(block);
@@ -34,7 +34,7 @@ std::string withoutLostFlags(StringRef block) {
               : "";
 }
 
-ExtractedReproducer foundIn(Excerpt excerpt) {
+ExtractedReproducer reproducerIn(Excerpt excerpt) {
   ExtractedReproducer found{.origin = "line " + std::to_string(excerpt.line),
                             .losses = std::move(excerpt.losses)};
   if (!excerpt.block.empty() && !StringRef(excerpt.block).contains("#-}")) {
@@ -60,13 +60,14 @@ ExtractedReproducer foundIn(Excerpt excerpt) {
   return found;
 }
 
-/// This is slower than collecting, so only what is kept gets it.
+/// Looks for damage. That is slower than collecting, so it is done only for
+/// what is kept.
 void inspect(ExtractedReproducer &found) {
   llvm::append_range(found.losses, findDamage(found.reproducer.ir));
   dropLostLocations(found);
 }
 
-/// Triton's last stage can start from this IR.
+/// Returns whether Triton's last stage can start from this IR.
 bool isBeforeLowering(StringRef ir) {
   return ir.contains("tt.func") && ir.contains("ttg.num-warps") &&
          !ir.contains("ttg.shared =");
@@ -126,7 +127,7 @@ void Extractor::take(Excerpt excerpt) {
   StringRef block = excerpt.block, header = excerpt.dumpHeader;
   if (block.contains("external_resources") ||
       (!block.empty() && !block.contains("dialect_resources"))) {
-    keep(foundIn(std::move(excerpt)));
+    keep(reproducerIn(std::move(excerpt)));
   } else if (header.contains(" IR Dump Before ") && !dumpFailed) {
     if (isBeforeLowering(excerpt.ir))
       beforeLowering = excerpt;
@@ -142,19 +143,19 @@ void Extractor::take(Excerpt excerpt) {
 void Extractor::keep(ExtractedReproducer found) {
   uint64_t hash = hashOf(found.reproducer);
   if (auto place = places.find(hash); place != places.end()) {
-    ++input.found[place->second].copies;
+    ++input.reproducers[place->second].copies;
     return;
   }
   size_t size = found.reproducer.ir.size();
-  if (input.found.size() == maxReproducers ||
+  if (input.reproducers.size() == maxReproducers ||
       (keptBytes > 0 && keptBytes + size > maxIrBytes)) {
     ++input.omitted;
     return;
   }
   keptBytes += size;
-  places[hash] = input.found.size();
+  places[hash] = input.reproducers.size();
   inspect(found);
-  input.found.push_back(std::move(found));
+  input.reproducers.push_back(std::move(found));
 }
 
 /// The pass that was announced last is the one that failed.
@@ -162,15 +163,14 @@ void Extractor::addFromDump() {
   static const Regex header =
       R"(IR Dump Before \S.*?(?: \(|: )([\w.-]+(?:\{.*\})?)[) ])";
   Regex::Match match = header.find(lastDump->dumpHeader);
-  auto pipeline =
-      llvm::expectedToOptional(Pipeline::parse(match ? match[1] : ""));
+  auto pipeline = Pipeline::tryParse(match ? match[1] : "");
   static const Regex isWhole = R"((?m)^"?(?:builtin\.)?module)",
                      namesAnother = R"((?s)@\w+.*@\w+)";
   if (!isWhole.matches(lastDump->ir) && namesAnother.matches(lastDump->ir))
     lastDump->losses.emplace_back(
         "the dump holds one function, without the symbols that it names; dump "
         "with --mlir-print-ir-module-scope");
-  ExtractedReproducer found = foundIn(std::move(*lastDump));
+  ExtractedReproducer found = reproducerIn(std::move(*lastDump));
   if (pipeline && !pipeline->empty()) {
     Pass pass = pipeline->passes()[0];
     if (command)
@@ -188,7 +188,7 @@ void Extractor::addFromDump() {
 void Extractor::addFromCommand(StringRef folder) {
   std::optional<ExtractedReproducer> found;
   if (bare)
-    found = foundIn(std::move(*bare));
+    found = reproducerIn(std::move(*bare));
   if (!command && found)
     return keep(std::move(*found));
   if (!command)
@@ -201,7 +201,12 @@ void Extractor::addFromCommand(StringRef folder) {
         !llvm::sys::fs::is_regular_file(path) ||
         llvm::sys::fs::file_size(path, size) || size > maxIrBytes)
       continue;
-    if (auto text = llvm::expectedToOptional(readFile(path)))
+    auto text = readFile(path);
+    if (!text)
+      found = ExtractedReproducer{.origin = path,
+                                  .losses = {toString(text.takeError())}};
+    // A stranger's log can name any file of this machine.
+    else if (isBytecode(*text) || startsLikeIr(*text))
       found =
           ExtractedReproducer{.reproducer = {std::move(*text)},
                               .origin = path,
@@ -222,17 +227,18 @@ Input Extractor::finish(StringRef folder) {
   for (auto &[stream, collector] : collectors)
     if (std::optional<Excerpt> excerpt = collector.finish())
       take(std::move(*excerpt));
-  if (std::ranges::none_of(input.found, &ExtractedReproducer::isWhole)) {
+  if (std::ranges::none_of(input.reproducers, &ExtractedReproducer::isWhole)) {
     if (lastDump)
       addFromDump();
     else
       addFromCommand(folder);
   }
   if (beforeLowering) {
-    input.beforeLowering = foundIn(std::move(*beforeLowering));
+    input.beforeLowering = reproducerIn(std::move(*beforeLowering));
     inspect(*input.beforeLowering);
   }
-  std::ranges::stable_partition(input.found, &ExtractedReproducer::isWhole);
+  std::ranges::stable_partition(input.reproducers,
+                                &ExtractedReproducer::isWhole);
   return std::move(input);
 }
 

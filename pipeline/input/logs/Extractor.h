@@ -1,7 +1,7 @@
 #ifndef TRI_REDUCE_PIPELINE_INPUT_LOGS_EXTRACTOR_H
 #define TRI_REDUCE_PIPELINE_INPUT_LOGS_EXTRACTOR_H
 
-#include "pipeline/input/Input.h"
+#include "pipeline/Input.h"
 #include "pipeline/input/logs/Collector.h"
 #include "pipeline/input/logs/OptCommand.h"
 

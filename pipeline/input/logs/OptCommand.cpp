@@ -80,8 +80,7 @@ std::optional<OptCommand> OptCommand::parse(ArrayRef<std::string> arguments) {
       parts.push_back(name.rtrim(".,:").str() +
                       (value.empty() ? "" : "{" + value.str() + "}"));
   }
-  auto pipeline =
-      llvm::expectedToOptional(Pipeline::parse(llvm::join(parts, ",")));
+  auto pipeline = Pipeline::tryParse(llvm::join(parts, ","));
   if (!pipeline)
     return std::nullopt;
   command.pipeline = std::move(*pipeline);

@@ -8,10 +8,10 @@ namespace trireduce::logs {
 /// What the command line of an `mlir-opt`-like tool asks for. It is only ever
 /// read, never run.
 struct OptCommand {
-  /// From a `RUN` line, a stack dump, an old reproducer's header or prose.
-  /// Nothing unless `line` holds a command with passes.
+  /// Reads a `RUN` line, a stack dump, an old reproducer's header or prose.
+  /// Returns nothing unless `line` holds a command with passes.
   static std::optional<OptCommand> find(StringRef line);
-  /// From the words after the tool's name.
+  /// Reads the words after the tool's name.
   static std::optional<OptCommand> parse(ArrayRef<std::string> arguments);
 
   Pipeline pipeline;
@@ -20,7 +20,7 @@ struct OptCommand {
   bool allowsUnregistered = false, splitsInput = false;
 };
 
-/// Whether `program` is named like `mlir-opt`.
+/// Returns whether `program` is named like `mlir-opt`.
 bool isOptTool(StringRef program);
 
 } // namespace trireduce::logs

@@ -67,12 +67,17 @@ const RegexSet &needsWork() {
 }
 
 std::string readLiteral(StringRef literal) {
-  auto value = llvm::expectedToOptional(
-      json::parse(jsonText(literal).getAsString().value_or("")));
-  return (value ? value->getAsString().value_or("") : literal).str();
+  auto value = json::parse(jsonText(literal).getAsString().value_or(""));
+  if (!value) {
+    // It only looked like a JSON string, so it stays as it is.
+    llvm::consumeError(value.takeError());
+    return literal.str();
+  }
+  return value->getAsString().value_or("").str();
 }
 
-/// For a string as Python or C prints it, or a JSON record that is cut off.
+/// Undoes the escapes of a string as Python or C prints it, or a JSON record
+/// that is cut off.
 std::string unescape(StringRef text) {
   std::string plain;
   for (size_t at = 0; at < text.size(); ++at) {

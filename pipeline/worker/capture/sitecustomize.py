@@ -21,13 +21,17 @@ if TYPE_CHECKING:
 
 _COMPILER = "triton.compiler.compiler"
 _FOLDER = os.environ.get("TRI_REDUCE_CAPTURE", "")
-# Those that change what is compiled, as opposed to what is printed or kept.
-_SETTINGS = r"(?!.*(?:DUMP|CACHE|REPRODUCER|ALWAYS_COMPILE|PRINT))(?:TRITON|AMDGCN|DISABLE)_"
+# These variables change what is compiled, as opposed to what is printed or kept. They go into
+# reports, so those of other products that share a prefix must not match, least of all secrets.
+_SETTINGS = (
+    r"(?!.*(?:DUMP|CACHE|REPRODUCER|ALWAYS_COMPILE|PRINT|TOKEN|SECRET|PASS(?:WORD|WD)|KEY|AUTH|URL))"
+    r"(?:TRITON_|AMDGCN_|DISABLE_(?:LLVM|MMA|PTXAS|FAST))"
+)
 _NOT_OPTIONS = ("arch", "backend_name", "ir_override", "num_ctas", "num_warps", "warp_size")
 
 
 class _Recorder:
-    """The pipeline that each thread is running."""
+    """Keeps a record of the pipeline that each thread is running."""
 
     def __init__(self) -> None:
         import threading
@@ -65,13 +69,20 @@ class _Recorder:
 
     def wrap_run(self, run: Callable[..., Any]) -> Callable[..., Any]:
         def recorded(manager: Any, module: Any, *rest: Any) -> Any:
-            record = {"ir": module.str(), "pipeline": manager.get_pipeline_str()}
+            state = vars(self._thread)
+            ir = module.str()
+            record = {
+                "ir": ir,
+                "pipeline": manager.get_pipeline_str(),
+                "sources": _sources(ir),
+                "lowered": False,
+                **state.get("settings", {"target": "", "options": []}),
+            }
             self._write(record)
             result = self._guarded(run, manager, module, *rest)
-            state = vars(self._thread)
             if state.get("stage") == "llir":
                 # What fails from here on is reproduced from the start of the lowering.
-                self._write({**state.setdefault("lowering", record), "codegen": state["codegen"]})
+                self._write({**state.setdefault("lowering", record), "lowered": True})
             else:
                 self._end(failed=False)
             return result
@@ -87,11 +98,11 @@ class _Recorder:
             and value != getattr(defaults, name, value)
             and name not in _NOT_OPTIONS
         ]
-        codegen = {"target": f"{target.backend}:{target.arch}", "options": changed}
+        settings = {"target": f"{target.backend}:{target.arch}", "options": changed}
 
         def wrap(name: str, stage: Callable[..., Any]) -> Callable[..., Any]:
             def recorded(*arguments: Any) -> Any:
-                vars(self._thread).update(stage=name, codegen=codegen)
+                vars(self._thread).update(stage=name, settings=settings)
                 try:
                     result = self._guarded(stage, *arguments)
                 finally:
@@ -105,8 +116,18 @@ class _Recorder:
         stages.update({name: wrap(name, stage) for name, stage in stages.items()})
 
 
+def _sources(ir: str) -> list[str]:
+    """Return the files that `ir` names and that this program has read as its own Python source.
+
+    A program may compile IR from anyone, so a location alone does not make a file fit to quote.
+    """
+    import linecache
+
+    return [path for path in list(linecache.cache) if f'"{path}"' in ir]
+
+
 def _interpreter() -> dict[str, Any]:
-    """What another process needs to load the same Triton, set up in the same way."""
+    """Return what another process needs to load the same Triton, set up in the same way."""
     import re
     import sysconfig
 
@@ -160,7 +181,7 @@ class _Finder:
 
 
 def _run_shadowed() -> None:
-    """The environment's own sitecustomize still has to run."""
+    """Run the environment's own sitecustomize, which this module hides."""
     here = os.path.dirname(__file__)
     others = [folder for folder in sys.path if os.path.abspath(folder) != here]
     spec = importlib.machinery.PathFinder.find_spec("sitecustomize", others)

@@ -1,6 +1,6 @@
 """The Triton back end: runs pipelines in-process, in the user's own interpreter.
 
-It needs nothing but Triton and the standard library. Protocol.h describes the records.
+It needs nothing but Triton and the standard library. docs/protocol.md describes the requests.
 """
 
 from __future__ import annotations
@@ -72,17 +72,18 @@ class Worker:
             return {"ok": False, "text": str(error)}
         return {"version": self._library.version}
 
-    def _stages(self, module: Any, target: Message) -> Stages:
+    def _stages(self, module: Any, stages: Message) -> Stages:
         from tri_stages import Stages  # Slow to import, and most runs need none.
 
-        return Stages(self._library.root, module, target["arch"], target["options"])
+        return Stages(self._library.root, module, stages["arch"], stages["options"])
 
     def _list_stages(self, request: Message) -> Message:
         try:
             module = self._library.parse(_INPUT, self._context)
         except RuntimeError:
             return {"ok": False, "text": "the input does not parse"}
-        pipelines = self._stages(module, request["target"]).pipelines(request["first"])
+        stages = request["stages"]
+        pipelines = self._stages(module, stages).pipelines(stages["first"])
         return {"ok": True, "text": "\n".join(pipelines)}
 
     def _build(self, context: Any, passes: list[Message], arch: str) -> Any:
@@ -110,12 +111,13 @@ class Worker:
             if not self._run_step(manager, module, recover=not threads):
                 return False
             _record("leave")
-        if "binary" in request:
-            binary = self._stages(module, request["binary"]).build(request["first"], _record)
+        stages = request["stages"]
+        if request["print"] == "binary":
+            binary = self._stages(module, stages).build(stages["first"], _record)
             _print(binary or b"")
             return binary is not None
-        if "codegen" in request and passes:
-            return self._stages(module, request["codegen"]).generate_code(_record)
+        if stages and passes:
+            return self._stages(module, stages).generate_code(_record)
         if request["print"]:
             generic = request["print"] == "generic"
             text = self._library.show(module, generic=generic, locations=request["locations"])
@@ -149,12 +151,13 @@ def main() -> None:
     runtime = ctypes.CDLL(None)
     try:
         worker = Worker(runtime)
-        if "--codegen" in sys.argv:
-            # Each worker that is forked would import these again. ptxas needs no crash recorder.
+        if "--preload-stages" in sys.argv:
+            # Each worker that is forked would otherwise import these again.
             importlib.import_module("triton.compiler.compiler")
-            os.environ.pop("LD_PRELOAD", None)
     except ImportError as error:
         sys.exit(f"cannot import Triton: {error}")
+    # The tools that Triton starts, such as ptxas, need no crash recorder.
+    os.environ.pop("LD_PRELOAD", None)
     socket = runtime.triReduceServe()
     with open(socket, "rb") as requests:
         for line in requests:

@@ -47,8 +47,8 @@ bool isFreeText(const Attribute &attribute) {
 
 } // namespace
 
-Edits dropAttributes(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits dropAttributes(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits = listAttributes(module, /*properties=*/false);
   for (OpId op : module.walk())
     for (StringRef list : {"arg_attrs", "res_attrs"})
@@ -62,21 +62,21 @@ Edits dropAttributes(const MoveInput &subject) {
   return edits;
 }
 
-Edits dropProperties(const MoveInput &subject) {
-  return listAttributes(subject.module, /*properties=*/true);
+Edits dropProperties(const MoveInput &input) {
+  return listAttributes(input.module, /*properties=*/true);
 }
 
-Edits dropLocations(const MoveInput &subject) {
+Edits dropLocations(const MoveInput &input) {
   Edits edits;
-  if (subject.module.showsLocations)
+  if (input.module.showsLocations)
     edits.alone.emplace_back(
         [](Draft &draft) { draft.module.showsLocations = false; });
   return edits;
 }
 
-Edits dropResources(const MoveInput &subject) {
+Edits dropResources(const MoveInput &input) {
   Edits edits;
-  for (size_t index = subject.module.resources.size(); index-- > 0;)
+  for (size_t index = input.module.resources.size(); index-- > 0;)
     edits.batched.emplace_back([index](Draft &draft) {
       std::vector<Resource> &resources = draft.module.resources;
       resources.erase(resources.begin() + static_cast<ptrdiff_t>(index));
@@ -84,8 +84,8 @@ Edits dropResources(const MoveInput &subject) {
   return edits;
 }
 
-Edits simplifyConstants(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits simplifyConstants(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (OpId op : module.walk())
     for (const Attribute &attribute : module[op].attributes) {

@@ -80,10 +80,10 @@ void eraseArgument(Draft &draft, ValueId argument, ArrayRef<Edge> edges,
 
 } // namespace
 
-Edits foldBranches(const MoveInput &subject) {
+Edits foldBranches(const MoveInput &input) {
   Edits edits;
-  for (OpId branch : branchesIn(subject.module)) {
-    size_t count = subject.module[branch].successors.size();
+  for (OpId branch : branchesIn(input.module)) {
+    size_t count = input.module[branch].successors.size();
     for (size_t side = 0; count > 1 && side < count; ++side)
       (side == 0 ? edits.batched : edits.alone)
           .emplace_back([branch, side](Draft &draft) {
@@ -96,8 +96,8 @@ Edits foldBranches(const MoveInput &subject) {
   return edits;
 }
 
-Edits returnEarly(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits returnEarly(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (OpId branch : branchesIn(module)) {
     const Op &function = module[module.parentOf(branch)];
@@ -113,8 +113,8 @@ Edits returnEarly(const MoveInput &subject) {
   return edits;
 }
 
-Edits mergeBlocks(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits mergeBlocks(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (OpId op : module.walk())
     for (const Region &region : module[op].regions)
@@ -130,8 +130,8 @@ Edits mergeBlocks(const MoveInput &subject) {
   return edits;
 }
 
-Edits bypassBlocks(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits bypassBlocks(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (const auto &[block, edges] : allEdges(module)) {
     OpId onward = module[block].first;
@@ -155,8 +155,8 @@ Edits bypassBlocks(const MoveInput &subject) {
   return edits;
 }
 
-Edits dropBlockArguments(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits dropBlockArguments(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (const auto &[block, edges] : allEdges(module))
     for (ValueId argument : module[block].arguments)

@@ -57,8 +57,8 @@ Edit setScalars(std::vector<ValueId> values, StringRef scalar) {
 
 } // namespace
 
-Edits bypassCasts(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits bypassCasts(const MoveInput &input) {
+  const Module &module = input.module;
   auto ties = std::make_shared<Ties>(module);
   Edits edits;
   for (OpId op : module.walk()) {
@@ -79,8 +79,8 @@ Edits bypassCasts(const MoveInput &subject) {
   return edits;
 }
 
-Edits simplifyElements(const MoveInput &subject) {
-  Ties ties(subject.module);
+Edits simplifyElements(const MoveInput &input) {
+  Ties ties(input.module);
   llvm::MapVector<StringRef, std::vector<ValueId>> byScalar;
   for (ValueId value : ties.values())
     if (StringRef scalar = ties.partsOf(value).scalar();

@@ -35,10 +35,10 @@ bool compileInPlace(Draft &draft, const MoveInput::Compile &compile,
 
 } // namespace
 
-Edits advanceIr(const MoveInput &subject) {
+Edits advanceIr(const MoveInput &input) {
   Edits edits;
-  for (size_t count = subject.passes.size(); count-- > 1;)
-    edits.alone.emplace_back([count, &compile = subject.compile](Draft &draft) {
+  for (size_t count = input.passes.size(); count-- > 1;)
+    edits.alone.emplace_back([count, &compile = input.compile](Draft &draft) {
       if (compileInPlace(draft, compile,
                          ArrayRef(draft.passes).take_front(count)))
         draft.passes.erase(draft.passes.begin(),
@@ -48,19 +48,17 @@ Edits advanceIr(const MoveInput &subject) {
   return edits;
 }
 
-Edits runCleanups(const MoveInput &subject) {
-  std::vector<OpId> ops = subject.module.walk();
+Edits runCleanups(const MoveInput &input) {
+  std::vector<OpId> ops = input.module.walk();
   bool hasCalls = llvm::any_of(
-      ops, [&](OpId op) { return subject.module[op].has("callee"); });
+      ops, [&](OpId op) { return input.module[op].has("callee"); });
   Edits edits;
   for (const char *name : {"canonicalize", "cse", "inline"})
     // The failing pass would only fail, perhaps after its whole time limit.
-    if (name != subject.failure.pass &&
-        (hasCalls || name != StringRef("inline")))
-      edits.alone.emplace_back(
-          [name, &compile = subject.compile](Draft &draft) {
-            compileInPlace(draft, compile, Pass{name});
-          });
+    if (name != input.failure.pass && (hasCalls || name != StringRef("inline")))
+      edits.alone.emplace_back([name, &compile = input.compile](Draft &draft) {
+        compileInPlace(draft, compile, Pass{name});
+      });
   return edits;
 }
 

@@ -40,8 +40,8 @@ Edit eraseBuffer(OpId function, ValueId buffer) {
 
 } // namespace
 
-Edits dropArguments(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits dropArguments(const MoveInput &input) {
+  const Module &module = input.module;
   Symbols symbols(module);
   Edits edits;
   for (OpId function : functionsIn(module)) {
@@ -75,8 +75,8 @@ Edits dropArguments(const MoveInput &subject) {
   return edits;
 }
 
-Edits mergeArguments(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits mergeArguments(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (OpId function : functionsIn(module)) {
     ArrayRef<ValueId> inputs = inputsOf(module, function);
@@ -96,10 +96,10 @@ Edits mergeArguments(const MoveInput &subject) {
   return edits;
 }
 
-Edits dropResults(const MoveInput &subject) {
+Edits dropResults(const MoveInput &input) {
   Edits edits;
-  for (OpId function : functionsIn(subject.module))
-    for (size_t index = signatureOf(subject.module[function]).results.size();
+  for (OpId function : functionsIn(input.module))
+    for (size_t index = signatureOf(input.module[function]).results.size();
          index-- > 0;)
       edits.batched.emplace_back([function, index](Draft &draft) {
         draft.eraseFunctionResult(function, index);
@@ -107,8 +107,8 @@ Edits dropResults(const MoveInput &subject) {
   return edits;
 }
 
-Edits returnValues(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits returnValues(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (OpId function : functionsIn(module))
     for (OpId exit : returnsOf(module, function))
@@ -128,8 +128,8 @@ Edits returnValues(const MoveInput &subject) {
   return edits;
 }
 
-Edits inlineCalls(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits inlineCalls(const MoveInput &input) {
+  const Module &module = input.module;
   Symbols symbols(module);
   Edits edits;
   for (OpId callee : functionsIn(module)) {

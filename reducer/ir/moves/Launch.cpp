@@ -1,14 +1,15 @@
 /// The move on a kernel's launch. Dropping one of its tags is another move's.
 
-#include "oracles/run/Tags.h"
 #include "pipeline/Syntax.h"
+#include "pipeline/ir/Structure.h"
+#include "reducer/ir/LaunchTags.h"
 #include "reducer/ir/moves/Moves.h"
 
 namespace trireduce::moves {
 
-Edits shrinkLaunch(const MoveInput &subject) {
-  const Module &module = subject.module;
-  OpId kernel = compiler::kernelOf(module);
+Edits shrinkLaunch(const MoveInput &input) {
+  const Module &module = input.module;
+  OpId kernel = ir::kernelOf(module);
   Edits edits;
   if (!kernel || !tags::areIn(module))
     return edits;

@@ -120,8 +120,8 @@ void setCount(Draft &draft, StringRef attribute, int64_t count) {
 
 } // namespace
 
-Edits mergeLayouts(const MoveInput &subject) {
-  std::vector<Layout> layouts = layoutsOf(subject.module);
+Edits mergeLayouts(const MoveInput &input) {
+  std::vector<Layout> layouts = layoutsOf(input.module);
   Edits edits;
   for (const Layout &from : llvm::reverse(layouts))
     for (const Layout &to : layouts)
@@ -131,8 +131,8 @@ Edits mergeLayouts(const MoveInput &subject) {
   return edits;
 }
 
-Edits simplifyLayouts(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits simplifyLayouts(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (const Layout &layout : layoutsOf(module)) {
     if (layout.head != "tensor<" || layout.rank == 0)
@@ -150,9 +150,9 @@ Edits simplifyLayouts(const MoveInput &subject) {
   return edits;
 }
 
-Edits fewerWarps(const MoveInput &subject) {
+Edits fewerWarps(const MoveInput &input) {
   Edits edits;
-  int64_t warps = moduleCount(subject.module, warpsAttribute);
+  int64_t warps = moduleCount(input.module, warpsAttribute);
   for (int64_t target = 1; target < warps; target *= 2)
     edits.alone.emplace_back([warps, target](Draft &draft) {
       for (int64_t count = warps; count > target; count /= 2)
@@ -160,7 +160,7 @@ Edits fewerWarps(const MoveInput &subject) {
       setCount(draft, warpsAttribute, target);
       setCount(draft, "ttg.total-num-warps", target);
     });
-  if (moduleCount(subject.module, ctasAttribute) > 1)
+  if (moduleCount(input.module, ctasAttribute) > 1)
     edits.alone.emplace_back([](Draft &draft) {
       changeLayouts(draft, oneCta);
       setCount(draft, ctasAttribute, 1);

@@ -1,4 +1,5 @@
-/// The finder of each move. reducer/Move.cpp names, orders and describes them.
+/// Declares the finder of each move. MoveTable.cpp names, orders and describes
+/// them.
 
 #ifndef TRI_REDUCE_REDUCER_IR_MOVES_MOVES_H
 #define TRI_REDUCE_REDUCER_IR_MOVES_MOVES_H
@@ -42,7 +43,7 @@ Finder lowerRank;
 // Layouts.cpp
 Finder mergeLayouts, simplifyLayouts, fewerWarps;
 
-/// An edit that applies `change` unless `op` is gone by then.
+/// Returns an edit that applies `change` unless `op` is gone by then.
 template <typename Change>
 Edit whileAlive(OpId op, Change change) {
   return [op, change = std::move(change)](Draft &draft) {

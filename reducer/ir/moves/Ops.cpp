@@ -28,14 +28,14 @@ Edit eraseOperands(OpId op, Span span) {
 
 } // namespace
 
-Edits eraseOps(const MoveInput &subject) {
+Edits eraseOps(const MoveInput &input) {
   Edits edits;
-  listErasable(subject.module, subject.module.root, edits);
+  listErasable(input.module, input.module.root, edits);
   return edits;
 }
 
-Edits dropOperands(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits dropOperands(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (OpId id : module.walk()) {
     const Op &op = module[id];

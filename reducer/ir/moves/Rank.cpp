@@ -108,8 +108,8 @@ bool isTensorOrVector(const TypeParts &parts) {
 
 } // namespace
 
-Edits lowerRank(const MoveInput &subject) {
-  Ties ties(subject.module);
+Edits lowerRank(const MoveInput &input) {
+  Ties ties(input.module);
   Edits edits;
   std::set<ValueId> covered;
   for (ValueId seed : ties.values()) {
@@ -124,7 +124,7 @@ Edits lowerRank(const MoveInput &subject) {
       retyping.apply();
     });
   }
-  for (const Dimension &dimension : dimensionsOf(subject.module, ties))
+  for (const Dimension &dimension : dimensionsOf(input.module, ties))
     if (dimension.floor == 1)
       edits.alone.emplace_back(
           [dimension, values = ties.values()](Draft &draft) {

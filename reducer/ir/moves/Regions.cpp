@@ -65,10 +65,10 @@ void inlineRegion(Draft &draft, OpId op, unsigned region) {
 
 } // namespace
 
-Edits dropCarried(const MoveInput &subject) {
+Edits dropCarried(const MoveInput &input) {
   Edits edits;
-  for (OpId op : subject.module.walk())
-    for (const Lane &found : lanesOf(subject.module, op))
+  for (OpId op : input.module.walk())
+    for (const Lane &found : lanesOf(input.module, op))
       edits.batched.push_back(
           whileAlive(op, [op, anchor = anchorOf(found)](Draft &draft) {
             for (const Lane &lane : lanesOf(draft.module, op))
@@ -78,8 +78,8 @@ Edits dropCarried(const MoveInput &subject) {
   return edits;
 }
 
-Edits inlineRegions(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits inlineRegions(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (OpId op : module.walk()) {
     if (op == module.root || module[op].has("sym_name") ||
@@ -95,8 +95,8 @@ Edits inlineRegions(const MoveInput &subject) {
   return edits;
 }
 
-Edits emptyRegions(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits emptyRegions(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (OpId op : module.walk()) {
     const Op &data = module[op];

@@ -52,9 +52,8 @@ Edit shrink(std::vector<Dimension> dimensions, int64_t target) {
 
 } // namespace
 
-Edits shrinkDimensions(const MoveInput &subject) {
-  std::vector<Dimension> all =
-      dimensionsOf(subject.module, Ties(subject.module));
+Edits shrinkDimensions(const MoveInput &input) {
+  std::vector<Dimension> all = dimensionsOf(input.module, Ties(input.module));
   std::erase_if(all, [](const Dimension &dimension) {
     return dimension.extent <= dimension.floor;
   });

@@ -34,10 +34,10 @@ void redirect(Draft &draft, OpId symbol, const std::string &to) {
 
 } // namespace
 
-Edits dropSymbols(const MoveInput &subject) {
+Edits dropSymbols(const MoveInput &input) {
   Edits edits;
-  for (OpId symbol : symbolsIn(subject.module)) {
-    if (symbol == subject.module.root)
+  for (OpId symbol : symbolsIn(input.module)) {
+    if (symbol == input.module.root)
       continue;
     edits.batched.push_back(whileAlive(symbol, [symbol](Draft &draft) {
       Module &module = draft.module;
@@ -53,8 +53,8 @@ Edits dropSymbols(const MoveInput &subject) {
   return edits;
 }
 
-Edits unwrapModules(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits unwrapModules(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (OpId op : module.walk())
     if (op != module.root && module.entryOf(op) && isIsolated(module[op]) &&
@@ -69,8 +69,8 @@ Edits unwrapModules(const MoveInput &subject) {
   return edits;
 }
 
-Edits renameSymbols(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits renameSymbols(const MoveInput &input) {
+  const Module &module = input.module;
   std::vector<OpId> symbols = symbolsIn(module);
   llvm::StringSet<> taken;
   // References are not resolved by scope, so all symbols with the same name are

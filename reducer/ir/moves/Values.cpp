@@ -61,12 +61,12 @@ std::optional<Edit> forwardFirst(const Module &module, OpId op) {
 /// Forwards the operands of all ops with the same name in one edit. Unrolled
 /// code interleaves relevant and irrelevant ops, so no contiguous chunk holds
 /// only irrelevant ones.
-Edits forwardKinds(const MoveInput &subject) {
+Edits forwardKinds(const MoveInput &input) {
   constexpr size_t frequent = 16;
   std::map<StringRef, std::vector<Edit>> byName;
-  for (OpId op : producers(subject.module))
-    if (std::optional<Edit> edit = forwardFirst(subject.module, op))
-      byName[subject.module[op].name()].push_back(std::move(*edit));
+  for (OpId op : producers(input.module))
+    if (std::optional<Edit> edit = forwardFirst(input.module, op))
+      byName[input.module[op].name()].push_back(std::move(*edit));
   Edits edits;
   for (auto &[name, group] : byName)
     if (group.size() >= frequent)
@@ -77,8 +77,8 @@ Edits forwardKinds(const MoveInput &subject) {
   return edits;
 }
 
-Edits forwardOperands(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits forwardOperands(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (OpId op : producers(module)) {
     const Text &type = module.typeOf(module[op].results[0]);
@@ -95,8 +95,8 @@ Edits forwardOperands(const MoveInput &subject) {
   return edits;
 }
 
-Edits reuseValues(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits reuseValues(const MoveInput &input) {
+  const Module &module = input.module;
   Dominance dominance(module);
   Edits edits;
   for (OpId op : producers(module))
@@ -106,8 +106,8 @@ Edits reuseValues(const MoveInput &subject) {
   return edits;
 }
 
-Edits useArguments(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits useArguments(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (OpId op : module.walk())
     for (auto [index, operand] : llvm::enumerate(module[op].operands)) {
@@ -125,8 +125,8 @@ Edits useArguments(const MoveInput &subject) {
   return edits;
 }
 
-Edits useConstants(const MoveInput &subject) {
-  const Module &module = subject.module;
+Edits useConstants(const MoveInput &input) {
+  const Module &module = input.module;
   Edits edits;
   for (OpId op : producers(module)) {
     Text type = module.typeOf(module[op].results[0]);

@@ -1,5 +1,7 @@
 /// Walks a kernel, and hands each op to its lowering.
 
+#include "oracles/devices/cpu/compiler/Compile.h"
+
 #include "oracles/devices/cpu/compiler/Lowering.h"
 #include "pipeline/Syntax.h"
 #include "pipeline/ir/Dominance.h"
@@ -115,16 +117,6 @@ Expected<HostKernel> Lowering::run() {
                    "launch file and --device cuda or hip.");
   kernel.mlir += abi::declarations + llvm::join(declarations, "\n");
   return std::move(kernel);
-}
-
-ir::OpId kernelOf(const ir::Module &module) {
-  if (!module.root || !module.entryOf(module.root))
-    return {};
-  for (ir::OpId op : module.opsIn(module.entryOf(module.root)))
-    if (module[op].name() == "tt.func" && module.entryOf(op) &&
-        module[op].get("sym_visibility") != "\"private\"")
-      return op;
-  return {};
 }
 
 Expected<HostKernel> lowerToHost(const ir::Module &module) {

@@ -3,11 +3,13 @@
 #ifndef TRI_REDUCE_ORACLES_DEVICES_CPU_COMPILER_LOWERING_H
 #define TRI_REDUCE_ORACLES_DEVICES_CPU_COMPILER_LOWERING_H
 
-#include "oracles/devices/cpu/compiler/Abi.h"
+#include "oracles/devices/Abi.h"
+#include "oracles/devices/Type.h"
 #include "oracles/devices/cpu/compiler/Builder.h"
-#include "oracles/devices/cpu/compiler/Compile.h"
+#include "oracles/devices/cpu/compiler/HostKernel.h"
 #include "pipeline/Numbers.h"
 #include "pipeline/ir/Structure.h"
+#include "support/Error.h"
 
 #include <map>
 #include <set>

@@ -1,7 +1,11 @@
 add_executable(tri-reduce-cpu CpuWorker.cpp Instrument.cpp KernelRuntime.cpp ProgramRuntime.cpp Run.cpp)
-# Compiled kernels call libm, which nothing here would otherwise link.
+# It takes our libraries without the static LLVMSupport that they bring, since the shared LLVM has
+# those symbols too. Compiled kernels call libm, which nothing here would otherwise link.
+set(libraries TriReduceCpuCompiler TriReducePipeline TriReduceSupport)
+add_dependencies(tri-reduce-cpu ${libraries})
+list(TRANSFORM libraries REPLACE ".+" "$<TARGET_FILE:\\0>")
 target_link_libraries(tri-reduce-cpu PRIVATE
-  tri-reduce-runtime MLIR LLVM -Wl,--no-as-needed m gcc_s -Wl,--as-needed)
+  ${libraries} PkgConfig::RE2 tri-reduce-runtime MLIR LLVM -Wl,--no-as-needed m gcc_s -Wl,--as-needed)
 # The varied run changes the rounding mode.
 target_compile_options(tri-reduce-cpu PRIVATE -frounding-math)
 

@@ -1,7 +1,10 @@
-/// Lowers upstream MLIR to LLVM, compiles it for the host, and runs it. Each
-/// request is a `Packet` on stdin, and its reply one on stdout.
+/// Lowers a kernel to upstream MLIR, and that to LLVM, compiles it for the
+/// host, and runs it. Each request is a `Packet` on stdin, and its reply is one
+/// on stdout.
 
+#include "oracles/devices/cpu/compiler/Compile.h"
 #include "oracles/devices/cpu/worker/Run.h"
+#include "pipeline/ir/Parser.h"
 #include "pipeline/worker/Serve.h"
 
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
@@ -24,7 +27,7 @@ namespace orc = llvm::orc;
 
 namespace {
 
-/// Only what lowers, and nothing that optimizes: those passes are under test.
+/// Returns only passes that lower. Those that optimize are under test.
 std::string pipelineFor(StringRef text, bool isKernel, bool isReference) {
   std::string passes;
   if (!isKernel) {
@@ -49,12 +52,12 @@ std::string pipelineFor(StringRef text, bool isKernel, bool isReference) {
 
 class Compilation {
 public:
-  Compilation(const DialectRegistry &registry, const Packet &request)
-      : request(request), isKernel(request.fields.get("cells") != nullptr),
+  Compilation(const DialectRegistry &registry, worker::Exchange &exchange)
+      : exchange(exchange), isKernel(exchange.request.header.isKernel),
         context(registry, MLIRContext::Threading::DISABLED) {}
 
-  /// Returns what it cannot do, if anything.
-  std::string run(Packet &reply) {
+  /// Returns what it does not support, if anything.
+  std::string run() {
     auto llvmContext = std::make_unique<llvm::LLVMContext>();
     std::unique_ptr<llvm::Module> module = translate(*llvmContext);
     if (!module)
@@ -94,11 +97,11 @@ public:
     if (!entry)
       return "this code: " + llvm::toString(entry.takeError());
     if (isKernel)
-      worker::runKernel(entry->toPtr<void *>(), request, reply);
+      worker::runKernel(entry->toPtr<void *>(), exchange);
     else
       worker::runProgram(
           llvm::cantFail((*jit)->lookup("triSetUp")).toPtr<void *>(),
-          entry->toPtr<void *>(), request, reply);
+          entry->toPtr<void *>(), exchange);
     return "";
   }
 
@@ -109,13 +112,14 @@ private:
           diagnostic.getSeverity() == DiagnosticSeverity::Error)
         refusal = "this IR (" + diagnostic.str() + ")";
     });
-    StringRef text = request.blobs.at(0);
+    StringRef text =
+        isKernel ? exchange.kernel.mlir : exchange.request.blobs.at(0);
     OwningOpRef<ModuleOp> module = parseSourceString<ModuleOp>(text, &context);
     PassManager manager(&context);
     manager.enableVerifier(!isKernel);
     if (module &&
         succeeded(parsePassPipeline(
-            pipelineFor(text, isKernel, request.number("reference") != 0),
+            pipelineFor(text, isKernel, exchange.request.header.isReference),
             manager)) &&
         succeeded(manager.run(*module))) {
       // The casts around an op that was not lowered would be blamed for it.
@@ -133,11 +137,45 @@ private:
     return nullptr;
   }
 
-  const Packet &request;
+  worker::Exchange &exchange;
   const bool isKernel;
   MLIRContext context;
   std::string refusal;
 };
+
+/// Fails if the program cannot be compiled.
+llvm::Error compileAndRun(const DialectRegistry &registry,
+                          worker::Exchange &exchange) {
+  if (exchange.request.header.isKernel) {
+    auto module = ir::parse(exchange.request.blobs.at(0));
+    if (!module)
+      return module.takeError();
+    if (llvm::Error error =
+            compiler::lowerToHost(*module).moveInto(exchange.kernel))
+      return error;
+  }
+  std::string unsupported = Compilation(registry, exchange).run();
+  if (unsupported.empty())
+    return llvm::Error::success();
+  return missing("the CPU compiler does not support " +
+                 printable(unsupported, 300) + ". Give IR from another stage.");
+}
+
+/// Fails if there is no request to answer.
+llvm::Error answer(const DialectRegistry &registry) {
+  auto input = llvm::MemoryBuffer::getFile("/proc/self/fd/0");
+  if (!input)
+    return llvm::errorCodeToError(input.getError());
+  worker::Exchange exchange;
+  if (llvm::Error error = Packet<CpuRequest>::decode((*input)->getBuffer())
+                              .moveInto(exchange.request))
+    return error;
+  if (llvm::Error error = compileAndRun(registry, exchange))
+    exchange.reply.header.refusal = llvm::toString(std::move(error));
+  llvm::outs() << exchange.reply.encode();
+  llvm::outs().flush();
+  return llvm::Error::success();
+}
 
 } // namespace
 
@@ -151,13 +189,9 @@ int main() {
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
 
-  serve([&](const json::Object & /*fields*/) {
-    auto input = llvm::MemoryBuffer::getFile("/proc/self/fd/0");
-    Packet request = Packet::decode(input ? (*input)->getBuffer() : ""), reply;
-    reply.fields["refusal"] =
-        jsonText(Compilation(registry, request).run(reply));
-    llvm::outs() << reply.encode();
-    llvm::outs().flush();
+  serve([&](const json::Value & /*request*/) -> llvm::Expected<json::Object> {
+    if (llvm::Error error = answer(registry))
+      return error;
     return json::Object{{"ok", true}};
   });
 }

@@ -1,8 +1,8 @@
 /// Runs a compiled kernel a program instance at a time, with every access of
 /// global memory checked.
 
+#include "oracles/devices/Abi.h"
 #include "oracles/devices/Seeded.h"
-#include "oracles/devices/cpu/compiler/Abi.h"
 #include "oracles/devices/cpu/worker/Run.h"
 
 #include <bit>
@@ -15,9 +15,9 @@ using abi::Taint;
 using llvm::formatv;
 
 struct Buffer {
-  /// Empty if the argument is none.
+  /// The element type. It is empty if the argument is no buffer.
   std::string type;
-  /// Negative unless it grows.
+  /// The seed from which the buffer grows. It is negative for a fixed buffer.
   int64_t seed = -1;
   std::string bytes;
   /// For each byte, the number of the last store to it that was not atomic.
@@ -57,7 +57,7 @@ void noteBadAccess(StringRef kind, int64_t site, uint64_t address,
               nearest, state.buffers[nearest].bytes.size()));
 }
 
-/// The buffer and the offset of an access. A bad one ends the run.
+/// Returns the buffer and the offset of an access. A bad one ends the run.
 std::pair<Buffer *, size_t> locate(StringRef outside, int64_t site,
                                    uint64_t address, int64_t size) {
   uint64_t index = (address >> abi::bufferBits) - 1,
@@ -217,25 +217,25 @@ Symbols kernelSymbols() {
           {"triPrint", address(print)}};
 }
 
-void runKernel(void *entry, const Packet &request, Packet &reply) {
-  std::vector<std::string> types = request.texts("types");
-  std::vector<int64_t> seeds = request.numbers("seeds"),
-                       arguments = request.numbers("arguments");
-  state = {.grid = request.numbers("grid"),
-           .reached = std::vector<int64_t>(types.size()),
-           .texts = request.texts("texts")};
+void runKernel(void *entry, Exchange &exchange) {
+  const CpuRequest &request = exchange.request.header;
+  state = {.grid = request.grid,
+           .reached = std::vector<int64_t>(request.elementTypes.size())};
+  for (const compiler::Site &site : exchange.kernel.sites)
+    state.texts.push_back(site.text);
   // Pages that a run never touches cost nothing.
   std::unique_ptr<Cell, decltype(&free)> frame(
       static_cast<Cell *>(
-          llvm::safe_calloc(request.number("cells") + 1, sizeof(Cell))),
+          llvm::safe_calloc(exchange.kernel.cells + 1, sizeof(Cell))),
       free);
-  for (auto [index, bits] : llvm::enumerate(arguments))
+  for (auto [index, bits] : llvm::enumerate(request.argumentCells))
     frame.get()[index].bits = bits;
 
   auto prepare = [&] {
     state.buffers.clear();
-    for (auto [index, type] : llvm::enumerate(types))
-      state.buffers.push_back({type, seeds[index], request.blobs[index + 1]});
+    for (auto [index, type] : llvm::enumerate(request.elementTypes))
+      state.buffers.push_back(
+          {type, request.seeds[index], exchange.request.blobs[index + 1]});
   };
   auto runGrid = [&] {
     auto along = [](int64_t step, size_t axis) {
@@ -249,11 +249,11 @@ void runKernel(void *entry, const Packet &request, Packet &reply) {
           reinterpret_cast<void (*)(Cell *)>(entry)(frame.get());
         }
   };
-  Run::each(request, reply, prepare, runGrid, [&] {
+  Run::each(exchange, prepare, runGrid, [&] {
     for (Buffer &buffer : state.buffers)
-      reply.blobs.push_back(std::move(buffer.bytes));
+      exchange.reply.blobs.push_back(std::move(buffer.bytes));
   });
-  reply.fields["reached"] = state.reached;
+  exchange.reply.header.reached = state.reached;
   state = {};
 }
 

@@ -177,9 +177,8 @@ Symbols programSymbols() {
           {"printNewline", address([] { Run::current->print("\n"); })}};
 }
 
-void runProgram(void *setUp, void *entry, const Packet &request,
-                Packet &reply) {
-  Run::each(request, reply, reinterpret_cast<void (*)()>(setUp),
+void runProgram(void *setUp, void *entry, Exchange &exchange) {
+  Run::each(exchange, reinterpret_cast<void (*)()>(setUp),
             reinterpret_cast<void (*)()>(entry), [] { allocations.clear(); });
   initializers.clear();
 }

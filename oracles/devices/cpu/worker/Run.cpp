@@ -6,29 +6,27 @@ namespace trireduce::worker {
 
 Run *Run::current = nullptr;
 
-void Run::each(const Packet &request, Packet &reply,
-               llvm::function_ref<void()> prepare,
+void Run::each(Exchange &exchange, llvm::function_ref<void()> prepare,
                llvm::function_ref<void()> body,
                llvm::function_ref<void()> collect) {
-  for (int64_t round = 0;
-       round <= request.number("reference") && !reply.fields.get("fault");
-       ++round) {
-    auto run = std::make_unique<Run>();
+  CpuReply &reply = exchange.reply.header;
+  for (bool isVaried : {false, true}) {
+    if (reply.fault || (isVaried && !exchange.request.header.isReference))
+      break;
+    auto run = std::make_unique<Run>(exchange);
     current = run.get();
-    run->isVaried = round > 0;
-    run->maxSteps = request.number("steps");
+    run->isVaried = isVaried;
     prepare();
-    std::fesetround(run->isVaried ? FE_UPWARD : FE_TONEAREST);
+    std::fesetround(isVaried ? FE_UPWARD : FE_TONEAREST);
     run->start(body);
     std::fesetround(FE_TONEAREST);
     collect();
-    reply.blobs.push_back(std::move(run->printed));
-    if (!run->isVaried) {
-      reply.fields["steps"] = run->steps;
-      reply.fields["undefined"] = std::move(run->undefined);
-    }
-    if (!run->firstFault.empty())
-      reply.fields["fault"] = std::move(run->firstFault);
+    exchange.reply.blobs.push_back(std::move(run->printed));
+    if (isVaried)
+      break;
+    reply.steps = run->steps;
+    for (auto &[kind, event] : run->undefined)
+      reply.undefined[kind.str()] = std::move(event);
   }
 }
 
@@ -40,20 +38,23 @@ void Run::start(llvm::function_ref<void()> body) {
 
 void Run::stop() { std::longjmp(escape, 1); }
 
+RunEvent Run::eventAt(int64_t site, StringRef kind, std::string detail) const {
+  const std::vector<compiler::Site> &sites = exchange.kernel.sites;
+  if (site < 0 || site >= std::ssize(sites))
+    return {kind.str(), std::move(detail)};
+  return {kind.str(), std::move(detail), sites[site].op, sites[site].location};
+}
+
 void Run::fault(StringRef kind, int64_t site, const std::string &detail) {
-  firstFault = json::Object{
-      {"kind", kind.str()},
-      {"site", site},
-      {"detail",
-       jsonText(detail +
-                (isVaried ? ", in another valid order or rounding" : ""))}};
+  exchange.reply.header.fault = eventAt(
+      site, kind,
+      detail + (isVaried ? ", in another valid order or rounding" : ""));
 }
 
 void Run::noteUndefined(StringRef kind, StringRef what, int64_t site,
                         llvm::function_ref<std::string()> detail) {
-  if (!undefined.get(kind))
-    undefined[kind] = json::Object{
-        {"kind", what.str()}, {"site", site}, {"detail", jsonText(detail())}};
+  if (!undefined.contains(kind))
+    undefined[kind] = eventAt(site, what, detail());
 }
 
 void Run::print(StringRef text) {
@@ -62,11 +63,11 @@ void Run::print(StringRef text) {
 }
 
 void Run::tick() {
-  if (++current->steps <= current->maxSteps)
+  int64_t maxSteps = current->exchange.request.header.maxSteps;
+  if (++current->steps <= maxSteps)
     return;
-  current->fault("endless", -1,
-                 "after " + std::to_string(current->maxSteps) +
-                     " steps of loops");
+  current->fault(endlessRun, -1,
+                 "after " + std::to_string(maxSteps) + " steps of loops");
   current->stop();
 }
 

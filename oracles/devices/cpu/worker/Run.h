@@ -4,9 +4,11 @@
 #ifndef TRI_REDUCE_ORACLES_DEVICES_CPU_WORKER_RUN_H
 #define TRI_REDUCE_ORACLES_DEVICES_CPU_WORKER_RUN_H
 
-#include "oracles/devices/Packet.h"
+#include "oracles/devices/cpu/compiler/HostKernel.h"
+#include "oracles/devices/cpu/worker/Messages.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <csetjmp>
 
@@ -16,20 +18,27 @@ class Module;
 
 namespace trireduce::worker {
 
-using llvm::StringRef;
-
 /// Functions that compiled code may call, by name.
 using Symbols = llvm::StringMap<void *>;
+
+/// One request, and the reply that is being made for it.
+struct Exchange {
+  Packet<CpuRequest> request;
+  /// The lowered kernel. It is empty for a program with a `main`.
+  compiler::HostKernel kernel;
+  Packet<CpuReply> reply;
+};
 
 /// One run of compiled code. The runtime's functions find it through `current`.
 class Run {
 public:
-  /// Runs `body` plainly, and for a reference varied as well. It adds its
-  /// buffers to the reply, and this adds what was printed.
-  static void each(const Packet &request, Packet &reply,
-                   llvm::function_ref<void()> prepare,
+  /// Runs `body` plainly, and for a reference varied as well. `collect` adds
+  /// the buffers of a run to the reply, and this adds what the run printed.
+  static void each(Exchange &exchange, llvm::function_ref<void()> prepare,
                    llvm::function_ref<void()> body,
                    llvm::function_ref<void()> collect);
+
+  explicit Run(Exchange &exchange) : exchange(exchange) {}
 
   /// Ends the run. The frames that it leaves must own nothing.
   [[noreturn]] void stop();
@@ -47,24 +56,28 @@ public:
 
 private:
   void start(llvm::function_ref<void()> body);
+  RunEvent eventAt(int64_t site, StringRef kind, std::string detail) const;
 
+  Exchange &exchange;
   std::jmp_buf escape = {};
-  int64_t steps = 0, maxSteps = 0;
-  json::Object undefined, firstFault;
+  int64_t steps = 0;
+  /// The kinds of undefined behaviour that have been noted.
+  llvm::StringMap<RunEvent> undefined;
   std::string printed;
 };
 
-/// KernelRuntime.cpp
+/// These two are in KernelRuntime.cpp.
 Symbols kernelSymbols();
-void runKernel(void *entry, const Packet &request, Packet &reply);
+void runKernel(void *entry, Exchange &exchange);
 
-/// ProgramRuntime.cpp. `setUp` tells the runtime of the program's globals.
+/// These two are in ProgramRuntime.cpp. `setUp` tells the runtime of the
+/// program's globals.
 Symbols programSymbols();
-void runProgram(void *setUp, void *entry, const Packet &request, Packet &reply);
+void runProgram(void *setUp, void *entry, Exchange &exchange);
 
-/// Instrument.cpp. Makes every access, division and loop of a program checked,
-/// and adds the functions `triSetUp` and `triMain`. Returns what the program
-/// needs and cannot have, if anything.
+/// Makes every access, division and loop of a program checked, and adds the
+/// functions `triSetUp` and `triMain`. Returns what the program needs and
+/// cannot have, if anything. It is in Instrument.cpp.
 std::string instrument(llvm::Module &module, const Symbols &available);
 
 } // namespace trireduce::worker

@@ -1,5 +1,5 @@
 add_executable(tri-reduce-launch Cuda.cpp Hip.cpp Launcher.cpp)
-target_link_libraries(tri-reduce-launch PRIVATE LLVMSupport HipHeaders ${CMAKE_DL_LIBS})
+target_link_libraries(tri-reduce-launch PRIVATE TriReduceSupport HipHeaders ${CMAKE_DL_LIBS})
 
 if(TRI_REDUCE_WHEEL)
   # The GPU's runtime brings the system's libstdc++, which must not meet the wheel's.

@@ -2,10 +2,11 @@
 /// or with none describes the GPU. It is a process of its own, because a fault
 /// destroys the GPU context.
 
-#include "oracles/devices/Packet.h"
 #include "oracles/devices/gpu/worker/Driver.h"
+#include "oracles/devices/gpu/worker/Messages.h"
 #include "pipeline/Numbers.h"
 
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <dlfcn.h>
@@ -31,39 +32,42 @@ void *Library::find(const char *name) const {
 
 namespace {
 
-Packet fault(const std::string &kind, const std::string &detail = "") {
-  return {json::Object{{"fault", kind}, {"detail", detail}}};
+using Reply = Packet<GpuReply>;
+
+Reply fault(const std::string &kind, const std::string &detail = "") {
+  return {{.fault = kind, .detail = detail}};
 }
 
-Packet tooMuch(const std::string &what, int64_t wanted, int64_t limit) {
+Reply tooMuch(const std::string &what, int64_t wanted, int64_t limit) {
   return fault(
       "launch needs too much " + what,
       llvm::formatv("it needs {0}, and the GPU has {1}", wanted, limit));
 }
 
-Packet launch(Driver &driver, const Driver::Properties &gpu, Packet &request) {
-  int64_t shared = request.number("shared"),
-          threads = request.number("num_warps") * request.number("warp_size");
+Reply launch(Driver &driver, const Driver::Properties &gpu,
+             const Packet<GpuRequest> &request) {
+  const KernelBinary &kernel = request.header.kernel;
+  int64_t shared = kernel.sharedBytes, threads = kernel.warps * kernel.warpSize;
   if (shared > gpu.sharedBytes)
     return tooMuch("shared memory", shared, gpu.sharedBytes);
   if (threads > gpu.threads)
     return tooMuch("of a block's threads", threads, gpu.threads);
   if (std::string error =
-          driver.load(request.blobs[0], request.text("name").str(),
-                      static_cast<int>(shared));
+          driver.load(request.blobs[0], kernel.name, static_cast<int>(shared));
       !error.empty())
     return fault("load error: " + error);
 
   std::array<unsigned, 3> grid = {};
-  llvm::copy(request.numbers("grid"), grid.begin());
-  std::vector<std::string> kinds = request.texts("kinds"),
+  llvm::copy(request.header.grid, grid.begin());
+  std::vector<std::string> kinds = request.header.argumentKinds,
                            blobs(request.blobs.begin() + 1,
                                  request.blobs.end());
   size_t own = kinds.size();
   // Releases take none, one or both of these after the kernel's own arguments.
   // The driver reads only as many as the kernel has.
-  for (const char *scratch : {"global_scratch_size", "profile_scratch_size"}) {
-    size_t size = request.number(scratch) * grid[0] * grid[1] * grid[2];
+  for (int64_t scratch :
+       {kernel.globalScratchBytes, kernel.profileScratchBytes}) {
+    size_t size = scratch * grid[0] * grid[1] * grid[2];
     kinds.emplace_back(size > 0 ? "buffer" : "scalar");
     blobs.emplace_back(std::max(size, sizeof(uint64_t)), 0);
   }
@@ -98,13 +102,12 @@ Packet launch(Driver &driver, const Driver::Properties &gpu, Packet &request) {
   return {{}, std::move(blobs)};
 }
 
-Packet answer(Driver &driver, Packet request) {
+Reply answer(Driver &driver, const Packet<GpuRequest> &request) {
   Driver::Properties gpu;
   if (std::string lacking = driver.open(gpu); !lacking.empty())
-    return {json::Object{{"missing", jsonText(lacking)}}};
+    return {{.missing = lacking}};
   if (request.blobs.empty())
-    return {json::Object{{"name", jsonText(gpu.name)},
-                         {"target", jsonText(gpu.target)}}};
+    return {{.name = gpu.name, .target = gpu.target}};
   return launch(driver, gpu, request);
 }
 
@@ -116,14 +119,18 @@ int main(int argc, char **argv) {
   auto input = llvm::MemoryBuffer::getSTDIN();
   if (argc != 2 || !input)
     return 2;
+  auto request = Packet<GpuRequest>::decode((*input)->getBuffer());
+  if (!request) {
+    llvm::errs() << llvm::toString(request.takeError()) << "\n";
+    return 2;
+  }
   // What the kernel prints must not get into the reply.
   llvm::raw_fd_ostream replies(dup(STDOUT_FILENO), /*shouldClose=*/true);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   std::unique_ptr<worker::Driver> driver = llvm::StringRef(argv[1]) == "hip"
                                                ? worker::hipDriver()
                                                : worker::cudaDriver();
-  replies << worker::answer(*driver, Packet::decode((*input)->getBuffer()))
-                 .encode();
+  replies << worker::answer(*driver, *request).encode();
   replies.flush();
   fflush(stdout);
   // A driver's own clean-up is slow, and after a fault it may hang.

@@ -1,0 +1,132 @@
+/// What a store records. The keys are those of format 1, which docs/nightly.md
+/// describes, so none of them may change.
+
+#ifndef TRI_REDUCE_CORPUS_STORE_EVENT_H
+#define TRI_REDUCE_CORPUS_STORE_EVENT_H
+
+#include "support/Json.h"
+
+#include <variant>
+
+namespace trireduce {
+
+/// The bucket of the inputs that show no failure.
+constexpr StringRef noBucket = "none";
+
+/// An input was put into the bucket.
+struct Seen {
+  static constexpr StringRef type = "seen";
+  void mapJson(auto &map) {
+    map.required("path", path);
+    map.required("stage", stage);
+    map.required("kind", kind);
+    map.required("pass", pass);
+    map.required("cause", cause);
+    map.optional("compiler", compiler);
+    map.optional("result", result);
+  }
+
+  std::string path, stage, kind, pass, cause;
+  /// These are set if it was replayed.
+  std::optional<std::string> compiler, result;
+};
+
+/// An input of the bucket was reduced.
+struct Reduced {
+  static constexpr StringRef type = "reduced";
+  void mapJson(auto &map) {
+    map.required("folder", folder);
+    map.required("passes", passes);
+    map.required("ops", ops);
+    map.required("bytes", bytes);
+    map.required("stopped_early", stoppedEarly);
+    map.required("failure", failureBucket);
+    map.required("pass", pass);
+    map.optional("flaky", isFlaky);
+    map.optional("megabytes", megabytes);
+    map.optional("oracle", oracle);
+    map.optional("target", target);
+    map.optional("compile_options", compileOptions);
+    map.optional("unregistered", allowsUnregistered);
+    map.required("timeout", timeout);
+  }
+
+  /// The path within the store that holds the reproducer and the report.
+  std::string folder;
+  uint64_t passes = 0, ops = 0, bytes = 0;
+  bool stoppedEarly = false;
+
+  /// The fields from here on tell a recheck how to replay it, and what to
+  /// expect.
+  std::string failureBucket, pass;
+  bool isFlaky = false;
+  uint64_t megabytes = 0;
+  /// An empty name stands for the default oracle.
+  std::string oracle, target;
+  std::vector<std::string> compileOptions;
+  bool allowsUnregistered = false;
+  std::optional<double> timeout;
+};
+
+/// A reduction of the bucket has this form. Buckets that share one are joined.
+struct Formed {
+  static constexpr StringRef type = "formed";
+  void mapJson(auto &map) { map.required("form", form); }
+
+  std::string form;
+};
+
+/// The bucket was given an issue.
+struct Marked {
+  static constexpr StringRef type = "marked";
+  void mapJson(auto &map) { map.required("url", url); }
+
+  std::string url;
+};
+
+/// The bucket's reproducer was replayed.
+struct Checked {
+  static constexpr StringRef type = "checked";
+  void mapJson(auto &map) {
+    map.required("compiler", compiler);
+    map.required("result", result);
+    map.optional("aside", leavesState);
+  }
+
+  std::string compiler, result;
+  /// It goes into the table by version, but does not change the bucket's state.
+  bool leavesState = false;
+};
+
+/// The user has been told that the bucket is new or regressed.
+struct Reported {
+  static constexpr StringRef type = "reported";
+  void mapJson(auto & /*map*/) {}
+};
+
+/// A later release may add types, which this one passes over.
+struct UnknownEvent {
+  static constexpr StringRef type = "";
+  void mapJson(auto & /*map*/) {}
+};
+
+/// One thing that is known of a bucket.
+struct Event {
+  using What = std::variant<UnknownEvent, Seen, Reduced, Formed, Marked,
+                            Checked, Reported>;
+
+  static Event now(StringRef bucket, What what);
+  /// Fails unless `text` is an event that is safe to use.
+  static Expected<Event> parse(StringRef text);
+  std::string str() const;
+  StringRef type() const;
+
+  std::string bucket;
+  /// It counts microseconds since 1970.
+  int64_t time = 0;
+  What what;
+};
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_CORPUS_STORE_EVENT_H

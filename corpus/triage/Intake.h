@@ -1,0 +1,58 @@
+#ifndef TRI_REDUCE_CORPUS_TRIAGE_INTAKE_H
+#define TRI_REDUCE_CORPUS_TRIAGE_INTAKE_H
+
+#include "corpus/store/Publish.h"
+#include "corpus/triage/BatchSettings.h"
+#include "corpus/triage/TriagedInput.h"
+#include "reducer/driver/ReduceLoaded.h"
+
+namespace trireduce {
+
+/// Puts failures into a store, and reduces those that it has to.
+class Intake {
+public:
+  /// The arguments but the first have to outlive it.
+  static Expected<Intake> open(const StoreRequest &request,
+                               const BatchSettings &settings,
+                               CompilerCache &compilers, Observer &observer);
+
+  /// Records `input` under `key`, and returns its bucket. That is `noBucket`,
+  /// and nothing is recorded, if a later run can do more. `secondsLeft` is the
+  /// time until the whole run ends. Fails only if the store cannot be written,
+  /// or on an interrupt.
+  Expected<std::string> add(const TriagedInput &input, StringRef key,
+                            std::optional<double> secondsLeft = {});
+
+  const Store store;
+
+private:
+  Intake(Store store, const BatchSettings &settings, CompilerCache &compilers,
+         Observer &observer)
+      : store(std::move(store)), settings(settings), compilers(compilers),
+        observer(observer) {}
+
+  Expected<std::string> bucketFor(const TriagedInput &input,
+                                  const BatchReplay &replay,
+                                  std::optional<double> secondsLeft);
+  Error noteForm(const std::string &bucket, const Reduction &reduction);
+  Error save(const std::string &bucket, const ReduceResult &result,
+             StringRef inputName);
+
+  const BatchSettings &settings;
+  CompilerCache &compilers;
+  Observer &observer;
+  /// For each bucket, the passes and the ops of its smallest reproducer, and
+  /// whether that was cut short.
+  std::map<std::string, std::tuple<size_t, size_t, bool>> smallest;
+  /// How many more of each bucket's inputs may be reduced, where that is not
+  /// the full number.
+  std::map<std::string, int> triesLeft;
+  /// The buckets and forms that this run has noted.
+  std::set<std::string> forms;
+  /// The buckets of the reproducers that this run has reduced, by their hash.
+  std::map<std::string, std::string> reducedBefore;
+};
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_CORPUS_TRIAGE_INTAKE_H

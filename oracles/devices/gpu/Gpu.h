@@ -1,0 +1,25 @@
+#ifndef TRI_REDUCE_ORACLES_DEVICES_GPU_GPU_H
+#define TRI_REDUCE_ORACLES_DEVICES_GPU_GPU_H
+
+#include "oracles/devices/Device.h"
+#include "oracles/devices/DeviceKind.h"
+
+#include <memory>
+
+namespace trireduce {
+
+struct GpuInfo {
+  DeviceKind kind;
+  /// Such as "NVIDIA H100", and "cuda:90".
+  std::string name, target;
+};
+
+/// Looks for a GPU of this kind. The error says what is missing.
+Expected<GpuInfo> findGpu(DeviceKind kind);
+
+/// Opens that GPU as a device, for which `triton` compiles.
+std::unique_ptr<Device> openGpu(Compiler &triton, const GpuInfo &gpu);
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_ORACLES_DEVICES_GPU_GPU_H

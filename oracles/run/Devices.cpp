@@ -1,0 +1,34 @@
+#include "oracles/run/Devices.h"
+
+#include "oracles/devices/cpu/Cpu.h"
+
+namespace trireduce {
+
+Expected<Devices> Devices::open(DeviceKind kind, Compiler &compiler,
+                                Observer &observer) {
+  Devices devices;
+  if (Error error = openCpu().moveInto(devices.cpu))
+    return error;
+  if (kind == DeviceKind::Cpu)
+    return devices;
+  if (Error error = findGpu(kind).moveInto(devices.gpuInfo))
+    return error;
+  if (!compiler.info().hasTritonStages)
+    return badInput("a GPU needs Triton to compile for it. Give Triton IR, "
+                    "and --python rather than --opt.");
+  observer.onProgress("Using " + devices.gpuInfo->name + " (" +
+                      devices.gpuInfo->target + ")");
+  devices.gpu = openGpu(compiler, *devices.gpuInfo);
+  return devices;
+}
+
+Error Devices::checkTarget(StringRef ir) const {
+  std::string wanted = targetOf(ir, {});
+  if (!gpuInfo || wanted.empty() ||
+      StringRef(wanted).starts_with(nameOf(gpuInfo->kind)))
+    return Error::success();
+  return badInput("the IR is for " + wanted + ", but the GPU is " +
+                  gpuInfo->target + ". Give TTIR, or TTGIR for this GPU.");
+}
+
+} // namespace trireduce

@@ -1,0 +1,89 @@
+/// The oracles `miscompile` and `fault`, which run the program.
+
+#include "oracles/Detector.h"
+#include "oracles/run/Devices.h"
+#include "oracles/run/RunOracle.h"
+
+namespace trireduce {
+namespace {
+
+class RunDetector : public Detector {
+public:
+  RunDetector(const DetectorContext &context, Devices opened)
+      : context(context), devices(std::move(opened)),
+        examiner(compares() ? Examiner::Goal::Miscompile
+                            : Examiner::Goal::Fault,
+                 context.compiler, *devices.cpu, devices.gpu.get()) {}
+
+  Expected<Failure> detect(const TestCase &input,
+                           const Limits &limits) override {
+    auto result = examine(input, limits);
+    if (!result)
+      return result.takeError();
+    return std::move(result->failure);
+  }
+
+  Expected<std::optional<Baseline>>
+  createOracle(const TestCase &input) override {
+    auto result = examine(input, context.limits.forFirstRun());
+    if (!result)
+      return result.takeError();
+    if (!result->failure)
+      return std::nullopt;
+    Baseline baseline{{input.reproducer}, result->failure};
+    if (result->mainType.empty())
+      baseline.testCase.launch = result->launch;
+    baseline.oracle = std::make_unique<RunOracle>(
+        examiner, input, std::move(*result), context.limits.seconds,
+        context.limits.megabytes);
+    return baseline;
+  }
+
+  std::string explainPassing(const TestCase &input,
+                             const ResolvedPipeline &resolved) const override {
+    std::string text =
+        compares() ? "the result is the same before and after the passes"
+                   : "the program runs clean";
+    text += devices.gpu ? " on the GPU." : " on the CPU.";
+    if (!input.launch)
+      text += " If it depends on the data, give --launch.";
+    if (!devices.gpu)
+      text += " A bug in mapping layouts to threads shows only with --device "
+              "cuda or hip.";
+    if (!resolved.unknownPasses.empty())
+      text += " " + resolved.describeUnknownPasses(context.compiler) + ".";
+    return text;
+  }
+
+private:
+  bool compares() const { return context.stage == OracleStage::Comparison; }
+
+  Expected<RunResult> examine(const TestCase &input, const Limits &limits) {
+    if (Error error = devices.checkTarget(input.reproducer.ir))
+      return error;
+    auto result = examiner.examineInput(input, context.seed, limits);
+    if (result && result->failedToCompile)
+      return asRejection(badInput(
+          "the input does not compile, so it cannot be run: " +
+          result->failure.headline() + ". Reduce that with --oracle " +
+          (isCodegenStage(result->failure.pass) ? "codegen." : "crash.")));
+    return result;
+  }
+
+  const DetectorContext context;
+  const Devices devices;
+  Examiner examiner;
+};
+
+} // namespace
+
+Expected<std::unique_ptr<Detector>>
+createRunDetector(const DetectorContext &context) {
+  auto devices =
+      Devices::open(context.device, context.compiler, context.observer);
+  if (!devices)
+    return devices.takeError();
+  return std::make_unique<RunDetector>(context, std::move(*devices));
+}
+
+} // namespace trireduce

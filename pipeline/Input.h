@@ -1,0 +1,53 @@
+#ifndef TRI_REDUCE_PIPELINE_INPUT_H
+#define TRI_REDUCE_PIPELINE_INPUT_H
+
+#include "pipeline/Reproducer.h"
+
+#include <set>
+
+namespace trireduce {
+
+/// A reproducer as an input holds it, with what the input says about it. Its
+/// pipeline is empty if it came with none.
+struct ExtractedReproducer {
+  bool isWhole() const { return losses.empty(); }
+  /// Returns a phrase such as "line 12: 3 passes, 2 times".
+  std::string describe() const;
+
+  Reproducer reproducer;
+  /// Where it stands: "line 12", or a file's path.
+  std::string origin;
+  /// What is missing from it. Nothing is ever made up for that.
+  std::vector<std::string> losses;
+  /// What was done to get it, that its user should know.
+  std::vector<std::string> notes;
+  size_t copies = 1;
+  bool allowsUnregistered = false;
+  /// It got through its passes, and failed in the stages after them.
+  bool failsInCodegen = false;
+
+  /// What is known only of a command that the user ran. No file can set these.
+  struct Provenance {
+    /// The interpreter whose Triton compiled it, or the tool that would have.
+    std::string python, opt;
+    /// The user wrote its pipeline on the command line.
+    bool isOwnPipeline = false;
+    /// The program's source files, which a report may quote.
+    std::set<std::string> sourceFiles;
+  } provenance;
+};
+
+/// What a file or a folder holds.
+struct Input {
+  /// The distinct ones, whole before damaged, and then the likeliest to fail.
+  std::vector<ExtractedReproducer> reproducers;
+  /// How many more there were than are kept.
+  size_t omitted = 0;
+  /// In a log of dumps, the last that a failure after the passes can start
+  /// from.
+  std::optional<ExtractedReproducer> beforeLowering;
+};
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_PIPELINE_INPUT_H

@@ -1,0 +1,36 @@
+#ifndef TRI_REDUCE_PIPELINE_TESTCASE_H
+#define TRI_REDUCE_PIPELINE_TESTCASE_H
+
+#include "pipeline/Launch.h"
+#include "pipeline/Reproducer.h"
+
+namespace trireduce {
+
+/// Everything that it takes to show a failure. An oracle judges one, a search
+/// makes smaller ones, and a report describes one.
+struct TestCase {
+  TestCase withIr(std::string ir) const {
+    return {reproducer.withIr(std::move(ir)), launch};
+  }
+  TestCase withPipeline(Pipeline pipeline) const {
+    return {reproducer.withPipeline(std::move(pipeline)), launch};
+  }
+
+  /// Returns a hash that is equal for test cases that behave alike.
+  std::pair<uint64_t, uint64_t> hash() const;
+
+  /// Writes the reproducer to `path`. If that is a file, the launch goes beside
+  /// it.
+  Error write(StringRef path) const;
+
+  Reproducer reproducer;
+  /// It is set only for a kernel that is run.
+  std::optional<Launch> launch;
+};
+
+/// Returns the path of the launch file that goes with the IR at `path`.
+std::string launchPathFor(StringRef path);
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_PIPELINE_TESTCASE_H

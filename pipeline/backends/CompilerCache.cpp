@@ -1,0 +1,74 @@
+#include "pipeline/backends/CompilerCache.h"
+
+#include "pipeline/backends/Discovery.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace trireduce {
+namespace {
+
+/// Returns all that decides which compiler is opened.
+std::vector<std::string> keyOf(const CompilerChoice &choice,
+                               const Reproducer &input, CompileStage stage) {
+  // The search path decides which Triton an interpreter finds.
+  auto searchPath = input.settings.environment.find("PYTHONPATH");
+  std::vector<std::string> key = {
+      choice.python,
+      choice.opt,
+      choice.worker,
+      input.needsTriton() ? "triton" : "",
+      stage == CompileStage::Codegen ? "codegen" : "",
+      searchPath == input.settings.environment.end() ? "" : searchPath->second};
+  llvm::append_range(key, choice.optArguments);
+  llvm::append_range(key, choice.optFlags());
+  return key;
+}
+
+} // namespace
+
+Expected<std::unique_ptr<Compiler>>
+CompilerCache::open(const CompilerChoice &choice, const Reproducer &input,
+                    CompileStage stage) {
+  TritonPreload preload{.environment = input.settings.environment,
+                        .stages = stage == CompileStage::Codegen,
+                        .secondCopy = workload == Workload::OneSearch};
+  if (!choice.python.empty())
+    return openTriton(choice.python, preload);
+  if (!choice.opt.empty()) {
+    std::vector<std::string> arguments = choice.optArguments;
+    llvm::append_range(arguments, choice.optFlags());
+    return openExternal(choice.opt, arguments);
+  }
+  // A worker or a plugin may bring Triton's dialects, but not its stages.
+  bool isExtended = !choice.worker.empty() || !choice.dialectPlugins.empty() ||
+                    !choice.passPlugins.empty();
+  if (input.needsTriton() && (!isExtended || preload.stages))
+    return findTriton(preload, observer);
+  return openBuiltin(choice);
+}
+
+Expected<Compiler &> CompilerCache::get(const CompilerChoice &choice,
+                                        const Reproducer &input,
+                                        CompileStage stage) {
+  std::vector<std::string> key = keyOf(choice, input, stage);
+  std::scoped_lock lock(mutex);
+  auto [place, isNew] = entries.try_emplace(std::move(key));
+  Entry &entry = place->second;
+  if (isNew)
+    if (Error error = open(choice, input, stage).moveInto(entry.compiler))
+      entry.failure = takeReport(std::move(error));
+  if (!entry.compiler)
+    return entry.failure.toError();
+  if (isNew) {
+    const Compiler::Info &info = entry.compiler->info();
+    std::string line = "Using " + info.name +
+                       (info.path.empty() ? "" : " (" + info.path + ")");
+    if (workload == Workload::Batch)
+      observer.onDetail(line);
+    else
+      observer.onProgress(line);
+  }
+  return *entry.compiler;
+}
+
+} // namespace trireduce

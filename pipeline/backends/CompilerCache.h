@@ -1,0 +1,52 @@
+#ifndef TRI_REDUCE_PIPELINE_BACKENDS_COMPILERCACHE_H
+#define TRI_REDUCE_PIPELINE_BACKENDS_COMPILERCACHE_H
+
+#include "pipeline/Compiler.h"
+#include "support/Observer.h"
+
+#include <memory>
+#include <mutex>
+
+namespace trireduce {
+
+/// Chooses a back end for each input, and starts each compiler only once. Any
+/// thread may call it.
+class CompilerCache {
+public:
+  enum class Workload {
+    /// The compiler that is chosen is announced.
+    OneInput,
+    /// A second copy loads too, in which the search will confirm its result.
+    OneSearch,
+    /// The choice is only a detail.
+    Batch,
+  };
+
+  CompilerCache(Workload workload, Observer &observer)
+      : workload(workload), observer(observer) {}
+
+  /// Returns the compiler that `choice` names, or else one that can take
+  /// `input` as far as `stage`. It lives as long as the cache.
+  Expected<Compiler &> get(const CompilerChoice &choice,
+                           const Reproducer &input, CompileStage stage);
+
+private:
+  struct Entry {
+    std::unique_ptr<Compiler> compiler;
+    /// Why there is no compiler.
+    ErrorReport failure;
+  };
+
+  Expected<std::unique_ptr<Compiler>> open(const CompilerChoice &choice,
+                                           const Reproducer &input,
+                                           CompileStage stage);
+
+  const Workload workload;
+  Observer &observer;
+  std::mutex mutex;
+  std::map<std::vector<std::string>, Entry> entries;
+};
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_PIPELINE_BACKENDS_COMPILERCACHE_H

@@ -1,0 +1,39 @@
+#ifndef TRI_REDUCE_REDUCER_DRIVER_LOAD_H
+#define TRI_REDUCE_REDUCER_DRIVER_LOAD_H
+
+#include "oracles/diagnosis/Diagnosis.h"
+#include "pipeline/Input.h"
+#include "reducer/driver/Setup.h"
+
+namespace trireduce {
+
+/// An input that has been read, and diagnosed if it is a log.
+struct LoadedInput {
+  /// Returns the whole reproducers that may be used, in order.
+  std::vector<const ExtractedReproducer *> choices() const;
+  /// Fails if one of `outputs` is a file that a reproducer was read from.
+  Error checkNotOverwritten(ArrayRef<std::string> outputs) const;
+
+  /// What messages call it. For a file, that is its path.
+  std::string name;
+  Input input;
+  Diagnosis diagnosis;
+  /// As in `InputSource`.
+  size_t pick = 0;
+};
+
+/// Reads a file or a folder, whatever it holds. Which IR of a log is taken
+/// depends on how far `compiler` and the oracle of `setup` can go.
+Expected<LoadedInput> loadFile(StringRef path, const CompilerChoice &compiler,
+                               const Setup &setup);
+
+/// Reads an input or captures a program. The result has at least one choice;
+/// `ifNone` is the exit code if there is no reproducer at all.
+Expected<LoadedInput> load(const InputSource &source,
+                           const CompilerChoice &compiler, const Setup &setup,
+                           Observer &observer,
+                           ExitCode ifNone = ExitCode::BadInput);
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_REDUCER_DRIVER_LOAD_H

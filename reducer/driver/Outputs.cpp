@@ -1,0 +1,63 @@
+#include "reducer/driver/Outputs.h"
+
+#include "support/Files.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <set>
+
+namespace fs = llvm::sys::fs;
+
+namespace trireduce {
+
+Error checkOutputs(ArrayRef<std::string> outputs, const InputSource &source) {
+  std::set<std::string> seen;
+  for (const std::string &path : outputs) {
+    if (path.empty())
+      continue;
+    llvm::SmallString<128> absolute(path);
+    if (std::error_code error = fs::make_absolute(absolute))
+      return badInput("cannot write " + path + ": " + error.message() +
+                      ". Change to a folder that exists.");
+    llvm::sys::path::remove_dots(absolute, /*remove_dot_dot=*/true);
+    if (!seen.insert(absolute.str().str()).second)
+      return badInput("two of the results would go to " + path +
+                      ". Give each a path of its own.");
+    if (Error error = checkOutput(path, source.path))
+      return error;
+  }
+  // The files that a captured program is given are inputs too.
+  for (const std::string &word : source.command)
+    if (Error error = checkIsNoOutput(word, outputs))
+      return error;
+  return Error::success();
+}
+
+Error checkIsNoOutput(StringRef input, ArrayRef<std::string> outputs) {
+  for (const std::string &output : outputs)
+    if (!output.empty() && fs::equivalent(output, input))
+      return checkOutput(output, input);
+  return Error::success();
+}
+
+std::string defaultOutputFor(const InputSource &source) {
+  if (source.path == "-")
+    return "-";
+  std::string input = source.path;
+  if (!source.command.empty()) {
+    auto script = llvm::find_if(source.command, [](StringRef word) {
+      return word.ends_with(".py") || word.ends_with(".mlir");
+    });
+    input = script == source.command.end() ? "capture"
+                                           : llvm::sys::path::filename(*script);
+  } else if (llvm::SmallString<128> real;
+             fs::is_directory(input) && !fs::real_path(input, real)) {
+    // A folder may be called `.`, and all of its name is its stem.
+    return (real + ".reduced.mlir").str();
+  }
+  return stemOf(input) + ".reduced.mlir";
+}
+
+} // namespace trireduce

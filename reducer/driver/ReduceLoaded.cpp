@@ -1,0 +1,214 @@
+#include "reducer/driver/ReduceLoaded.h"
+
+#include "oracles/script/ScriptOracle.h"
+#include "reducer/ir/moves/MoveTable.h"
+#include "support/Files.h"
+#include "support/Interrupt.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace trireduce {
+namespace {
+
+/// Keeps a file up to date with the best result so far.
+class Checkpoint {
+public:
+  explicit Checkpoint(StringRef path) : path(path) {}
+
+  Error operator()(const TestCase &best) {
+    // A launch's arrays can be large, so they are written only now and then.
+    constexpr double secondsBetweenLaunches = 2;
+    if (isBytecode(best.reproducer.ir) ||
+        (best.launch && sinceSaved &&
+         sinceSaved->seconds() < secondsBetweenLaunches))
+      return Error::success();
+    sinceSaved.emplace();
+    if (Error error = best.write(path))
+      return badInput(
+          toString(std::move(error)) +
+          " The file holds the last result that could be written, if any.");
+    return Error::success();
+  }
+
+private:
+  std::string path;
+  std::optional<Stopwatch> sinceSaved;
+};
+
+/// A pass that another one runs, and the passes of a named pipeline, can only
+/// be isolated once they stand in the pipeline themselves.
+Expected<std::vector<Pipeline>>
+equivalentPipelines(const PreparedCase &prepared, const Baseline &baseline) {
+  const Reproducer &input = baseline.testCase.reproducer;
+  const Failure &failure = baseline.failure;
+  const std::optional<Pipeline> &expanded = prepared.resolved.expanded;
+  std::vector<Pass> passes = expanded.value_or(input.pipeline).passes();
+  auto isOuter = [&](const Pass &pass) {
+    return pass.name == failure.outerPass;
+  };
+  while (expanded && llvm::any_of(passes, isOuter) && !isOuter(passes.back()))
+    passes.pop_back();
+  std::vector<Pipeline> equivalents;
+  std::vector<Pass> inner = passes;
+  for (Pass &pass : inner)
+    if (isOuter(pass) && failure.pass != failure.outerPass) {
+      pass = {failure.pass, {}, pass.anchors};
+      equivalents.push_back(input.pipeline.withPasses(inner));
+    }
+  if (!expanded)
+    return equivalents;
+  equivalents.push_back(input.pipeline.withPasses(passes));
+  // IREE's pipelines print with passes that cannot be asked for by name.
+  for (Pipeline &pipeline : equivalents)
+    if (auto known = resolve(*prepared.compiler, input.withPipeline(pipeline)))
+      pipeline = std::move(known->pipeline);
+    else if (Error error = unlessRejected(known.takeError()))
+      return error;
+  return equivalents;
+}
+
+Expected<Baseline> findBaseline(const PreparedCase &prepared,
+                                Detector &detector) {
+  auto baseline = detector.createOracle(prepared.testCase);
+  if (!baseline)
+    return baseline.takeError();
+  if (!*baseline)
+    return makeError(
+        ExitCode::Negative,
+        detector.explainPassing(prepared.testCase, prepared.resolved));
+  return std::move(**baseline);
+}
+
+/// Describes the failure as the result shows it, which may name another place
+/// in the IR, or other values, than the input's did.
+void noteConfirmedFailure(const SearchSettings &search, OracleStage stage,
+                          ReduceResult &result) {
+  using Kind = Failure::Kind;
+  const Failure &confirmed = result.reduction.confirmedFailure;
+  std::vector<std::string> &notes = result.reduction.notes;
+  Failure &failure = result.failure;
+  if (search.match.empty() && confirmed.kind == Kind::Signal &&
+      failure.kind == Kind::Signal && !confirmed.isSameAs(failure))
+    notes.emplace_back("the crash moves within the pass from run to run, as "
+                       "after a use of freed memory");
+  if (!confirmed.pass.empty() ||
+      (confirmed && (runsProgram(stage) || !search.match.empty())))
+    failure = confirmed;
+  if (failure.file == "<input>")
+    failure.file.clear();
+  if (failure.kind == Kind::Hang)
+    notes.emplace_back(
+        "the minimum of a hang depends on the limit, which --timeout sets");
+}
+
+ReplayCommand replayCommandFor(const PreparedCase &prepared, const Setup &setup,
+                               const ReduceResult &result) {
+  ReplayCommand replay{.compiler = prepared.compiler->info(),
+                       .oracle = prepared.oracle,
+                       .device = setup.device,
+                       .settings = result.reduction.result.reproducer.settings,
+                       .needsConsent = prepared.hasSideEffect,
+                       .megabytes = result.limits.megabytes};
+  if (result.failure.kind == Failure::Kind::Hang)
+    replay.timeout = result.limits.seconds / 2;
+  return replay;
+}
+
+} // namespace
+
+Report ReduceResult::report() const {
+  Report report{reduction, failure, replay, {}, sourceFiles};
+  for (const auto &[name, value] : diagnosis.facts)
+    if (name != "kernel" && name != "inductor_metadata")
+      report.facts["In the log, " + name] = value;
+  return report;
+}
+
+Expected<ReduceResult>
+reduceLoaded(const LoadedInput &loaded, const CompilerChoice &choice,
+             const Setup &setup, const SearchSettings &search, StringRef output,
+             CompilerCache &compilers, Observer &observer) {
+  Stopwatch stopwatch;
+  auto moves = selectMoves(search.moves, search.skippedMoves);
+  if (!moves)
+    return moves.takeError();
+  Preparer preparer(loaded, choice, setup, compilers, observer);
+  bool usesScript = !search.script.empty();
+  auto prepared =
+      usesScript ? preparer.prepareForScript() : preparer.prepareFailing();
+  if (!prepared)
+    return prepared.takeError();
+  prepared->warnOfDifferences(observer);
+  if (prepared->testCase.launch && !output.empty())
+    if (Error error =
+            prepared->testCase.launch->checkOutputStem(stemOf(output)))
+      return error;
+
+  DetectorContext context = preparer.contextFor(*prepared);
+  context.match = search.match;
+  context.jobs = search.jobs;
+  auto detector = prepared->oracle->createDetector(context);
+  if (!detector)
+    return detector.takeError();
+  auto baseline = usesScript ? createScriptOracle(context, search.script,
+                                                  prepared->testCase)
+                             : findBaseline(*prepared, **detector);
+  if (!baseline)
+    return baseline.takeError();
+  if (baseline->failure)
+    observer.onProgress("Found: " + baseline->failure.headline());
+  std::string difference =
+      explainDifference(loaded.diagnosis.lead(), baseline->failure);
+  if (!difference.empty())
+    observer.onWarning(difference);
+  if (baseline->rate)
+    observer.onWarning(
+        "the input is flaky: it " + baseline->rate->describe() +
+        ". The result has to fail repeatedly, in new processes.");
+
+  ReductionSettings settings{
+      .moves = std::move(*moves),
+      .stage = context.stage,
+      .jobs = search.jobs,
+      .megabytes = setup.limits.megabytes,
+      .passesOnly = search.passesOnly,
+      .keepsSideFailures = search.keepsSideFailures && !search.passesOnly,
+      .isStrict = search.isStrict,
+      .shouldStop = [&] {
+        return wasInterrupted() ||
+               (search.maxSeconds && stopwatch.seconds() > *search.maxSeconds);
+      }};
+  if (!output.empty() && !search.passesOnly)
+    settings.onBest = Checkpoint(output);
+  if (!runsProgram(context.stage))
+    if (Error error = equivalentPipelines(*prepared, *baseline)
+                          .moveInto(settings.equivalentPipelines))
+      return error;
+  auto reduction = reduceIr(*prepared->compiler, *baseline, settings, observer);
+  if (!reduction)
+    return reduction.takeError();
+
+  ReduceResult result{
+      .reduction = std::move(*reduction),
+      .failure = baseline->failure,
+      .diagnosis = loaded.diagnosis,
+      .sourceFiles = prepared->source->provenance.sourceFiles,
+      .limits = {baseline->oracle->timeLimit(), setup.limits.megabytes},
+      .skippedPasses = prepared->resolved.unknownPasses,
+      .inputRate = baseline->rate};
+  // The result stands without its rate.
+  if (baseline->rate && !result.reduction.stoppedEarly)
+    if (Error error =
+            unlessInterrupted(baseline->measureRate(result.reduction.result)
+                                  .moveInto(result.resultRate)))
+      observer.onWarning("the result's rate is not measured: " +
+                         toString(std::move(error)));
+  if (!difference.empty())
+    result.reduction.notes.push_back(difference);
+  noteConfirmedFailure(search, context.stage, result);
+  result.replay = replayCommandFor(*prepared, setup, result);
+  result.seconds = stopwatch.seconds();
+  return result;
+}
+
+} // namespace trireduce

@@ -1,0 +1,63 @@
+#ifndef TRI_REDUCE_REDUCER_DRIVER_REDUCELOADED_H
+#define TRI_REDUCE_REDUCER_DRIVER_REDUCELOADED_H
+
+#include "reducer/driver/Prepare.h"
+#include "reducer/report/Report.h"
+
+namespace trireduce {
+
+/// What a search keeps, and how it goes about that.
+struct SearchSettings {
+  /// Each of these, if it is not empty, replaces the oracle's own condition: a
+  /// regular expression for what the compiler says, or a script.
+  std::string match, script;
+  /// The names of the moves to use, or none for all, and of those to leave out.
+  std::vector<std::string> moves, skippedMoves;
+  /// Stops after the passes, and leaves the IR as it is written.
+  bool passesOnly = false;
+  bool keepsSideFailures = true;
+  /// Ends with an error at the first candidate that the compiler refuses.
+  bool isStrict = false;
+  unsigned jobs = 1;
+  /// The search then stops with the best result so far.
+  std::optional<double> maxSeconds;
+};
+
+struct SavedSideFailure {
+  std::string path;
+  Failure failure;
+  bool lacksPasses = false;
+};
+
+struct ReduceResult {
+  /// The report refers to this result.
+  Report report() const;
+
+  Reduction reduction;
+  /// It is empty under a condition of the user's that needs no failure.
+  Failure failure;
+  ReplayCommand replay;
+  /// What the input says, if it is a log.
+  Diagnosis diagnosis;
+  /// The source files of the program that the user ran, if any.
+  std::set<std::string> sourceFiles;
+  /// The limits that a trial had at the end.
+  Limits limits;
+  std::vector<std::string> skippedPasses;
+  /// These are measured only if the input is flaky.
+  std::optional<FailureRate> inputRate, resultRate;
+  std::vector<SavedSideFailure> savedSideFailures;
+  double seconds = 0;
+};
+
+/// Finds the failure of a loaded input, and reduces it. `output` is the file
+/// that the result will go to, if any. Unless only the passes are reduced, that
+/// file always holds the best result so far.
+Expected<ReduceResult>
+reduceLoaded(const LoadedInput &loaded, const CompilerChoice &choice,
+             const Setup &setup, const SearchSettings &search, StringRef output,
+             CompilerCache &compilers, Observer &observer);
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_REDUCER_DRIVER_REDUCELOADED_H

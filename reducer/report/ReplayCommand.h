@@ -1,0 +1,34 @@
+#ifndef TRI_REDUCE_REDUCER_REPORT_REPLAYCOMMAND_H
+#define TRI_REDUCE_REDUCER_REPORT_REPLAYCOMMAND_H
+
+#include "oracles/Detector.h"
+
+namespace trireduce {
+
+/// All that it takes to replay a result, besides its files. Every command that
+/// is shown for doing so is built from this.
+struct ReplayCommand {
+  /// Returns the command of tri-reduce for the file at `path`, on this machine.
+  std::string forFile(StringRef path) const;
+  /// Returns that command for `reduced.mlir`, without what only this machine
+  /// has.
+  std::string forReport() const;
+  /// Returns shell commands for `reduced.mlir`, whose IR is `ir`, that need
+  /// only the compiler.
+  std::string withCompilerAlone(StringRef ir) const;
+  /// Returns "NAME=VALUE" for each variable that another machine needs too.
+  std::vector<std::string> portableEnvironment() const;
+
+  Compiler::Info compiler;
+  const OracleKind *oracle = nullptr;
+  DeviceKind device = DeviceKind::Cpu;
+  CompileSettings settings;
+  bool needsConsent = false;
+  /// It is set for a hang, which has to outlast it.
+  std::optional<double> timeout;
+  size_t megabytes = Limits().megabytes;
+};
+
+} // namespace trireduce
+
+#endif // TRI_REDUCE_REDUCER_REPORT_REPLAYCOMMAND_H
