@@ -29,8 +29,8 @@ Expected<std::string> readFile(StringRef path);
 /// Replaces `path` atomically, or writes to stdout for `-`.
 Error writeFile(StringRef path, StringRef bytes);
 
-/// Whether `path` is stdout, a device or a pipe, and so cannot be written
-/// again.
+/// Returns whether `path` is stdout, a device or a pipe, and so cannot be
+/// written again.
 bool isStream(StringRef path);
 
 /// Fails unless `output` can be written and is another file than `input`.

@@ -23,7 +23,7 @@ private:
 
 /// The resource limits for one run of a child process.
 struct Limits {
-  /// The time limit. Time spent waiting for a core is not counted, so that a
+  /// Time spent waiting for a core is not counted, so that a
   /// busy machine does not turn a trial into a hang.
   double seconds = std::numeric_limits<double>::infinity();
   /// The limit on the resident memory of the child and its descendants, plus

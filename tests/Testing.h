@@ -30,10 +30,10 @@ std::string errorOf(Expected<T> expected) {
   return takeReport(expected.takeError()).message;
 }
 
-/// The path of a file in the checkout.
+/// Returns the path of a file in the checkout.
 std::string sourcePath(const Twine &relative);
 
-/// The real compiler for `ir`: the built-in MLIR, or the pinned Triton.
+/// Returns the real compiler for `ir`: the built-in MLIR, or the pinned Triton.
 Compiler &compilerFor(StringRef ir);
 
 } // namespace trireduce

@@ -1,4 +1,4 @@
-/// `tri-reduce bisect`.
+/// Implements `tri-reduce bisect`.
 
 #include "reducer/driver/Reduce.h"
 #include "tools/CommonFlags.h"

@@ -1,5 +1,5 @@
-/// `tri-reduce completion`. The scripts come from the table of commands, so
-/// they cannot fall behind it.
+/// Implements `tri-reduce completion`. The scripts come from the table of
+/// commands, so they cannot fall behind it.
 
 #include "support/Strings.h"
 #include "tools/Subcommands.h"

@@ -1,4 +1,4 @@
-/// `tri-reduce doctor`.
+/// Implements `tri-reduce doctor`.
 
 #include "reducer/driver/Doctor.h"
 

@@ -1,4 +1,4 @@
-/// `tri-reduce extract`.
+/// Implements `tri-reduce extract`.
 
 #include "reducer/driver/Extract.h"
 

@@ -1,4 +1,4 @@
-/// `tri-reduce fuzz`.
+/// Implements `tri-reduce fuzz`.
 
 #include "corpus/fuzz/Campaign.h"
 #include "support/Interrupt.h"

@@ -1,4 +1,4 @@
-/// `tri-reduce status`, `mark` and `merge`, which need no compiler.
+/// Implements `tri-reduce status`, `mark` and `merge`, which need no compiler.
 
 #include "tools/CommonFlags.h"
 #include "tools/Describe.h"

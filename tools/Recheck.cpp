@@ -1,4 +1,4 @@
-/// `tri-reduce recheck`.
+/// Implements `tri-reduce recheck`.
 
 #include "corpus/triage/Recheck.h"
 

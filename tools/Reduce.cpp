@@ -1,4 +1,4 @@
-/// `tri-reduce INPUT`, the default command.
+/// Implements `tri-reduce INPUT`, the default command.
 
 #include "reducer/driver/Reduce.h"
 

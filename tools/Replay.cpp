@@ -1,4 +1,4 @@
-/// `tri-reduce replay`.
+/// Implements `tri-reduce replay`.
 
 #include "reducer/driver/Replay.h"
 

@@ -1,4 +1,4 @@
-/// `tri-reduce run`.
+/// Implements `tri-reduce run`.
 
 #include "reducer/driver/Run.h"
 

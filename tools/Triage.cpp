@@ -1,4 +1,4 @@
-/// `tri-reduce triage`.
+/// Implements `tri-reduce triage`.
 
 #include "corpus/triage/Triage.h"
 

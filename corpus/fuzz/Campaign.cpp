@@ -74,6 +74,9 @@ public:
     auto summary = publish(intake->store, request.store, observer);
     if (!summary)
       return summary.takeError();
+    if (intake->shortage)
+      return withContext("some failures were not stored",
+                         intake->shortage->toError());
     return FuzzResult{std::move(*summary), counts};
   }
 
@@ -164,7 +167,9 @@ private:
     for (const ExtractedReproducer &seed : seeds)
       if (Error error = addSeed(compiler, fuzzer, seed.reproducer)) {
         ErrorReport why = takeReport(std::move(error));
-        if (isMachinesFault(why) || why.code == ExitCode::Interrupted)
+        if (why.code == ExitCode::Interrupted && !wasInterrupted())
+          why.message = "the time ended before it was read";
+        else if (isMachinesFault(why) || why.code == ExitCode::Interrupted)
           return why.toError();
         observer.onWarning(seed.origin + " is no seed: " + why.message);
         ++refused;

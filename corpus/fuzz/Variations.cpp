@@ -73,7 +73,8 @@ void changeAttribute(Mutator &m) {
         " : " + type.str();
 }
 
-/// What a user's `tl.range` asks for, and what the JIT says of an argument.
+/// Changes what a user's `tl.range` asks for, and what the JIT says of an
+/// argument.
 void changeHints(Mutator &m) {
   OpId loop = m.at, function = scopeOf(m.module, m.at);
   while (loop && m.module[loop].name() != "scf.for")

@@ -1,4 +1,5 @@
 #include "corpus/store/Pages.h"
+#include "support/Escape.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -114,7 +115,8 @@ std::string details(const Bucket &bucket) {
   if (StringRef pass = bucket.first.pass; !pass.empty())
     text += "In <code>" + escaped(pass) + "</code>. ";
   text += formatv("First seen {0} in <code>{1}</code>, and last {2}.",
-                  formatTime(bucket.firstSeen), escaped(bucket.first.path),
+                  formatTime(bucket.firstSeen),
+                  escaped(escapeLine(bucket.first.path)),
                   formatTime(bucket.lastSeen));
   if (isWebUrl(bucket.url))
     text += formatv(R"( Known as <a href="{0}">{0}</a>.)", escaped(bucket.url));

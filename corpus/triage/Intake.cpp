@@ -104,12 +104,17 @@ Expected<std::string> Intake::bucketFor(const TriagedInput &input,
       /*output=*/"", compilers, details);
   if (result.errorIsA<Interruption>())
     return result.takeError();
-  left = result ? 0 : std::max(left - 1, 0);
   if (!result) {
-    observer.onWarning(loaded.name + " is not reduced: " +
-                       takeReport(result.takeError()).message);
+    ErrorReport why = takeReport(result.takeError());
+    observer.onWarning(loaded.name + " is not reduced: " + why.message);
+    if (isMachinesFault(why)) {
+      shortage = why;
+      return noBucket.str();
+    }
+    left = std::max(left - 1, 0);
     return reducedBefore[hash] = bucket;
   }
+  left = 0;
   if (wasInterrupted())
     return interrupted();
   // Half a reduction depends on the clock, and so cannot name a bucket.
@@ -127,8 +132,13 @@ Expected<std::string> Intake::bucketFor(const TriagedInput &input,
 
 Expected<std::string> Intake::add(const TriagedInput &input, StringRef key,
                                   std::optional<double> secondsLeft) {
-  if (isMachinesFault(input.error))
+  if (isMachinesFault(input.error)) {
+    shortage = input.error;
     return noBucket.str();
+  }
+  for (const BatchReplay &attempt : input.replays)
+    if (isMachinesFault(attempt.error))
+      shortage = attempt.error;
   const BatchReplay *replay = input.failing();
   Problem problem =
       replay ? Problem::of(replay->failure) : input.loaded.diagnosis.lead();

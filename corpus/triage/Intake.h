@@ -24,6 +24,8 @@ public:
                             std::optional<double> secondsLeft = {});
 
   const Store store;
+  /// What the machine lacked for an input that was therefore not recorded.
+  std::optional<ErrorReport> shortage;
 
 private:
   Intake(Store store, const BatchSettings &settings, CompilerCache &compilers,

@@ -54,9 +54,11 @@ public:
     if (wasInterrupted())
       return interrupted();
     if (!intake)
-      return TriageResult{.isComplete = !shortage};
+      return TriageResult();
+    const std::optional<ErrorReport> &shortage = intake->shortage;
     if (shortage)
-      observer.onWarning("some inputs were not replayed: " + shortage->message);
+      observer.onWarning("some inputs were not replayed or not reduced: " +
+                         shortage->message);
     auto summary = publish(intake->store, request.store, observer);
     if (!summary)
       return summary.takeError();
@@ -104,11 +106,6 @@ private:
       return item.error->toError();
     if (input.error && files.size() == 1 && !intake)
       return input.error->toError();
-    if (isMachinesFault(input.error))
-      shortage = input.error;
-    for (const BatchReplay &replay : input.replays)
-      if (isMachinesFault(replay.error))
-        shortage = replay.error;
     if (intake && !entry.seenBefore) {
       if (Error error = intake->add(input, item.key).moveInto(entry.bucket))
         return error;
@@ -130,8 +127,7 @@ private:
   const llvm::function_ref<void(const TriageEntry &)> onEntry;
   CompilerCache compilers;
   std::optional<Intake> intake;
-  /// What the machine lacked for some input, if anything.
-  std::optional<ErrorReport> shortage;
+
   size_t taken = 0;
 };
 

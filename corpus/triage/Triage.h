@@ -28,7 +28,8 @@ struct TriageEntry {
 struct TriageResult {
   /// It is set if there is a store.
   std::optional<StoreSummary> store;
-  /// It is false if the machine lacked something that an input needed.
+  /// It is false if the store lacks an input because the machine lacked
+  /// something. Without a store, each entry has its own error.
   bool isComplete = true;
 };
 

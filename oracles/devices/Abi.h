@@ -63,8 +63,8 @@ enum class Trap : int64_t {
   Unsupported
 };
 
-/// The declarations through which kernels call the runtime. The functions are
-/// defined in worker/KernelRuntime.cpp.
+/// Returns the declarations through which kernels call the runtime. The
+/// functions are defined in worker/KernelRuntime.cpp.
 constexpr const char *declarations = R"(
 func.func private @triLoad(i64, i64, i64, !llvm.ptr)
 func.func private @triStore(i64, i64, i64, !llvm.ptr)

@@ -65,11 +65,12 @@ Error explainFailedStart(const CompilerChoice &choice, const ErrorReport &why) {
 
 class BuiltinCompiler : public Compiler {
 public:
-  explicit BuiltinCompiler(Command command) : pool(std::move(command)) {}
+  explicit BuiltinCompiler(std::vector<std::string> arguments)
+      : pools(std::move(arguments)) {}
 
   Error connect(const CompilerChoice &choice) {
     std::string own = llvm::sys::path::filename(choice.worker).str();
-    auto result = pool.query<Hello>(json::Object{{"op", "hello"}});
+    auto result = pools.under({}).query<Hello>(json::Object{{"op", "hello"}});
     if (!result)
       return explainFailedStart(choice, takeReport(result.takeError()));
     if (!result->reply)
@@ -96,24 +97,23 @@ public:
   const Info &info() const override { return about; }
 
   Expected<BuiltPipeline> build(StringRef pipeline,
-                                const Reproducer & /*context*/) override {
-    return pool.build(
-        json::Object{{"op", "build"}, {"pipeline", jsonText(pipeline)}});
+                                const Reproducer &context) override {
+    return pools.under(context.settings)
+        .build(json::Object{{"op", "build"}, {"pipeline", jsonText(pipeline)}});
   }
 
-  /// MLIR reads no variables and has no stages, so the settings do not matter.
   Expected<Outcome> run(const Job &job, const Limits &limits) override {
     assertInvariant(job.stopAfter != CompileStage::Codegen,
                     "only a Triton is asked for code");
-    return pool.run(
-        toJson(MlirRunRequest{CommonRunKeys::of(job), job.pipeline().str(),
-                              job.pipeline().verifyEach,
-                              about.choice.allowUnregistered}),
-        job.input.ir, job.isolation, limits);
+    return pools.under(job.input.settings)
+        .run(toJson(MlirRunRequest{CommonRunKeys::of(job), job.pipeline().str(),
+                                   job.pipeline().verifyEach,
+                                   about.choice.allowUnregistered}),
+             job.input.ir, job.isolation, limits);
   }
 
 private:
-  WorkerPool pool;
+  WorkerPools pools;
   Info about;
 };
 
@@ -125,9 +125,9 @@ Expected<std::unique_ptr<Compiler>> openBuiltin(const CompilerChoice &choice) {
                     : findProgram(choice.worker).value_or(choice.worker);
   if (!worker)
     return worker.takeError();
-  Command command{{*worker, protocol::serveFlag}};
-  llvm::append_range(command.arguments, choice.optFlags());
-  auto compiler = std::make_unique<BuiltinCompiler>(std::move(command));
+  std::vector<std::string> arguments = {*worker, protocol::serveFlag};
+  llvm::append_range(arguments, choice.optFlags());
+  auto compiler = std::make_unique<BuiltinCompiler>(std::move(arguments));
   if (Error error = compiler->connect(choice))
     return error;
   return compiler;

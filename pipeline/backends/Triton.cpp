@@ -10,8 +10,6 @@
 namespace trireduce {
 namespace {
 
-using Environment = std::map<std::string, std::string>;
-
 /// Returns the "gfx942" of "hip:gfx942".
 std::string archOf(StringRef target) { return target.split(':').second.str(); }
 
@@ -104,17 +102,17 @@ struct Hello {
 
 class TritonCompiler : public Compiler {
 public:
-  explicit TritonCompiler(std::vector<std::string> arguments)
-      : arguments(std::move(arguments)),
-        about{.path = this->arguments[0],
-              .choice = {.python = this->arguments[0]},
+  explicit TritonCompiler(const std::vector<std::string> &arguments)
+      : pools(arguments),
+        about{.path = arguments[0],
+              .choice = {.python = arguments[0]},
               .optCommand = {"triton-opt", "--run-reproducer"},
               .knowsOptionDefaults = false,
               .runsPassesApart = true,
               .hasTritonStages = true} {}
 
   Error connect(const TritonPreload &preload) {
-    WorkerPool &pool = poolFor(preload.environment);
+    WorkerPool &pool = pools.under({.environment = preload.environment});
     if (preload.secondCopy)
       if (Error error = pool.prepareFresh())
         return error;
@@ -134,7 +132,7 @@ public:
     auto pipeline = Pipeline::parse(text);
     if (!pipeline)
       return BuiltPipeline{false, toString(pipeline.takeError())};
-    return poolFor(context.settings.environment)
+    return pools.under(context.settings)
         .build(toJson(BuildRequest{PassCalls::of(*pipeline, context.ir)}));
   }
 
@@ -145,7 +143,7 @@ public:
     if (job.stopAfter == CompileStage::Codegen)
       request.stages = Stages::after(job.input);
     auto outcome =
-        poolFor(job.input.settings.environment)
+        pools.under(job.input.settings)
             .run(toJson(request), job.input.ir, job.isolation, limits);
     // Before 3.4, the bindings cannot print without locations.
     if (outcome && job.print != Form::Binary && !job.printLocations &&
@@ -156,7 +154,7 @@ public:
 
   Expected<Pipeline> remainingStages(const Reproducer &start) override {
     auto result =
-        poolFor(start.settings.environment)
+        pools.under(start.settings)
             .query<PipelineReply>(
                 json::Object{{"op", "stages"},
                              {"stages", toJson(Stages::after(start))}},
@@ -183,18 +181,8 @@ public:
   }
 
 private:
-  /// Triton reads some variables as it loads, so each environment has a fork
-  /// server of its own.
-  WorkerPool &poolFor(const Environment &environment) {
-    std::scoped_lock lock(mutex);
-    return pools.try_emplace(environment, Command{arguments, environment})
-        .first->second;
-  }
-
-  const std::vector<std::string> arguments;
+  WorkerPools pools;
   Info about;
-  std::mutex mutex;
-  std::map<Environment, WorkerPool> pools;
 };
 
 } // namespace
@@ -217,7 +205,7 @@ Expected<std::unique_ptr<Compiler>> openTriton(StringRef python,
   std::vector<std::string> arguments = {*path, *script};
   if (preload.stages)
     arguments.emplace_back("--preload-stages");
-  auto compiler = std::make_unique<TritonCompiler>(std::move(arguments));
+  auto compiler = std::make_unique<TritonCompiler>(arguments);
   if (Error error = compiler->connect(preload)) {
     ErrorReport report = takeReport(std::move(error));
     return makeError(report.code,

@@ -133,11 +133,16 @@ Expected<WorkerPool::Exchange> WorkerPool::ask(Isolation isolation,
   // of the request, unless it happens each time.
   for (int retries = 3;; --retries) {
     auto worker = take(isolation);
-    if (!worker && (retries == 0 || !hasWorked || wasInterrupted()))
-      return worker.takeError();
     if (!worker) {
-      // The last attempt returns its error.
+      bool givesUp = retries == 0 || !hasWorked;
+      if (givesUp && !wasInterrupted())
+        return worker.takeError();
+      // The last attempt returns its error. After a signal there is none to
+      // tell of: a job that is cancelled has all of its processes killed.
       llvm::consumeError(worker.takeError());
+      if (wasInterrupted() &&
+          (givesUp || (limits.cancelled && limits.cancelled())))
+        return interrupted();
       std::scoped_lock lock(mutex);
       warmServer.reset();
       continue;
@@ -201,6 +206,14 @@ Expected<std::unique_ptr<Worker>> WorkerPool::take(Isolation isolation) {
 void WorkerPool::putBack(std::unique_ptr<Worker> worker) {
   std::scoped_lock lock(mutex);
   idle.push_back(std::move(worker));
+}
+
+WorkerPool &WorkerPools::under(const CompileSettings &settings) {
+  std::scoped_lock lock(mutex);
+  return pools
+      .try_emplace(settings.environment,
+                   Command{arguments, settings.environment})
+      .first->second;
 }
 
 } // namespace trireduce

@@ -108,6 +108,21 @@ private:
   std::vector<std::unique_ptr<Worker>> idle;
 };
 
+/// The pools of one program. A compiler reads some variables as it loads, so
+/// each environment has a fork server of its own.
+class WorkerPools {
+public:
+  explicit WorkerPools(std::vector<std::string> arguments)
+      : arguments(std::move(arguments)) {}
+
+  WorkerPool &under(const CompileSettings &settings);
+
+private:
+  const std::vector<std::string> arguments;
+  std::mutex mutex;
+  std::map<std::map<std::string, std::string>, WorkerPool> pools;
+};
+
 } // namespace trireduce
 
 #endif // TRI_REDUCE_PIPELINE_BACKENDS_WORKERPOOL_H

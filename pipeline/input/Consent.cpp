@@ -12,11 +12,19 @@ namespace {
 /// How many pipelines may lie within each other's options.
 constexpr unsigned maxDepth = 8;
 
-/// Returns whether every version of MLIR reads `value` as we do: it holds no
-/// character that groups, quotes, separates or assigns.
-bool isPlain(StringRef value) {
-  static const Regex special = R"([\x00-\x20\x7f{}"'=])";
-  return !special.matches(value);
+/// Returns whether some version of MLIR may read options out of `value`. An
+/// option gets a value only from `=`, and versions differ on control
+/// characters.
+bool mayHideOptions(StringRef value) {
+  static const Regex special = R"([\x00-\x1f\x7f=])";
+  return special.matches(value);
+}
+
+/// Returns whether `option` is named after a file, a folder or a program.
+bool hasActingName(const PassOption &option) {
+  static const Regex acting =
+      R"(^(?:o|out|output)$|(?:^|[-_.])(?:files?|filenames?|paths?|dirs?|directory|folder|tool|toolkit|command|cmd|exec|script|program|plugins?|opts)(?:$|[-_.]))";
+  return acting.matches(option.name);
 }
 
 /// Returns the value of `option` without the one pair of braces or quotes that
@@ -42,14 +50,11 @@ std::string unreadable(const Pass &pass, const PassOption &option) {
 
 /// Judges one option by itself, without what may be nested in its value.
 SideEffect judge(const Pass &pass, const PassOption &option) {
-  static const Regex
-      wellFormed = R"(^[\w.-]+$)",
-      acting =
-          R"(^(?:o|out|output)$|(?:^|[-_.])(?:files?|filenames?|paths?|dirs?|directory|folder|tool|toolkit|command|cmd|exec|script|program|plugins?|opts)(?:$|[-_.]))";
+  static const Regex wellFormed = R"(^[\w.-]+$)";
   if (!wellFormed.matches(option.name))
     return unreadable(pass, option);
   StringRef value = valueOf(option);
-  if (value.contains('/') || (!value.empty() && acting.matches(option.name)))
+  if (value.contains('/') || (!value.empty() && hasActingName(option)))
     return describe(pass, option) + ", which may write a file or run a program";
   return std::nullopt;
 }
@@ -115,11 +120,6 @@ public:
   }
 
 private:
-  /// Blanks alone cannot set an option.
-  static bool mayHideOptions(StringRef value) {
-    return !isPlain(replaceAll(value, " ", ""));
-  }
-
   /// Returns nothing if the compiler refuses `text`, or prints it in a way that
   /// does not parse back.
   Expected<std::optional<Pipeline>> parsedByCompiler(StringRef text) {
@@ -130,11 +130,12 @@ private:
   }
 
   /// With no reading by the compiler, only options that can be read in no other
-  /// way than ours are allowed.
+  /// way than ours are allowed. MLIR fills an empty value with the next word.
   static SideEffect judgeUnparsed(const Pipeline &written) {
     for (const Pass &pass : written.passes())
       for (const PassOption &option : pass.options)
-        if (!isPlain(valueOf(option)))
+        if (mayHideOptions(valueOf(option)) ||
+            (option.value && hasActingName(option)))
           return unreadable(pass, option);
     return std::nullopt;
   }
@@ -181,9 +182,14 @@ private:
 SideEffect findWrittenSideEffect(const Reproducer &input) {
   if (SideEffect effect = judgeAsWritten(input.pipeline))
     return effect;
+  std::string ir = unescaped(input.ir);
+  // A GPU target can hold `ptxas-cmd-options`.
+  if (StringRef(ir).contains("cmd-options"))
+    return "the input's IR holds a command line for a tool, which may write a "
+           "file";
   // A script can compute a pass's options, so there is no telling what they
   // are.
-  if (StringRef(unescaped(input.ir)).contains("apply_registered_pass"))
+  if (StringRef(ir).contains("apply_registered_pass"))
     return "the input's transform script runs passes, which may write a file "
            "or run a program";
   return std::nullopt;

@@ -27,7 +27,7 @@ void forEachSymbolName(const Op &op,
       });
 }
 
-/// The terminator of a region that has one block.
+/// Returns the terminator of a region that has one block.
 OpId yieldOf(const Module &module, OpId op, unsigned region) {
   const Region &blocks = module[op].regions[region];
   return blocks.size() == 1 ? module[blocks[0]].last : OpId();

@@ -7,11 +7,11 @@ namespace trireduce {
 
 /// A compiler or a device that was looked for.
 struct Component {
-  /// "builtin", "triton", "opt" or "device".
+  /// It is "builtin", "triton", "opt" or "device".
   std::string kind;
   std::string name, path;
   bool found = true;
-  /// How to use it, or how to get it.
+  /// Says how to use it, or how to get it.
   std::string detail;
 };
 

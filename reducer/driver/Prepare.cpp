@@ -56,6 +56,9 @@ Preparer::compilerFor(const ExtractedReproducer &extracted) {
   auto reproducer = asRequested(extracted);
   if (!reproducer)
     return reproducer.takeError();
+  // Other passes than the input's own still run on the input's compiler.
+  if (extracted.reproducer.needsTriton())
+    reproducer->pipeline = extracted.reproducer.pipeline;
   CompileStage stage = compileStageOf(oracleOf(extracted).stage);
   if (stage == CompileStage::Codegen) {
     if (!chosen.opt.empty() ||
@@ -212,35 +215,42 @@ Expected<PreparedCase> Preparer::prepareFailing() {
   assertInvariant(!choices.empty(), "an input that is prepared has a choice");
   if (choices.size() == 1)
     return announced(prepare(*choices[0]));
-  std::vector<std::string> unchecked;
-  auto warnOfUnchecked = [&] {
-    if (!unchecked.empty())
-      observer.onWarning(countOf(unchecked.size(), "reproducer") +
-                         " could not be replayed; -v says why for each. The "
-                         "first is " +
-                         unchecked[0]);
-  };
+  // An input passes only if all of its reproducers do. So if none fails, the
+  // answer is that of the first which was not replayed whole.
+  const ExtractedReproducer *doubtful = nullptr;
+  std::vector<ErrorReport> errors;
   for (const ExtractedReproducer *extracted : choices) {
     auto prepared = prepare(*extracted);
     auto failure = prepared ? detect(*prepared) : prepared.takeError();
     if (failure.errorIsA<Interruption>())
       return failure.takeError();
-    if (failure && failure->isInPipeline()) {
-      warnOfUnchecked();
+    if (!failure) {
+      errors.push_back(
+          takeReport(withContext(extracted->origin, failure.takeError())));
+      observer.onDetail("Passing over " + errors.back().message);
+      continue;
+    }
+    if (failure->isInPipeline()) {
+      if (!errors.empty())
+        observer.onWarning(countOf(errors.size(), "reproducer") +
+                           " could not be replayed; -v says why for each. The "
+                           "first is " +
+                           errors[0].message);
       observer.onProgress("Taking the first that fails: " + extracted->origin);
       return announced(std::move(prepared));
     }
-    bool passes = failure && !*failure;
-    std::string line = extracted->origin + ": " +
-                       (!failure ? takeReport(failure.takeError()).message
-                        : passes ? "it passes"
-                                 : failure->headline());
-    observer.onDetail("Passing over " + line);
-    if (!passes)
-      unchecked.push_back(line);
+    observer.onDetail("Passing over " + extracted->origin + ": " +
+                      (*failure ? failure->headline() : "it passes"));
+    if (!doubtful && (*failure || !prepared->resolved.unknownPasses.empty()))
+      doubtful = extracted;
   }
-  warnOfUnchecked();
-  return announced(prepare(*choices[0]));
+  if (errors.empty())
+    return announced(prepare(doubtful ? *doubtful : *choices[0]));
+  errors[0].notes.push_back(
+      "Of " + countOf(choices.size(), "reproducer") + ", " +
+      std::to_string(errors.size()) +
+      " could not be replayed, and no other fails. Choose one with --pick.");
+  return errors[0].toError();
 }
 
 Expected<PreparedCase> Preparer::prepareForScript() {

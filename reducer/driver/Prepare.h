@@ -30,7 +30,8 @@ public:
       : loaded(loaded), choice(choice), setup(setup), compilers(compilers),
         observer(observer) {}
 
-  /// Prepares the first of the input's choices that fails, or else the first.
+  /// Prepares the first of the input's choices that fails, or else one that
+  /// passes. It is an error if none fails and some cannot be replayed.
   Expected<PreparedCase> prepareFailing();
   /// Prepares the first choice for a script of the user's, which may run passes
   /// that our compiler lacks.

@@ -32,8 +32,8 @@ struct Draft : ir::Editor {
   std::vector<Pass> passes;
 };
 
-/// One change. It names what it changes by id, and may find that an earlier
-/// edit of its batch has already removed that.
+/// An edit is one change. It names what it changes by id, and may find that an
+/// earlier edit of its batch has already removed that.
 using Edit = std::function<void(Draft &)>;
 using Edits = EditList<Edit>;
 

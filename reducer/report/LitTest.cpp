@@ -37,7 +37,7 @@ std::string Report::litTest() const {
     arguments.emplace_back("--verify-each=false");
 
   std::string text = "// RUN: " + anonymized(asRunLine(tool)) + " %s " +
-                     asRunLine(arguments) + " | FileCheck %s\n\n";
+                     anonymized(asRunLine(arguments)) + " | FileCheck %s\n\n";
   if (failure)
     text += "// This failed with: " +
             withoutDirectives(escapeLine(anonymized(failure.headline()))) +

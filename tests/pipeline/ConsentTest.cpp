@@ -41,9 +41,20 @@ TEST(Consent, GoesByWhatTheCompilerMakesOfAnOption) {
 
 TEST(Consent, WithNoReadingByTheCompilerOnlyPlainOptionsAreAllowed) {
   OddCompiler compiler({});
-  EXPECT_EQ(sideEffectOf(compiler, "p{a=1 b=x,y c}"), "");
+  EXPECT_EQ(sideEffectOf(compiler, "p{a=1 b=x,y c d={1, 2}}"), "");
+  EXPECT_THAT(sideEffectOf(compiler, "p{filename= tag}"),
+              HasSubstr("cannot be read"));
   EXPECT_THAT(sideEffectOf(compiler, "p{a={q{b=1}}}"),
               HasSubstr("cannot be read"));
+}
+
+TEST(Consent, ATargetsCommandLineForPtxasNeedsIt) {
+  std::string ir =
+      R"(gpu.module @k [#nvvm.target<flags = {"ptxas-cmd\2Doptions" = ["-o", "x"]}>] {})";
+  EXPECT_THAT(
+      findWrittenSideEffect(testCaseOf(ir, "gpu-module-to-binary").reproducer)
+          .value_or(""),
+      HasSubstr("command line"));
 }
 
 TEST(Consent, TheRealCompilerReadsNestedPipelinesToAnyDepth) {
@@ -59,6 +70,10 @@ TEST(Consent, TheRealCompilerReadsNestedPipelinesToAnyDepth) {
       "");
   EXPECT_EQ(sideEffectOf(compiler, "snapshot-op-locations{tag={two words}}"),
             "");
+  EXPECT_EQ(
+      sideEffectOf(compiler,
+                   "canonicalize{disable-patterns={(anonymous namespace)::X}}"),
+      "");
   // We split this into two harmless options, where MLIR reads a file called
   // `tag`.
   EXPECT_THAT(

@@ -19,7 +19,14 @@ TEST(Anonymize, NoFolderOfAPathSurvivesWhereverTheNameStands) {
          "--worker .../bin/toy-reduce"},
         {"file:///data/alex/k.py", "file://.../k.py"},
         {"/tmp/torchinductor_alex/ab/c.py", ".../c.py"},
-        {"../users/alex/k.py", "../users/user/k.py"},
+        {"x/users/alex/k.py", "x/users/user/k.py"},
+        {"cc -I/data/alex/inc @/data/alex/r.txt", "cc -I... @.../r.txt"},
+        {"../../data/alex/k.py ~alex/j.py", ".../k.py .../j.py"},
+        {R"("//nas/alex/k.py")", R"(".../k.py")"},
+        {R"("at\0A/data/alex/k.py")", R"("at\0A.../k.py")"},
+        {"/data/llvm-project/alex/k.py", ".../k.py"},
+        {"/alex/llvm-project/mlir/lib/A.cpp",
+         ".../llvm-project/mlir/lib/A.cpp"},
         {"/data/alex/v/lib/python3.11/site-packages/triton/x.py",
          ".../site-packages/triton/x.py"},
         {"/w/alex/triton/lib/Dialect/A.cpp:9", ".../lib/Dialect/A.cpp:9"},
@@ -27,6 +34,11 @@ TEST(Anonymize, NoFolderOfAPathSurvivesWhereverTheNameStands) {
     EXPECT_EQ(anonymized(text), expected);
     EXPECT_EQ(anonymized(expected), expected);
   }
+}
+
+TEST(Anonymize, SymbolsThatLookLikePathsStayDistinct) {
+  EXPECT_EQ(anonymized(R"(@"/net/a/Mul" @"/net/b/Mul" @"/net/a/Mul")"),
+            R"(@"..." @".../2" @"...")");
 }
 
 TEST(Anonymize, WhatIsNoPathOfAUserStays) {

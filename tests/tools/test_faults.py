@@ -141,7 +141,7 @@ def test_what_is_not_supported_is_refused_by_name(tool, body, named):
     [
         ("{", "not JSON"),
         ("[" * 5000, "nested too deeply"),
-        ({"args": []}, "`grid`"),
+        ({"args": []}, "missing value at (root).grid"),
         ({"grid": [0], "args": []}, "grid's numbers"),
         ({"grid": [1], "args": [1]}, "the kernel takes 3"),
         ({"grid": [1], "args": ["in0.npy", "absent.npy", 1]}, "absent.npy"),

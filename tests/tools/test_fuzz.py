@@ -72,6 +72,15 @@ def test_the_miscompile_oracle_finds_a_wrong_result_with_its_launch(tool):
     assert {result for bucket in again for result in bucket["versions"].values()} == {"fails"}
 
 
+def test_time_that_ends_within_a_seed_is_no_interrupt(tool):
+    large = "\n".join(SUM.replace("@f", f"@f{number}") for number in range(20000))
+    seeds = [tool.write("sum.mlir", SUM), tool.write("large.mlir", large)]
+    done = tool.start("fuzz", *seeds, "--pipeline", "cse", "--store", "s", "--max-time", 0.1)
+    said = done.communicate()[1]
+    # On a slow machine, the time ends within the first seed as well.
+    assert done.returncode == (2 if "none of the seeds" in said else 0), said
+
+
 def test_max_time_and_an_interrupt_end_it(tool):
     seeds = [tool.write("sum.mlir", reproducer(SUM, "cse"))]
     assert fuzz(tool, "s", "--max-time", 1, seeds=seeds)["tried"] > 0

@@ -237,3 +237,28 @@ def test_a_fifo_whose_other_end_comes_late_is_read_and_written_whole(tool):
     assert tool.read("out") == tool("extract", crash("radix-sort")).stdout
     process.communicate()
     assert process.returncode == 0
+
+
+def test_a_cancelled_job_keeps_its_result_though_every_process_is_signalled(tool):
+    script = tool.script("slow", 'echo >>started\nsleep 0.1\ngrep -q scf.for "$1"')
+    process = tool.start(crash("radix-sort"), "--test", script, "-o", "out.mlir", "-j", 2)
+    started = tool.folder / "started"
+    wait_for(lambda: started.exists() and len(started.read_text()) > 8)
+    process.terminate()
+    for pid in processes(tool).keys() - {process.pid}:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGTERM)
+    shown, said = process.communicate()
+    assert (process.returncode, "wrote" in shown) == (130, True), said
+    assert "scf.for" in tool.read("out.mlir")
+
+
+@pytest.mark.parametrize("limit", [13, 16, 19])
+def test_an_input_that_the_machine_could_not_reduce_is_taken_up_again(tool, limit):
+    command = ["triage", crash("radix-sort"), "--store", "store", "-j", 2]
+    process = tool.start(
+        *command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (limit, limit))
+    )
+    said = process.communicate(timeout=60)[1]
+    assert (process.returncode, "ulimit -n" in said) == (3, True), said
+    assert tool.json(*command)["buckets"][0]["reproducer"]

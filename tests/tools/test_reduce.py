@@ -158,9 +158,9 @@ def test_progress_is_live_in_a_terminal_and_plain_in_a_log(tool):
 
 
 def test_verbose_says_what_is_chosen_and_why_each_candidate_is_turned_down(tool):
-    plain = tool(crash("radix-sort"), "-o", "plain.mlir", "-j", 1)
+    plain = tool(crash("histogram-equalizer"), "-o", "plain.mlir", "-j", 1)
     assert "detail:" not in plain.stderr
-    done = tool(crash("radix-sort"), "-o", "out.mlir", "-j", 1, "-v", "--json")
+    done = tool(crash("histogram-equalizer"), "-o", "out.mlir", "-j", 1, "-v", "--json")
     assert tool.read("out.mlir") == tool.read("plain.mlir")
     for said in (
         "Oracle: crash",
@@ -174,10 +174,16 @@ def test_verbose_says_what_is_chosen_and_why_each_candidate_is_turned_down(tool)
     assert done.stderr.count("turned down") > json.loads(done.stdout)["trials"] / 2
 
 
-@pytest.mark.parametrize("name", ["radix-sort", "paged-decode-attention"])
+@pytest.mark.parametrize("name", ["histogram-equalizer", "quantize-transpose"])
 def test_strict_stops_at_an_invalid_candidate_and_lets_safe_moves_through(tool, name):
     safe = "isolate-pass,drop-passes,drop-locations,advance-ir,drop-arguments,rename-symbols"
     assert tool.json(crash(name), "-o", "out.mlir", "--strict", "--moves", safe)["trials"] > 2
     said = tool(crash(name), "-o", "out.mlir", "--strict", code=2).stderr
     assert re.search(r"the move [a-z-]+ made an invalid candidate: invalid input: \S", said)
+    assert tool.failure("out.mlir")
+
+
+@pytest.mark.parametrize("name", ["radix-sort", "paged-decode-attention"])
+def test_these_reductions_make_no_invalid_candidate(tool, name):
+    tool(crash(name), "-o", "out.mlir", "--strict")
     assert tool.failure("out.mlir")

@@ -118,8 +118,31 @@ def test_a_broken_active_triton_is_named_and_a_missing_one_is_not(tool):
     assert any("libfoo.so is gone" in one["detail"] for one in findings if not one["found"])
 
 
-def test_a_reproducer_that_could_not_be_replayed_is_not_passed_over_in_silence(tool):
-    log = reproducer(f"module {{\n{FINE}\n}}", "builtin.module(cse)")
-    done = tool("replay", tool.write("in.log", log + log.replace("(cse)", "(no-such-pass)")), "-q")
+def test_an_input_does_not_pass_while_a_reproducer_could_not_be_replayed(tool):
+    fine = reproducer(f"module {{\n{FINE}\n}}", "builtin.module(cse)")
+    unknown = fine.replace("(cse)", "(no-such-pass)")
+    said = tool("replay", tool.write("in.log", fine + unknown), "-q", code=3).stderr
+    assert "no-such-pass" in said
+    assert "1 could not be replayed, and no other fails" in said
+    assert "cannot replay" in tool("triage", "in.log").stdout
+    tool("replay", "in.log", "--pick", 1)
+
+    tool.write("in.log", unknown + crash("radix-sort").read_text())
+    done = tool("replay", "in.log", "-q", code=1)
     assert "1 reproducer could not be replayed" in done.stderr
     assert "no-such-pass" in done.stderr
+
+
+def test_other_passes_run_on_the_compiler_that_the_input_needs(tool):
+    path = tool.write("in.mlir", reproducer("module {}", "builtin.module(tritongpu-coalesce)"))
+    assert "Using Triton" in tool("replay", path, "--pipeline", "canonicalize").stderr
+
+
+@BACK_ENDS
+def test_env_reaches_the_compilers_process(tool, flags):
+    # The loader writes to this file in each process that has the variable.
+    variables = ["--env", "LD_DEBUG=statistics", "--env", f"LD_DEBUG_OUTPUT={tool.folder}/seen"]
+    tool(
+        "replay", tool.write("in.mlir", reproducer(FINE, "builtin.module(cse)")), *flags, *variables
+    )
+    assert list(tool.folder.glob("seen.*"))

@@ -10,8 +10,9 @@
 namespace trireduce::logs {
 namespace {
 
-/// The names that `ir` uses and never defines. Custom syntax can define a value
-/// anywhere, so only the names that printers give to results are followed.
+/// Returns the names that `ir` uses and never defines. Custom syntax can define
+/// a value anywhere, so only the names that printers give to results are
+/// followed.
 std::vector<StringRef> undefinedIn(StringRef ir) {
   static const Regex defines =
       R"(^(?:(?::\d+)?(?:, %[\w.$-]+(?::\d+)?)* = |: ))";

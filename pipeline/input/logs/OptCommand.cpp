@@ -18,7 +18,8 @@ const Regex isSetting =
     R"(^(?:mlir-.*|(?:verify|debug|dump|load|emit|print-ir|log|elide|remarks|no-implicit|pass-stat|output-split|show|list)(?:-.*)?|)"
     R"(run-reproducer|split-input-file|allow-unregistered-dialect|o|help|version|color|irdl-file|stats)$)";
 
-/// The words up to where the shell or the prose goes on to something else.
+/// Returns the words up to where the shell or the prose goes on to something
+/// else.
 std::vector<std::string> wordsOf(StringRef text) {
   static const Regex ends = R"(^(?:\d?[|><&;]|#$))";
   llvm::BumpPtrAllocator allocator;

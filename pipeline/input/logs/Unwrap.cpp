@@ -19,7 +19,7 @@ struct Rewrite {
   const char *replacement;
 };
 
-/// In order. `&amp;` comes last, so that nothing is decoded twice.
+/// These apply in order. `&amp;` comes last, so that nothing is decoded twice.
 const Rewrite rewrites[] = {
     // Terminal codes, then colours that have lost their ESC.
     {R"(\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|\(B)?)", ""},
@@ -90,8 +90,8 @@ std::string unescape(StringRef text) {
   return plain;
 }
 
-/// The texts of a JSON record, and a prefix made of the fields that tell its
-/// writer. It only scans, so no nesting is too deep for it.
+/// Returns the texts of a JSON record, and makes `prefix` of the fields that
+/// tell its writer. It only scans, so no nesting is too deep for it.
 std::vector<std::string> readRecord(StringRef record, std::string &prefix) {
   static const Regex textKey =
       R"re((?i)^"(?:log|line|msg|message|text\w*|body|data|output|std(?:out|err)|err\w*|exc\w*|trace\w*|stack\w*|event|e?value)"$)re";

@@ -1,4 +1,4 @@
-/// What the lowerings of single ops have to work with.
+/// Declares the state and the helpers that the lowering of each op uses.
 
 #ifndef TRI_REDUCE_ORACLES_DEVICES_CPU_COMPILER_LOWERING_H
 #define TRI_REDUCE_ORACLES_DEVICES_CPU_COMPILER_LOWERING_H
@@ -31,7 +31,7 @@ struct Element {
   Val value, shadow;
 };
 
-/// Cells, as a multi-dimensional array.
+/// Shows cells as a multi-dimensional array.
 struct View {
   Val base;
   std::vector<Val> strides;
@@ -39,10 +39,10 @@ struct View {
 
 class Lowering;
 
-/// Lowerings by the name of their op.
+/// Maps the name of an op to its lowering.
 using Table = llvm::StringMap<std::function<void(Lowering &, const Op &)>>;
 
-/// Each has a file in this folder.
+/// Each of these adds a family of ops, and has a file in this folder.
 void addArithmetic(Table &table);
 void addBlockPointers(Table &table);
 void addControl(Table &table);
@@ -62,8 +62,8 @@ public:
 
   const Slot &operator[](ir::ValueId value);
   std::vector<Slot> slotsOf(ArrayRef<ir::ValueId> values);
-  /// An optional operand: the one in this segment, which counts from the end if
-  /// it is negative, or the one at this position.
+  /// Return an optional operand, or null: the one in this segment, which counts
+  /// from the end if it is negative, or the one at this position.
   const Slot *segment(const Op &op, int index);
   const Slot *optional(const Op &op, size_t position);
   Slot allocate(const Type &type);
@@ -96,17 +96,18 @@ public:
     store(to, load(from, "vector<2xi64>"));
   }
   void copy(const Slot &to, const Slot &from);
-  /// As if all were read before any is written.
+  /// Copies as if all slots were read before any is written.
   void copyAll(ArrayRef<Slot> to, ArrayRef<Slot> from);
-  /// Zeros that have this taint.
+  /// Fills `slot` with zeros that have this taint.
   void fill(const Slot &slot, Taint taint);
 
-  /// Of a tensor, or of the memory that a descriptor of shared memory shows.
+  /// Returns a view of a tensor, or of the memory that a descriptor of shared
+  /// memory shows.
   View viewOf(const Slot &slot);
   View viewOf(const Val &base, ArrayRef<int64_t> strides);
   Val cell(const View &view, ArrayRef<Val> point);
   void copy(const View &to, const View &from, ArrayRef<int64_t> shape);
-  /// `slot` if it is a tensor, and otherwise a tensor of what it shows.
+  /// Returns `slot` if it is a tensor, and otherwise a tensor of what it shows.
   Slot contentsOf(const Slot &slot);
 
   // Undefined values.
@@ -114,23 +115,26 @@ public:
   Val defined() { return integer(0, "i32"); }
   Val shadow(Taint taint);
   Val worst(ArrayRef<Element> elements);
-  /// `shadow`, or `taint` if that is worse and `condition` holds.
+  /// Returns `taint` if it is worse than `shadow` and `condition` holds, and
+  /// otherwise `shadow`.
   Val taintIf(const Val &condition, Taint taint, const Val &shadow);
-  /// The value of an element that an address, a mask or a branch depends on.
+  /// Returns the value of an element that an address, a mask or a branch
+  /// depends on.
   Val use(const Element &element);
-  /// Whether a lane is on. With no mask, all are.
+  /// Returns whether a lane is on. With no mask, all are.
   Val isOn(const Slot *mask, const Val &index);
   void trapIf(const Val &condition, abi::Trap trap);
 
   // Ops.
 
-  /// The number by which the runtime names the op that is being lowered.
+  /// Returns the number by which the runtime names the op that is being
+  /// lowered.
   Val site();
   void setSiteText(StringRef text);
   /// Lowers all but the terminator, and returns that.
   const Op &lowerBody(ir::BlockId block);
   void lower(const Op &op);
-  /// The name of `function`, which is lowered if it has not been.
+  /// Returns the name of `function`, and lowers it if it has not been.
   std::string require(ir::OpId function);
   void declare(const std::string &declaration) {
     declarations.insert(declaration);
@@ -138,7 +142,7 @@ public:
   void refuse(const Twine &what);
 
   const ir::Module &module;
-  /// Of the functions that have been required.
+  /// Holds the result slots of each function that has been required.
   std::map<ir::OpId, std::vector<Slot>> results;
   std::map<ir::BlockId, std::string> labels;
 
@@ -153,10 +157,10 @@ private:
   std::string refusal;
 };
 
-/// The type in which elements of `type` are computed.
+/// Returns the type in which elements of `type` are computed.
 std::string computeType(StringRef type);
 
-/// The number in an attribute, or `otherwise` if the op lacks it.
+/// Returns the number in an attribute, or `otherwise` if the op lacks it.
 int64_t numberOf(const Op &op, StringRef attribute, int64_t otherwise = 0);
 
 } // namespace trireduce::compiler

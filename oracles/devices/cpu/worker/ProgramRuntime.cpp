@@ -16,7 +16,8 @@ struct Allocation {
   size_t size = 0;
   std::vector<bool> written;
   bool isFreed = false, isConstant = false;
-  /// Empty for a global. Freed memory is kept, so that no address comes again.
+  /// It is empty for a global. Freed memory is kept, so that no address comes
+  /// again.
   std::vector<char> storage;
 };
 
@@ -62,7 +63,8 @@ void addGlobal(char *start, size_t size, int64_t isConstant) {
     std::memcpy(start, initial->second.data(), size);
 }
 
-/// The first of the flags that say which of these bytes have been written.
+/// Returns the first of the flags that say which of these bytes have been
+/// written.
 std::vector<bool>::iterator locate(char *address, size_t size, bool isStore) {
   auto after = allocations.upper_bound(address);
   auto *owner = after == allocations.begin() ? nullptr : &*std::prev(after);
