@@ -11,7 +11,7 @@ namespace trireduce {
 
 /// What is reduced, and by which moves. The search knows nothing else of it.
 template <typename D>
-concept SearchDomain = requires(const D domain, typename D::State state,
+concept SearchDomain = requires(const D domain, D::State state,
                                 ArrayRef<typename D::Edit> edits, size_t move) {
   { domain.moves()[move].name } -> std::convertible_to<StringRef>;
   { domain.moves()[move].stage } -> std::convertible_to<MoveStage>;
@@ -31,8 +31,8 @@ concept SearchDomain = requires(const D domain, typename D::State state,
 template <SearchDomain Domain>
 class Search {
 public:
-  using State = typename Domain::State;
-  using Edit = typename Domain::Edit;
+  using State = Domain::State;
+  using Edit = Domain::Edit;
 
   struct Hooks {
     std::function<void(StringRef move)> onMove = [](StringRef) {};
