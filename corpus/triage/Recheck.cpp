@@ -1,6 +1,7 @@
 #include "corpus/triage/Recheck.h"
 
 #include "corpus/triage/TriagedInput.h"
+#include "pipeline/input/Consent.h"
 #include "support/Interrupt.h"
 #include "support/Parallel.h"
 
@@ -51,6 +52,10 @@ public:
               ErrorReport{ExitCode::Missing, path + " needs the oracle " +
                                                  reduced.oracle +
                                                  ". Upgrade tri-reduce."}};
+    // A store may have come from anyone.
+    if (SideEffect effect = findSideEffect(setup.settings);
+        effect && !setup.trustsPassOptions)
+      return {{path}, takeReport(withContext(path, needsConsent(*effect)))};
     std::vector<CompilerChoice> choices = settings.compilers;
     for (CompilerChoice &choice : choices)
       choice.allowUnregistered |= reduced.allowsUnregistered;

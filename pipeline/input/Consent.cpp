@@ -206,6 +206,15 @@ Expected<SideEffect> findSideEffect(Compiler &compiler,
       .judgePipeline(input.pipeline.str(), input.pipeline, /*depth=*/0);
 }
 
+SideEffect findSideEffect(const CompileSettings &settings) {
+  static const Regex harmless = R"(^\w+=(?:-\d+|\w[\w.-]*)?$)";
+  for (const std::string &option : settings.options)
+    if (!harmless.matches(option))
+      return "the input has the compile option " + printable(option, 200) +
+             ", which may write a file or run a program";
+  return std::nullopt;
+}
+
 Error needsConsent(StringRef sideEffect) {
   return badInput(sideEffect + ". If you trust it, add --trust-pass-options.");
 }

@@ -187,3 +187,10 @@ def test_strict_stops_at_an_invalid_candidate_and_lets_safe_moves_through(tool, 
 def test_these_reductions_make_no_invalid_candidate(tool, name):
     tool(crash(name), "-o", "out.mlir", "--strict")
     assert tool.failure("out.mlir")
+
+
+def test_a_script_keeps_its_own_search_path_behind_the_compilers(tool):
+    tool.env["PYTHONPATH"] = "own"
+    script = tool.script("check", 'test "$PYTHONPATH" = captured:own')
+    flags = ["--env", "PYTHONPATH=captured", "--moves", "drop-passes"]
+    assert tool.json(crash("radix-sort"), "-o", "out.mlir", "--test", script, *flags)["trials"] > 0

@@ -221,3 +221,11 @@ def test_ir_that_goes_to_stdout_keeps_its_meaning_without_controls(tool):
     assert not CONTROL.search(shown)
     printed = subprocess.check_output(["mlir-opt-22"], input=shown, text=True)
     assert r'a.b = "\07[2J\C2\9B"' in printed
+
+
+def test_a_file_name_starts_no_line_of_a_page(tool):
+    tool.write("in/a\n::error::forged.mlir", crash("radix-sort").read_text())
+    tool("triage", "in", "--store", "store")
+    page = tool("status", "--store", "store", "--html", "-").stdout
+    assert "::error::forged" in page
+    assert "\n::error::" not in page

@@ -279,3 +279,18 @@ def test_a_result_with_no_op_of_triton_still_goes_to_triton(tool):
     tool("triage", "in", "--store", "store", "--python", TRITON)
     (bucket,) = tool.json("recheck", "--store", "store", "--python", NEWEST)["buckets"]
     assert len(bucket["versions"]) == 2
+
+
+def test_a_stores_options_for_ptxas_need_consent(tool):
+    add(tool, "in", "ema-observer")
+    tool("triage", "in", "--store", "store", "--oracle", "codegen")
+    plain = '"compile_options": []'
+    (note,) = (path for path in tool.folder.glob("store/**/*.json") if plain in path.read_text())
+    text = note.read_text()
+    note.write_text(text.replace(plain, '"compile_options": ["num_stages=1"]'))
+    assert ": fails" in tool("recheck", "--store", "store").stderr
+    note.write_text(text.replace(plain, '"compile_options": ["ptx_options=-ovictim"]'))
+    said = tool("recheck", "--store", "store").stderr
+    assert "ptx_options=-ovictim, which may write a file" in said
+    assert " on Triton" not in said
+    assert " on Triton" in tool("recheck", "--store", "store", "--trust-pass-options").stderr
