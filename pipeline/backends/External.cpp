@@ -134,6 +134,10 @@ private:
   /// anchored on an op which does not exist. It prints that, and then refuses
   /// to run it.
   Expected<BuiltPipeline> askToBuild(StringRef pipeline) const {
+    // MLIR takes an empty pipeline only at the top.
+    static const Regex empty = R"(^[\w.]+\(\)$)";
+    if (empty.matches(pipeline))
+      return BuiltPipeline{true, pipeline.str()};
     constexpr StringRef anchor = "tri.never_run";
     auto finished =
         runTool({{("--pass-pipeline=" + anchor + "(" + pipeline + ")").str(),

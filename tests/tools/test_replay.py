@@ -146,3 +146,9 @@ def test_env_reaches_the_compilers_process(tool, flags):
         "replay", tool.write("in.mlir", reproducer(FINE, "builtin.module(cse)")), *flags, *variables
     )
     assert list(tool.folder.glob("seen.*"))
+
+
+@BACK_ENDS
+def test_a_compiler_that_lacks_every_pass_names_them(tool, flags):
+    path = tool.write("in.mlir", reproducer(FINE, "builtin.module(func.func(no-such-pass))"))
+    assert "no-such-pass" in tool("replay", path, *flags, code=3).stderr
