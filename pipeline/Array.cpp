@@ -83,6 +83,17 @@ std::string Array::str() const {
          header + *storage;
 }
 
+size_t Array::bytesPerElement() const { return itemSize(descr); }
+
+Array Array::cutTo(size_t size) const {
+  StringRef kept = bytes().take_front(
+      llvm::alignTo(std::max<size_t>(size, 1), bytesPerElement()));
+  return {descr,
+          {static_cast<int64_t>(kept.size() / bytesPerElement())},
+          false,
+          std::make_shared<const std::string>(kept)};
+}
+
 bool Array::suits(StringRef type) const {
   return itemSize(descr) == bytesOf(type) &&
          (descr[1] == 'f') == numpyHasFloat(type);

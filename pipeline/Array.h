@@ -26,6 +26,11 @@ struct Array {
             std::make_shared<const std::string>(std::move(other))};
   }
 
+  /// Returns an array of one dimension, with the elements among the first
+  /// `size` bytes, but at least one.
+  Array cutTo(size_t size) const;
+  size_t bytesPerElement() const;
+
   /// NumPy's name for the element type, such as "<f4".
   std::string descr;
   std::vector<int64_t> shape;

@@ -44,6 +44,8 @@ std::pair<uint64_t, uint64_t> TestCase::hash() const {
         add(shortHash(array->bytes(), 16));
       else if (const auto *seeded = std::get_if<SeededBuffer>(&argument))
         add(std::to_string(seeded->seed));
+    for (const Storage &storage : launch->storages)
+      add(shortHash(storage.array.bytes(), 16));
   }
   llvm::XXH128_hash_t ofText = llvm::xxh3_128bits(
       llvm::arrayRefFromStringRef(kernel ? kernel->script : reproducer.ir));

@@ -20,10 +20,18 @@ struct alignas(16) Cell {
 /// The reason why a value is undefined, in increasing order of severity.
 enum class Taint : uint32_t {
   None,
+  /// The value comes from a sum or a product that does not fit in 32 signed
+  /// bits. Hashes wrap on purpose, so it counts only in an address.
+  Overflow,
   /// The value is a masked-off lane of a load with no `other`. GPUs yield 0,
   /// and real kernels rely on that.
   MaskedLane,
+  /// The value was stored by another program instance, with nothing to order
+  /// that store before the load.
+  Race,
   Poison,
+  /// The value stands in for that of a load which faulted.
+  Faulted,
   /// The value was read from shared memory that nothing had written.
   Uninitialized,
   /// The cell is in shared memory and has not been written yet. Reading it
@@ -40,13 +48,53 @@ constexpr uint32_t shadowOf(Taint taint, uint32_t site) {
   return static_cast<uint32_t>(taint) << siteBits | site;
 }
 
-/// Buffer N is placed at address (N + 1) << bufferBits, so an address
-/// identifies the argument that it came from even when it is far out of bounds.
-constexpr unsigned bufferBits = 44;
-
-constexpr uint64_t addressOfArgument(uint64_t index) {
-  return (index + 1) << bufferBits;
+constexpr Taint taintOf(uint32_t shadow) {
+  return static_cast<Taint>(shadow >> siteBits);
 }
+
+constexpr uint32_t originOf(uint32_t shadow) {
+  return shadow & ((1U << siteBits) - 1);
+}
+
+/// A pointer is an address plus a tag in its high bits, which says where it
+/// came from. So a pointer that has run into another tensor is still out of
+/// bounds. Argument N has the tag N + 1, and 0 is no tag.
+constexpr unsigned tagShift = 48;
+
+constexpr uint64_t withTag(uint64_t address, uint64_t tag) {
+  return address + (tag << tagShift);
+}
+
+/// An offset may take a pointer below address 0, which borrows from its tag.
+constexpr uint64_t tagOf(uint64_t pointer) {
+  return (pointer + (1ULL << (tagShift - 2))) >> tagShift;
+}
+
+constexpr uint64_t addressOf(uint64_t pointer) {
+  return pointer - (tagOf(pointer) << tagShift);
+}
+
+/// What an op does to each element of global memory that it accesses.
+enum class AccessKind {
+  Load,
+  Store,
+  /// The rest are atomic. A volatile load counts as an atomic one.
+  AtomicLoad,
+  Exchange,
+  CompareAndSwap,
+  Add,
+  And,
+  Or,
+  Xor,
+  Max,
+  Min,
+  UnsignedMax,
+  UnsignedMin,
+};
+
+/// The kind of undefined behaviour in which the order of accesses decides the
+/// result.
+constexpr const char *race = "a race";
 
 /// `maskedLane` and `inPlace` name two kinds of undefined behaviour that
 /// correct kernels also have. A reduction must not introduce them.
@@ -63,12 +111,24 @@ enum class Trap : int64_t {
   Unsupported
 };
 
+/// The types in which `triDot` accumulates.
+enum class DotType : int64_t { F32, F64, I32 };
+
+/// How `triPrint` shows an integer.
+enum class Radix : int64_t { Unsigned, Signed, Hexadecimal };
+
 /// Returns the declarations through which kernels call the runtime. The
-/// functions are defined in worker/KernelRuntime.cpp.
+/// functions are listed in worker/KernelRuntime.cpp.
 constexpr const char *declarations = R"(
-func.func private @triLoad(i64, i64, i64, !llvm.ptr)
-func.func private @triStore(i64, i64, i64, !llvm.ptr)
-func.func private @triBeginStore(i64)
+func.func private @triAccess(i64, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr)
+func.func private @triAddressOf(i64) -> i64
+func.func private @triPointerTo(i64) -> i64
+func.func private @triDot(i64, i64, i64, i64, i64, !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr)
+func.func private @triFork(!llvm.ptr, !llvm.ptr)
+func.func private @triJoin()
+func.func private @triWait()
+func.func private @triWake()
+func.func private @triReach(i64)
 func.func private @triUse(i64, i32)
 func.func private @triTrap(i64, i64)
 func.func private @triTick()

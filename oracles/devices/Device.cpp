@@ -24,6 +24,7 @@ bool isBenignUndefinedBehavior(StringRef kind) {
 
 Launch sized(Launch launch, ArrayRef<Parameter> parameters,
              const Execution &execution, bool trim) {
+  std::vector<Storage> whole = launch.storages;
   for (auto [argument, parameter, reached] :
        llvm::zip(launch.arguments, parameters, execution.reached)) {
     const std::string &type = parameter.elementType();
@@ -38,41 +39,21 @@ Launch sized(Launch launch, ArrayRef<Parameter> parameters,
       argument = Array::of(type, array->bytes().take_front(size).str());
     }
   }
-  return launch;
-}
-
-Expected<Launch> generateLaunch(Device &cpu, const Program &program,
-                                uint64_t seed, const Limits &limits) {
-  struct Attempt {
-    int64_t programs, integers;
-  };
-  constexpr int64_t maxSteps = 1 << 22;
-  auto parameters = parametersOf(program.module);
-  if (!parameters)
-    return parameters.takeError();
-  std::optional<Launch> best;
-  size_t fewestFlaws = SIZE_MAX;
-  // Nothing tells a size from a stride, so all integers are alike. Rows then do
-  // not overlap, and most loops run more than once.
-  for (auto [programs, integers] :
-       {Attempt{2, 64}, {1, 64}, {1, 256}, {1, 16}, {1, 2}, {1, 1}}) {
-    Launch launch{{programs, 1, 1}};
-    for (auto [index, parameter] : llvm::enumerate(*parameters))
-      launch.arguments.push_back(
-          seededArgument(parameter, index, seed,
-                         bitsOf(parameter.type.element) > 8 ? integers : 2));
-    auto execution = cpu.run(program, launch, {limits, maxSteps});
-    if (!execution)
-      return execution.takeError();
-    size_t flaws = llvm::count_if(llvm::make_first_range(execution->undefined),
-                                  std::not_fn(isBenignUndefinedBehavior)) +
-                   (execution->failure ? 100 : 0);
-    if (flaws < std::exchange(fewestFlaws, std::min(flaws, fewestFlaws)))
-      best = sized(std::move(launch), *parameters, *execution);
-    if (flaws == 0)
-      break;
+  if (!trim)
+    return launch;
+  for (auto [storage, reached] :
+       llvm::zip(launch.storages,
+                 ArrayRef(execution.reached).drop_front(parameters.size()))) {
+    if (reached == 0)
+      storage.address.reset();
+    storage.array = storage.array.cutTo(reached);
   }
-  return std::move(*best);
+  // A descriptor's shape promises memory that the run need not have accessed.
+  for (const Argument &argument : launch.arguments)
+    if (const auto *view = std::get_if<StorageView>(&argument);
+        view && !view->shape.empty())
+      launch.storages[view->storage].array = whole[view->storage].array;
+  return launch;
 }
 
 } // namespace trireduce

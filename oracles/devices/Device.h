@@ -1,7 +1,9 @@
 #ifndef TRI_REDUCE_ORACLES_DEVICES_DEVICE_H
 #define TRI_REDUCE_ORACLES_DEVICES_DEVICE_H
 
+#include "oracles/devices/LentMemory.h"
 #include "oracles/devices/Parameters.h"
+#include "oracles/devices/RunEvent.h"
 #include "oracles/failure/Failure.h"
 #include "pipeline/Compiler.h"
 
@@ -22,6 +24,17 @@ struct Program {
   CompileSettings settings;
 };
 
+/// How the CPU runs a launch whose storages a program lends. The results stay
+/// in that memory, and a load out of bounds ends the run only once it is used.
+struct LentRun {
+  LentMemory &memory;
+  int64_t plane = 1;
+  Variation variation = Variation::None;
+  bool findsRaces = true;
+  /// What messages call each argument.
+  ArrayRef<std::string> names;
+};
+
 struct RunSettings {
   Limits limits;
   /// The loop iterations after which a run on the CPU counts as endless. Unlike
@@ -29,11 +42,12 @@ struct RunSettings {
   std::optional<int64_t> maxSteps;
   /// Other runs are compared with this one, so it gets a varied run as well.
   bool isReference = false;
+  const LentRun *lent = nullptr;
 };
 
 /// What a program leaves behind.
 struct Outputs {
-  /// The bytes of each argument, which are none for a scalar.
+  /// The bytes of each buffer of the launch, which are none for a scalar.
   std::vector<std::string> buffers;
   std::string printed;
 };
@@ -49,10 +63,15 @@ struct Execution {
   /// another rounding, tf32, and the reverse order of reductions and of program
   /// instances.
   Outputs varied;
-  /// For each argument, the end of the last byte that was accessed.
+  /// For each buffer, the end of the last byte that was accessed.
   std::vector<int64_t> reached;
   int64_t steps = 0;
   double seconds = 0;
+  /// Only the CPU sets these. The events give the parts of `failure`, and of
+  /// the race in `undefined`.
+  std::optional<RunEvent> fault, race;
+  KernelActivity activity;
+  bool ranToEnd = false;
 };
 
 /// Returns whether correct programs have this kind of undefined behaviour too.
@@ -73,11 +92,6 @@ public:
 /// `execution` needed. With `trim`, the other arrays are cut to that as well.
 Launch sized(Launch launch, ArrayRef<Parameter> parameters,
              const Execution &execution, bool trim = false);
-
-/// Returns a seeded launch on which the kernel runs clean, if one of a few
-/// does.
-Expected<Launch> generateLaunch(Device &cpu, const Program &program,
-                                uint64_t seed, const Limits &limits);
 
 } // namespace trireduce
 

@@ -1,6 +1,7 @@
 #ifndef TRI_REDUCE_ORACLES_DEVICES_SEEDED_H
 #define TRI_REDUCE_ORACLES_DEVICES_SEEDED_H
 
+#include "pipeline/Launch.h"
 #include "pipeline/Numbers.h"
 
 #include "llvm/Support/xxhash.h"
@@ -18,6 +19,8 @@ constexpr size_t maxSeededBytes = 64 << 20;
 /// divisors.
 inline void extendSeeded(std::string &bytes, size_t size, llvm::StringRef type,
                          uint64_t seed) {
+  if (seed == SeededBuffer::zeros)
+    return bytes.resize(std::max(bytes.size(), size));
   const FloatFormat *format = floatFormat(type);
   std::array<uint64_t, 48> choices = {};
   for (int i = 0; i < static_cast<int>(choices.size()); ++i)

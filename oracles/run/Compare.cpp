@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <bit>
 #include <cmath>
 
 namespace trireduce {
@@ -16,33 +17,45 @@ constexpr double noiseFactor = 8;
 /// this share of the tolerance goes by the size of the whole buffer's values.
 constexpr double absoluteShare = 0.1;
 
+constexpr size_t mostElements = 8;
+
 bool isSame(double a, double b) {
   return a == b || (std::isnan(a) && std::isnan(b));
 }
 
-bool isClose(double expected, double varied, double actual, double tolerance,
-             double slack) {
-  if (isSame(expected, actual))
-    return true;
+/// Returns how far a right result may be from `expected`.
+double allowanceFor(double expected, double varied, double tolerance,
+                    double slack) {
   if (!std::isfinite(expected) || !std::isfinite(varied))
-    return !isSame(expected, varied);
-  return std::abs(actual - expected) <=
-         tolerance * std::abs(expected) +
-             noiseFactor * std::abs(varied - expected) + slack;
+    return isSame(expected, varied) ? 0 : INFINITY;
+  return tolerance * std::abs(expected) +
+         noiseFactor * std::abs(varied - expected) + slack;
+}
+
+bool isWithin(double expected, double actual, double allowance) {
+  return isSame(expected, actual) || std::isinf(allowance) ||
+         std::abs(actual - expected) <= allowance;
 }
 
 std::vector<double> decoded(StringRef bytes, const FloatFormat &format) {
-  std::vector<double> values(bytes.size() / (format.bits() / 8));
-  for (auto [index, value] : llvm::enumerate(values))
-    value = format.decode(patternAt(bytes, format.bits() / 8, index));
+  unsigned width = format.bits() / 8;
+  std::vector<double> values(bytes.size() / width);
+  // APFloat is slow, and buffers have millions of elements.
+  std::vector<std::optional<double>> known(width <= 2 ? 1U << format.bits()
+                                                      : 0);
+  for (auto [index, value] : llvm::enumerate(values)) {
+    uint64_t pattern = patternAt(bytes, width, index);
+    if (!known.empty() && !known[pattern])
+      known[pattern] = format.decode(pattern);
+    value = width == 8   ? std::bit_cast<double>(pattern)
+            : width == 4 ? std::bit_cast<float>(static_cast<uint32_t>(pattern))
+                         : *known[pattern];
+  }
   return values;
 }
 
-std::string differenceOfFloats(ArrayRef<StringRef> runs,
-                               const FloatFormat &format) {
-  std::vector<double> expected = decoded(runs[0], format),
-                      varied = decoded(runs[1], format),
-                      actual = decoded(runs[2], format);
+double slackOf(ArrayRef<double> expected, ArrayRef<double> varied,
+               const FloatFormat &format) {
   std::vector<double> sizes = {0};
   double noise = 0, count = 0;
   for (auto [one, other] : llvm::zip(expected, varied))
@@ -55,52 +68,119 @@ std::string differenceOfFloats(ArrayRef<StringRef> runs,
   auto median = sizes.begin() + std::ssize(sizes) / 2;
   std::ranges::nth_element(sizes, median);
   // The noise of one element can cancel by chance, but not that of all.
-  double slack = noiseFactor * noise / std::max(count, 1.0) +
-                 absoluteShare * format.tolerance * *median;
-  for (auto [index, value] : llvm::enumerate(actual))
-    if (!isClose(expected[index], varied[index], value, format.tolerance,
-                 slack))
-      return llvm::formatv("element {0} is {1}, and should be {2}", index,
-                           llvm::format("%.7g", value),
-                           llvm::format("%.7g", expected[index]));
-  return "";
+  return noiseFactor * noise / std::max(count, 1.0) +
+         absoluteShare * format.tolerance * *median;
 }
 
-std::string differenceOfIntegers(ArrayRef<StringRef> runs, StringRef type) {
-  for (size_t index = 0; index < runs[0].size() / bytesOf(type); ++index) {
-    auto at = [&](size_t run) {
-      return asInteger(patternAt(runs[run], bytesOf(type), index),
-                       bitsOf(type));
-    };
-    if (at(2) != at(0) && at(1) == at(0))
-      return llvm::formatv("element {0} is {1}, and should be {2}", index,
-                           at(2), at(0));
+std::vector<WrongElement> wrongFloats(const BufferRuns &runs,
+                                      const FloatFormat &format) {
+  std::vector<double> expected = decoded(runs.expected, format),
+                      allowances(expected.size());
+  for (StringRef run : runs.varied) {
+    std::vector<double> varied = decoded(run, format);
+    double slack = slackOf(expected, varied, format);
+    for (auto [allowance, one, other] : llvm::zip(allowances, expected, varied))
+      allowance = std::max(allowance,
+                           allowanceFor(one, other, format.tolerance, slack));
   }
-  return "";
+  auto text = [](double value) {
+    return llvm::formatv("{0}", llvm::format("%.7g", value)).str();
+  };
+  std::vector<WrongElement> wrong;
+  for (auto [index, value] : llvm::enumerate(decoded(runs.actual, format)))
+    if (wrong.size() < mostElements &&
+        !isWithin(expected[index], value, allowances[index]))
+      wrong.push_back({static_cast<int64_t>(index), text(value),
+                       text(expected[index]), allowances[index]});
+  return wrong;
+}
+
+std::vector<WrongElement> wrongElements(const BufferRuns &runs) {
+  if (const FloatFormat *format = floatFormat(runs.type))
+    return wrongFloats(runs, *format);
+  unsigned width = bytesOf(runs.type), bits = bitsOf(runs.type);
+  std::vector<WrongElement> wrong;
+  for (size_t index = 0;
+       index < runs.expected.size() / width && wrong.size() < mostElements;
+       ++index) {
+    auto at = [&](StringRef run) {
+      return asInteger(patternAt(run, width, index), bits);
+    };
+    int64_t expected = at(runs.expected);
+    if (at(runs.actual) != expected &&
+        llvm::all_of(runs.varied,
+                     [&](StringRef run) { return at(run) == expected; }))
+      wrong.push_back({static_cast<int64_t>(index),
+                       std::to_string(at(runs.actual)),
+                       std::to_string(expected)});
+  }
+  return wrong;
+}
+
+std::vector<uint64_t> sortedPatterns(StringRef bytes, unsigned width) {
+  std::vector<uint64_t> patterns(bytes.size() / width);
+  for (auto [index, pattern] : llvm::enumerate(patterns))
+    pattern = patternAt(bytes, width, index);
+  llvm::sort(patterns);
+  return patterns;
 }
 
 } // namespace
 
-std::string firstDifference(const Execution &reference, const Outputs &other,
-                            ArrayRef<Parameter> parameters) {
-  for (auto [index, parameter] : llvm::enumerate(parameters)) {
-    std::array<StringRef, 3> runs = {reference.results.buffers[index],
-                                     reference.varied.buffers[index],
-                                     other.buffers[index]};
-    const std::string &type = parameter.elementType();
+std::string WrongElement::str() const {
+  return llvm::formatv("element {0} is {1}, and should be {2}", index, actual,
+                       expected);
+}
+
+Difference compareBuffer(const BufferRuns &runs) {
+  if (runs.expected == runs.actual)
+    return {};
+  Difference difference{.elements = wrongElements(runs),
+                        .type = runs.type.str()};
+  if (!difference || !runs.hasFreeOrder ||
+      wrongElements({runs.type, runs.expected, {runs.expected}, runs.varied[0]})
+          .empty())
+    return difference;
+  // Another order than the two that were tried may move any element.
+  unsigned width = bytesOf(runs.type);
+  if (sortedPatterns(runs.expected, width) ==
+      sortedPatterns(runs.actual, width))
+    return {};
+  difference.isInconclusive = true;
+  return difference;
+}
+
+Difference firstDifference(const Execution &reference, const Outputs &other,
+                           ArrayRef<Parameter> parameters) {
+  Difference inconclusive;
+  for (auto [index, expected, varied] :
+       llvm::enumerate(reference.results.buffers, reference.varied.buffers)) {
+    // A storage has the type that the kernel stores in it.
+    auto written =
+        std::ranges::find(reference.activity.written,
+                          static_cast<int64_t>(index), &WrittenRange::buffer);
+    StringRef type = index < parameters.size()
+                         ? StringRef(parameters[index].elementType())
+                     : written == reference.activity.written.end()
+                         ? "i8"
+                         : StringRef(written->type);
     // A seeded buffer grows in steps, and each device has its own addresses.
-    size_t size = std::min({runs[0].size(), runs[1].size(), runs[2].size()});
-    for (StringRef &run : runs)
-      run = run.take_front(size);
-    if (runs[0] == runs[2] || type == "ptr")
+    StringRef actual = other.buffers[index];
+    size_t size = std::min({expected.size(), varied.size(), actual.size()});
+    if (type == "ptr")
       continue;
-    const FloatFormat *format = floatFormat(type);
-    if (std::string found = format ? differenceOfFloats(runs, *format)
-                                   : differenceOfIntegers(runs, type);
-        !found.empty())
-      return "in argument " + std::to_string(index) + ", " + found;
+    Difference difference = compareBuffer({type,
+                                           StringRef(expected).take_front(size),
+                                           {StringRef(varied).take_front(size)},
+                                           actual.take_front(size),
+                                           reference.activity.hasFreeOrder});
+    difference.buffer = index;
+    if (difference.isInconclusive)
+      inconclusive = std::move(difference);
+    else if (difference)
+      return difference;
   }
-  return "";
+  return inconclusive;
 }
 
 std::string firstDifference(const Execution &reference, StringRef printed) {
@@ -121,8 +201,9 @@ std::string firstDifference(const Execution &reference, StringRef printed) {
     bool areFloats = at(0).contains('.') && !at(0).getAsDouble(values[0]) &&
                      !at(1).getAsDouble(values[1]) &&
                      !at(2).getAsDouble(values[2]);
-    if (areFloats ? !isClose(values[0], values[1], values[2],
-                             floatFormat("f32")->tolerance, 0)
+    if (areFloats ? !isWithin(values[0], values[2],
+                              allowanceFor(values[0], values[1],
+                                           floatFormat("f32")->tolerance, 0))
                   : at(2) != at(0) && at(1) == at(0))
       return llvm::formatv("word {0} of the output is {1}, and should be {2}",
                            index + 1, printable(at(2), 60),

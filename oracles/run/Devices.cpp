@@ -11,7 +11,8 @@ Expected<Devices> Devices::open(DeviceKind kind, Compiler &compiler,
     return error;
   if (kind == DeviceKind::Cpu)
     return devices;
-  if (Error error = findGpu(kind).moveInto(devices.gpuInfo))
+  if (Error error = findGpu(kind, compiler.info().choice.python)
+                        .moveInto(devices.gpuInfo))
     return error;
   if (!compiler.info().hasTritonStages)
     return badInput("a GPU needs Triton to compile for it. Give Triton IR, "

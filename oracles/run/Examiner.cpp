@@ -1,6 +1,6 @@
 #include "oracles/run/Examiner.h"
 
-#include "oracles/run/Compare.h"
+#include "oracles/devices/SeededLaunches.h"
 #include "pipeline/ir/Structure.h"
 
 namespace trireduce {
@@ -93,6 +93,36 @@ Expected<Program> readProgram(Compiler &compiler, const Reproducer &input,
                std::move(notes)));
 }
 
+Expected<std::string>
+findCulprit(Compiler &compiler, const Reproducer &input, const Limits &limits,
+            llvm::function_ref<Expected<bool>(const Program &)> isWrong) {
+  std::vector<Pass> passes = input.pipeline.passes();
+  std::string last;
+  for (size_t count = 1; count <= passes.size(); ++count) {
+    Reproducer prefix = input.withPipeline(
+        input.pipeline.withPasses(ArrayRef(passes).take_front(count)));
+    auto compiled = compile(compiler, {.input = prefix}, limits);
+    if (!compiled)
+      return compiled.takeError();
+    const std::optional<Program> &program = compiled->program;
+    if (!program || std::exchange(last, program->text) == program->text)
+      continue;
+    Expected<bool> answer = isWrong(*program);
+    if (answer && *answer)
+      return passes[count - 1].name;
+    if (Error error = unlessRejected(answer.takeError()))
+      return error;
+  }
+  return "";
+}
+
+Failure asWrongResult(const Failure &failure) {
+  return {.kind = Kind::WrongResult,
+          .message = "it ends in a " + nameOf(failure.kind).str() +
+                     (failure.message.empty() ? "" : ", " + failure.message),
+          .detail = failure.detail};
+}
+
 /// Runs `program` with `result.launch`, and sizes that launch.
 Expected<Examiner::Reference> Examiner::runOnCpu(Program program,
                                                  const RunSettings &settings,
@@ -142,33 +172,51 @@ Error Examiner::findFault(const Program &program, const RunSettings &settings,
   return Error::success();
 }
 
-Expected<Failure> Examiner::compare(const Reference &reference,
-                                    const Program &compiled, Device &device,
-                                    const Launch &launch,
-                                    RunSettings settings) {
+Error Examiner::compare(const Reference &reference, const Program &compiled,
+                        Device &device, RunSettings settings,
+                        RunResult &result) {
   constexpr int64_t slack = 100;
   settings.maxSteps = slack * (reference.execution.steps + slack);
+  bool isKernel = reference.program.isKernel();
+  std::vector<Parameter> parameters;
+  if (isKernel)
+    if (Error error = parametersOf(compiled.module).moveInto(parameters))
+      return error;
+  auto [launch, origins] =
+      AdaptedLaunch::of(result.launch, reference.parameters, parameters);
   auto execution = device.run(compiled, launch, settings);
   if (!execution)
     return execution.takeError();
-  const Failure &failure = execution->failure;
-  if (!failure.pass.empty())
-    return failure;
-  if (failure)
-    return Failure{.kind = Kind::WrongResult,
-                   .message =
-                       "it ends in a " + nameOf(failure.kind).str() +
-                       (failure.message.empty() ? "" : ", " + failure.message),
-                   .detail = failure.detail};
-  std::string difference =
-      reference.program.isKernel()
-          ? firstDifference(reference.execution, execution->results,
-                            reference.parameters)
-          : firstDifference(reference.execution, execution->results.printed);
-  return difference.empty() ? Failure()
-                            : Failure{.kind = Kind::WrongResult,
-                                      .message = "values differ",
-                                      .detail = difference};
+  if (const Failure &failure = execution->failure) {
+    result.failure = failure.pass.empty() ? asWrongResult(failure) : failure;
+    return Error::success();
+  }
+  std::string detail;
+  if (isKernel) {
+    std::vector<std::string> &buffers = execution->results.buffers;
+    for (size_t index = origins.size(); index-- > 1;)
+      if (origins[index] == origins[index - 1])
+        buffers.erase(buffers.begin() + static_cast<ptrdiff_t>(index));
+    const Difference &difference = result.difference = firstDifference(
+        reference.execution, execution->results, reference.parameters);
+    size_t count = reference.parameters.size();
+    if (difference)
+      detail =
+          (difference.buffer < count
+               ? "in argument " + std::to_string(difference.buffer)
+               : "in storage " + std::to_string(difference.buffer - count)) +
+          ", " + difference.elements[0].str();
+  } else {
+    detail = firstDifference(reference.execution, execution->results.printed);
+  }
+  if (result.difference.isInconclusive)
+    result.referenceProblem =
+        "it depends on an order that a GPU may choose (" + detail + ")";
+  else if (!detail.empty())
+    result.failure = {.kind = Kind::WrongResult,
+                      .message = "values differ",
+                      .detail = detail};
+  return Error::success();
 }
 
 Error Examiner::findWrongResult(Program before, const Program &after,
@@ -182,57 +230,65 @@ Error Examiner::findWrongResult(Program before, const Program &after,
   noteUndefinedBehavior(reference->program, reference->execution, result);
   if (!result.referenceProblem.empty())
     return Error::success();
-  return compare(*reference, after, gpu ? *gpu : cpu, result.launch, settings)
-      .moveInto(result.failure);
+  return compare(*reference, after, gpu ? *gpu : cpu, settings, result);
 }
 
-Expected<RunResult> Examiner::examine(const TestCase &testCase,
+Expected<RunResult> Examiner::examine(const Reproducer &input,
+                                      ArrayRef<Launch> launches,
                                       const RunSettings &settings,
                                       Isolation isolation,
                                       IfUnchanged ifUnchanged) {
-  Stopwatch stopwatch;
-  const Reproducer &input = testCase.reproducer;
-  RunResult result{.launch = testCase.launch.value_or(Launch())};
+  Stopwatch compiling;
   auto after = compile(compiler, {.input = input, .isolation = isolation},
                        settings.limits);
   if (!after)
     return after.takeError();
   if (!after->program)
     return RunResult{.failure = after->failure, .failedToCompile = true};
-  if (goal == Goal::Fault) {
-    if (Error error = findFault(*after->program, settings, result))
+  Compiled before;
+  if (goal == Goal::Miscompile) {
+    if (Error error =
+            compile(compiler,
+                    {.input = input, .stopAfter = CompileStage::Verifier},
+                    settings.limits)
+                .moveInto(before))
       return error;
-  } else {
-    auto before =
-        compile(compiler, {.input = input, .stopAfter = CompileStage::Verifier},
-                settings.limits);
-    if (!before)
-      return before.takeError();
-    if (!before->program)
-      return RunResult{.failure = before->failure, .failedToCompile = true};
+    if (!before.program)
+      return RunResult{.failure = before.failure, .failedToCompile = true};
     // Most candidates that lose the bug do so by leaving the passes nothing to
     // do. On a GPU, the stages after the passes are under test as well.
     if (ifUnchanged == IfUnchanged::Skip && !gpu &&
-        before->program->text == after->program->text)
-      return result;
-    if (Error error = findWrongResult(std::move(*before->program),
-                                      *after->program, settings, result))
-      return error;
+        before.program->text == after->program->text)
+      return RunResult{.launch = launches[0]};
   }
-  // A device names a pass only if it failed to compile the program.
-  result.failedToCompile = !result.failure.pass.empty();
-  result.seconds = stopwatch.seconds();
-  return result;
+  double secondsToCompile = compiling.seconds();
+  std::optional<RunResult> first;
+  for (const Launch &launch : launches) {
+    Stopwatch running;
+    RunResult result{.launch = launch};
+    if (Error error = before.program
+                          ? findWrongResult(*before.program, *after->program,
+                                            settings, result)
+                          : findFault(*after->program, settings, result))
+      return error;
+    // A device names a pass only if it failed to compile the program.
+    result.failedToCompile = !result.failure.pass.empty();
+    result.seconds = secondsToCompile + running.seconds();
+    if (result.failure)
+      return result;
+    if (!first || !first->referenceProblem.empty())
+      first = std::move(result);
+  }
+  return std::move(*first);
 }
 
 Expected<RunResult> Examiner::examineCandidate(const TestCase &candidate,
                                                const RunSettings &settings,
                                                Isolation isolation) {
-  return examine(candidate, settings, isolation, IfUnchanged::Skip);
+  return examine(candidate.reproducer, candidate.launch.value_or(Launch()),
+                 settings, isolation, IfUnchanged::Skip);
 }
 
-/// Some passes leave IR that only the next one completes, and that cannot be
-/// run. A change is then blamed on the one that completes it.
 Error Examiner::blame(const Reproducer &input, Program before,
                       const Limits &limits, RunResult &result) {
   RunResult scratch{.launch = result.launch};
@@ -240,26 +296,16 @@ Error Examiner::blame(const Reproducer &input, Program before,
                             {.limits = limits, .isReference = true}, scratch);
   if (!reference)
     return reference.takeError();
-  std::vector<Pass> passes = input.pipeline.passes();
-  std::string last;
-  for (size_t count = 1; count <= passes.size(); ++count) {
-    Reproducer prefix = input.withPipeline(
-        input.pipeline.withPasses(ArrayRef(passes).take_front(count)));
-    auto compiled = compile(compiler, {.input = prefix}, limits);
-    if (!compiled)
-      return compiled.takeError();
-    const std::optional<Program> &program = compiled->program;
-    if (!program || std::exchange(last, program->text) == program->text)
-      continue;
-    auto failure = compare(*reference, *program, cpu, result.launch, {limits});
-    if (failure && *failure) {
-      result.failure.pass = result.failure.outerPass = passes[count - 1].name;
-      break;
-    }
-    if (Error error = unlessRejected(failure.takeError()))
-      return error;
-  }
-  return Error::success();
+  auto culprit = findCulprit(
+      compiler, input, limits, [&](const Program &program) -> Expected<bool> {
+        RunResult step{.launch = result.launch};
+        if (Error error = compare(*reference, program, cpu, {limits}, step))
+          return error;
+        return static_cast<bool>(step.failure);
+      });
+  if (culprit)
+    result.failure.pass = result.failure.outerPass = *culprit;
+  return culprit.takeError();
 }
 
 Expected<RunResult> Examiner::examineInput(const TestCase &input, uint64_t seed,
@@ -271,14 +317,17 @@ Expected<RunResult> Examiner::examineInput(const TestCase &input, uint64_t seed,
     return asRejection(
         badInput("--launch and a GPU are for Triton kernels, and the input "
                  "has none. Leave them out to run its `main`."));
-  TestCase launched = input;
+  SeededLaunches seeded{{input.launch.value_or(Launch())}};
   if (!input.launch && program->isKernel())
-    if (Error error = generateLaunch(cpu, *program, seed, limits)
-                          .moveInto(launched.launch))
+    if (Error error = SeededLaunches::generate(cpu, *program, seed, limits,
+                                               SeededLaunches::Count::Several)
+                          .moveInto(seeded))
       return error;
-  auto result = examine(launched, {limits}, Isolation::Warm, IfUnchanged::Run);
+  auto result = examine(input.reproducer, seeded.launches, {limits},
+                        Isolation::Warm, IfUnchanged::Run);
   if (!result)
     return result;
+  result->shortfall = std::move(seeded.shortfall);
   if (!result->referenceProblem.empty())
     return asRejection(badInput(
         "the program is not well defined before the passes, so there is no "

@@ -1,7 +1,7 @@
 #ifndef TRI_REDUCE_ORACLES_RUN_EXAMINER_H
 #define TRI_REDUCE_ORACLES_RUN_EXAMINER_H
 
-#include "oracles/devices/Device.h"
+#include "oracles/run/Compare.h"
 #include "pipeline/TestCase.h"
 
 #include <set>
@@ -18,6 +18,10 @@ struct RunResult {
   /// Says why the program before the passes is not well defined, if it is not.
   /// Nothing is compared then.
   std::string referenceProblem;
+  /// The elements of a wrong result, if a kernel's values differ.
+  Difference difference;
+  /// If the launches were seeded, what they leave untried.
+  std::string shortfall;
   /// The kinds of undefined behaviour in the reference that correct programs
   /// have too.
   std::set<std::string> benignUndefined;
@@ -41,8 +45,8 @@ public:
   Examiner(Goal goal, Compiler &compiler, Device &cpu, Device *gpu)
       : goal(goal), compiler(compiler), cpu(cpu), gpu(gpu) {}
 
-  /// Runs the user's input. A kernel with no launch gets a seeded one, and a
-  /// wrong result is blamed on the first pass that makes it.
+  /// Runs the user's input. A kernel with no launch gets several seeded ones,
+  /// and a wrong result is blamed on the first pass that makes it.
   Expected<RunResult> examineInput(const TestCase &input, uint64_t seed,
                                    const Limits &limits);
 
@@ -60,7 +64,9 @@ private:
   };
   enum class IfUnchanged { Run, Skip };
 
-  Expected<RunResult> examine(const TestCase &testCase,
+  /// Tries `launches` in turn, until one shows a failure.
+  Expected<RunResult> examine(const Reproducer &input,
+                              ArrayRef<Launch> launches,
                               const RunSettings &settings, Isolation isolation,
                               IfUnchanged ifUnchanged);
   Expected<Reference> runOnCpu(Program program, const RunSettings &settings,
@@ -71,9 +77,9 @@ private:
                         const RunSettings &settings, RunResult &result);
   Error blame(const Reproducer &input, Program before, const Limits &limits,
               RunResult &result);
-  static Expected<Failure> compare(const Reference &reference,
-                                   const Program &compiled, Device &device,
-                                   const Launch &launch, RunSettings settings);
+  /// Runs `compiled` with the launch of `result`, and sets its failure.
+  static Error compare(const Reference &reference, const Program &compiled,
+                       Device &device, RunSettings settings, RunResult &result);
 
   const Goal goal;
   Compiler &compiler;
@@ -85,6 +91,19 @@ private:
 /// device takes it. IR that the compiler refuses is a `Rejection`.
 Expected<Program> readProgram(Compiler &compiler, const Reproducer &input,
                               const Limits &limits);
+
+/// Returns the first pass of `input` after which the IR `isWrong`, or "".
+///
+/// Some passes leave IR that only the next one completes, and for which
+/// `isWrong` is a `Rejection`. A change is then blamed on the one that
+/// completes it.
+Expected<std::string>
+findCulprit(Compiler &compiler, const Reproducer &input, const Limits &limits,
+            llvm::function_ref<Expected<bool>(const Program &)> isWrong);
+
+/// Returns the wrong result of IR whose run ends in `failure`, though its
+/// reference runs clean.
+Failure asWrongResult(const Failure &failure);
 
 /// Returns the passes of a Triton pipeline before it leaves TTGIR, which is as
 /// far as kernels can be run and compared.

@@ -67,6 +67,8 @@ private:
           "the input does not compile, so it cannot be run: " +
           result->failure.headline() + ". Reduce that with --oracle " +
           (isCodegenStage(result->failure.pass) ? "codegen." : "crash.")));
+    if (result && !result->failure && !result->shortfall.empty())
+      context.observer.onWarning(result->shortfall);
     return result;
   }
 

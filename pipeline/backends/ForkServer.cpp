@@ -144,15 +144,29 @@ Worker::fork(std::shared_ptr<ForkServer> server) {
 }
 
 Expected<Worker::Answer> Worker::ask(StringRef request, StringRef input,
-                                     const Limits &limits) {
+                                     const Limits &limits, Responder respond) {
   if (Error error = streams.input.assign(input))
     return error;
   Answer answer;
   std::string line = (request + "\n").str();
-  if (send(socket.get(), line.data(), line.size(), MSG_NOSIGNAL) > 0) {
-    answer.stop = watch(pid, socket.get(), nullptr, limits, &streams);
+  Stopwatch stopwatch;
+  Limits remaining = limits;
+  while (send(socket.get(), line.data(), line.size(), MSG_NOSIGNAL) > 0) {
+    answer.stop = watch(pid, socket.get(), nullptr, remaining, &streams);
     if (answer.stop == Stop::Done)
       answer.reply = receiveLine(socket.get());
+    if (!respond || !answer.reply.starts_with(protocol::questionMark))
+      break;
+    if (Error error =
+            respond(std::exchange(answer.reply, "").substr(1)).moveInto(line))
+      return error;
+    line += '\n';
+    // A worker that keeps asking never lets `watch` look at the limits.
+    remaining.seconds = limits.seconds - stopwatch.seconds();
+    if (remaining.seconds < 0 || limits.isCancelled()) {
+      answer.stop = remaining.seconds < 0 ? Stop::Time : Stop::Cancelled;
+      break;
+    }
   }
   if (answer.reply.empty())
     answer.status = end();

@@ -34,6 +34,9 @@ private:
   bool loaded = false;
 };
 
+/// Answers a question that a worker asks during a request. Both are JSON.
+using Responder = llvm::function_ref<Expected<std::string>(StringRef)>;
+
 /// A forked compiler that answers one request at a time.
 class Worker {
 public:
@@ -57,8 +60,8 @@ public:
   ~Worker() { end(); }
 
   /// `request` is one line of JSON, and `input` the worker's stdin for it.
-  Expected<Answer> ask(StringRef request, StringRef input,
-                       const Limits &limits);
+  Expected<Answer> ask(StringRef request, StringRef input, const Limits &limits,
+                       Responder respond);
   /// Returns whether it holds `most` bytes, or `growth` more than at the first
   /// call.
   bool isBloated(size_t most, size_t growth) {

@@ -65,8 +65,9 @@ Expected<json::Value> WorkerPool::parseReply(StringRef text) {
 }
 
 Expected<Outcome> WorkerPool::run(const json::Value &request, StringRef input,
-                                  Isolation isolation, const Limits &limits) {
-  auto answer = ask(isolation, formatJson(request), input, limits);
+                                  Isolation isolation, const Limits &limits,
+                                  Responder respond) {
+  auto answer = ask(isolation, formatJson(request), input, limits, respond);
   if (!answer)
     return answer.takeError();
 
@@ -91,10 +92,12 @@ Expected<Outcome> WorkerPool::run(const json::Value &request, StringRef input,
   // on some invalid IR, and goes on.
   if (isolation == Isolation::Warm &&
       (heapSuspect || (outcome.signal != 0 && !outcome.started)))
-    return run(request, input, Isolation::Forked, limits);
+    return run(request, input, Isolation::Forked, limits, respond);
+  size_t half = (limits.megabytes << 20) / 2;
   if (alive && isolation == Isolation::Warm &&
-      !answer->worker->isBloated(
-          std::min(maxIdleBytes, (limits.megabytes << 20) / 2), maxGrowthBytes))
+      !answer->worker->isBloated(keepsCode ? half
+                                           : std::min(maxIdleBytes, half),
+                                 keepsCode ? half : maxGrowthBytes))
     putBack(std::move(answer->worker));
   return outcome;
 }
@@ -125,10 +128,9 @@ WorkerPool::queryText(const json::Value &request, StringRef input) {
   return result;
 }
 
-Expected<WorkerPool::Exchange> WorkerPool::ask(Isolation isolation,
-                                               StringRef request,
-                                               StringRef input,
-                                               const Limits &limits) {
+Expected<WorkerPool::Exchange>
+WorkerPool::ask(Isolation isolation, StringRef request, StringRef input,
+                const Limits &limits, Responder respond) {
   // The kernel or a person may kill a worker or its server. That says nothing
   // of the request, unless it happens each time.
   for (int retries = 3;; --retries) {
@@ -148,7 +150,7 @@ Expected<WorkerPool::Exchange> WorkerPool::ask(Isolation isolation,
     }
     hasWorked = true;
     Stopwatch stopwatch;
-    auto answer = (*worker)->ask(request, input, limits);
+    auto answer = (*worker)->ask(request, input, limits, respond);
     if (!answer)
       return answer.takeError();
     bool wasKilled =

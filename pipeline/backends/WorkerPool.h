@@ -48,11 +48,15 @@ struct QueryResult {
 /// The workers of one fork server. docs/protocol.md describes the requests.
 class WorkerPool {
 public:
-  explicit WorkerPool(Command command) : command(std::move(command)) {}
+  /// With `keepsCode`, a worker holds code that it has compiled, so it may grow
+  /// much further before it is replaced.
+  explicit WorkerPool(Command command, bool keepsCode = false)
+      : command(std::move(command)), keepsCode(keepsCode) {}
 
   /// Sends a request that may crash or hang. `input` is the worker's stdin.
   Expected<Outcome> run(const json::Value &request, StringRef input,
-                        Isolation isolation, const Limits &limits);
+                        Isolation isolation, const Limits &limits,
+                        Responder respond = nullptr);
   /// Sends a `build` request.
   Expected<BuiltPipeline> build(const json::Value &request);
 
@@ -95,12 +99,14 @@ private:
   Expected<QueryResult<std::string>> queryText(const json::Value &request,
                                                StringRef input);
   Expected<Exchange> ask(Isolation isolation, StringRef request,
-                         StringRef input, const Limits &limits);
+                         StringRef input, const Limits &limits,
+                         Responder respond = nullptr);
   Expected<std::unique_ptr<Worker>> take(Isolation isolation);
   Expected<std::shared_ptr<ForkServer>> serverFor(Isolation isolation);
   void putBack(std::unique_ptr<Worker> worker);
 
   const Command command;
+  const bool keepsCode;
   /// Whether a worker has ever started, so that a failure to is worth a retry.
   std::atomic<bool> hasWorked = false;
   std::mutex mutex;

@@ -29,6 +29,9 @@ struct Control {
 /// The descriptors are the worker's three standard streams, then its socket.
 constexpr int forkDescriptors = 4;
 
+/// Starts a line on a worker's socket that is a question rather than the reply.
+constexpr char questionMark = '?';
+
 /// Starts a line of the error stream that is a record for the program rather
 /// than a message of the compiler:
 ///

@@ -10,12 +10,12 @@
 
 namespace trireduce {
 
-/// Becomes a fork server, each of whose workers answers requests with `answer`.
-/// An error is replied as the key `error`, and ends the program's work.
-[[noreturn]] inline void
-serve(llvm::function_ref<
-      llvm::Expected<llvm::json::Object>(const llvm::json::Value &)> answer) {
-  int socket = triReduceServe();
+using RequestHandler = llvm::function_ref<llvm::Expected<llvm::json::Object>(
+    const llvm::json::Value &)>;
+
+/// Answers the requests on a worker's socket. An error is replied as the key
+/// `error`, and ends the program's work.
+[[noreturn]] inline void serveOn(int socket, RequestHandler answer) {
   FILE *requests = fdopen(socket, "r");
   llvm::raw_fd_ostream replies(socket, /*shouldClose=*/false);
   char *line = nullptr;
@@ -32,6 +32,28 @@ serve(llvm::function_ref<
     replies.flush();
   }
   _exit(0);
+}
+
+/// Becomes a fork server, each of whose workers answers requests with `answer`.
+[[noreturn]] inline void serve(RequestHandler answer) {
+  serveOn(triReduceServe(), answer);
+}
+
+/// Asks the program a question in the middle of a request, and returns the line
+/// of its answer.
+inline std::string askProgram(int socket, const llvm::json::Value &question) {
+  std::string text;
+  llvm::raw_string_ostream(text) << protocol::questionMark << question << "\n";
+  if (write(socket, text.data(), text.size()) < 0)
+    _exit(0);
+  for (text.clear(); text.empty() || text.back() != '\n';) {
+    char chunk[256];
+    ssize_t size = read(socket, chunk, sizeof chunk);
+    if (size <= 0)
+      _exit(0);
+    text.append(chunk, size);
+  }
+  return text;
 }
 
 } // namespace trireduce

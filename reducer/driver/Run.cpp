@@ -1,5 +1,6 @@
 #include "reducer/driver/Run.h"
 
+#include "oracles/devices/SeededLaunches.h"
 #include "oracles/run/Devices.h"
 #include "oracles/run/Examiner.h"
 #include "reducer/driver/Prepare.h"
@@ -16,13 +17,13 @@ Error saveBuffers(const std::string &folder, const Launch &launch,
   if (Error error = createFolder(folder))
     return error;
   auto pathOf = [&](size_t index) {
-    return folder + "/arg" + std::to_string(index) + ".npy";
+    return folder + "/" + launch.nameOf(index) + ".npy";
   };
-  for (size_t index = 0; index < launch.arguments.size(); ++index)
+  for (size_t index = 0; index < launch.countBuffers(); ++index)
     if (Error error = launch.checkOutput(pathOf(index)))
       return error;
-  for (auto [index, argument] : llvm::enumerate(launch.arguments))
-    if (const auto *given = std::get_if<Array>(&argument))
+  for (size_t index = 0; index < launch.countBuffers(); ++index)
+    if (const Array *given = launch.arrayOf(index))
       if (Error error = writeFile(
               pathOf(index), given->withBytes(outputs.buffers[index]).str()))
         return error;
@@ -58,10 +59,13 @@ Expected<Execution> execute(const RunRequest &request, Observer &observer) {
   bool isSeeded = !testCase.launch && program->isKernel();
   Launch launch = testCase.launch.value_or(Launch());
   if (isSeeded) {
-    if (Error error =
-            generateLaunch(*devices->cpu, *program, setup.seed, limits)
-                .moveInto(launch))
-      return error;
+    auto seeded = SeededLaunches::generate(*devices->cpu, *program, setup.seed,
+                                           limits, SeededLaunches::Count::One);
+    if (!seeded)
+      return seeded.takeError();
+    launch = std::move(seeded->launches[0]);
+    if (!seeded->shortfall.empty())
+      observer.onWarning(seeded->shortfall);
     observer.onProgress("Seeded a launch: " +
                         StringRef(launch.str("seeded")).rtrim());
   }

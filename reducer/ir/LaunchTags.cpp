@@ -21,6 +21,7 @@ std::string tagOf(const Argument &argument, size_t index) {
     return llvm::formatv("{0} = {1} : i64", value, *integer);
   if (const auto *real = std::get_if<double>(&argument))
     return llvm::formatv("{0} = \"{1}\"", value, llvm::format("%.17g", *real));
+  // The tags of integers are signed, so a larger one is kept as arrays are.
   return llvm::formatv("{0} = {1} : i64", buffer, index);
 }
 
@@ -56,7 +57,7 @@ std::optional<Launch> read(const ir::Module &module, const Launch &original) {
     llvm::consumeError(std::move(error));
     return std::nullopt;
   }
-  Launch launch{original.grid};
+  Launch launch{.grid = original.grid, .storages = original.storages};
   for (auto [extent, tagged] :
        llvm::zip(launch.grid, ir::numbersOf(module[module.root].get(grid))))
     extent = tagged;

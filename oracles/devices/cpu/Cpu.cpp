@@ -11,29 +11,49 @@
 namespace trireduce {
 namespace {
 
-/// Returns the cells with which the frame starts.
-std::vector<int64_t> cellsOf(const Launch &launch,
-                             ArrayRef<Parameter> parameters) {
-  std::vector<int64_t> cells;
-  for (auto [index, argument, parameter] :
-       llvm::enumerate(launch.arguments, parameters)) {
-    bool isNumber = std::holds_alternative<int64_t>(argument) ||
-                    std::holds_alternative<double>(argument);
-    cells.push_back(static_cast<int64_t>(
-        isNumber ? patternOf(argument, parameter.type.element)
-                 : abi::addressOfArgument(index)));
-    if (parameter.type.kind != compiler::Type::Kind::Block)
-      continue;
-    cells.push_back(0);
-    const std::vector<int64_t> &shape = std::get<Array>(argument).shape;
-    for (auto [extent, stride] : llvm::zip(shape, compiler::stridesOf(shape)))
-      cells.insert(cells.end(), {extent, stride, 0});
+CpuBuffer describeBuffer(const Launch &launch, size_t index,
+                         ArrayRef<Parameter> parameters, const LentRun *lent) {
+  // These are far apart, and far below the addresses of a real program.
+  constexpr unsigned spacingBits = 36;
+  CpuBuffer buffer{{static_cast<int64_t>(index + 1) << spacingBits}};
+  if (index < parameters.size()) {
+    if (const auto *seeded =
+            std::get_if<SeededBuffer>(&launch.arguments[index]))
+      return {buffer.extent, parameters[index].elementType(), seeded->seed};
+  } else if (lent) {
+    buffer.extent = lent->memory.storage(index - parameters.size());
+  } else if (auto address =
+                 launch.storages[index - parameters.size()].address) {
+    buffer.extent.address = static_cast<int64_t>(*address);
   }
-  return cells;
+  return buffer;
+}
+
+/// Adds an argument, and the cells that it starts the frame with.
+void addArgument(CpuRequest &request, const Launch &launch, size_t index,
+                 const Parameter &parameter, std::string name) {
+  const Argument &argument = launch.arguments[index];
+  const auto *view = std::get_if<StorageView>(&argument);
+  CpuArgument &added = request.arguments.emplace_back(
+      CpuArgument{std::move(name), launch.bufferOf(index),
+                  view ? view->offset * bytesOf(parameter.elementType()) : 0});
+  std::vector<int64_t> &cells = request.argumentCells;
+  cells.push_back(static_cast<int64_t>(
+      added.buffer
+          ? abi::withTag(request.buffers[*added.buffer].extent.address +
+                             added.offset,
+                         index + 1)
+          : patternOf(argument, parameter.type.element)));
+  if (!parameter.isDescriptor())
+    return;
+  cells.push_back(view && view->padsWithNan);
+  std::vector<int64_t> geometry = geometryOf(argument);
+  for (size_t axis = 0, rank = geometry.size() / 2; axis < rank; ++axis)
+    cells.insert(cells.end(), {geometry[axis], geometry[rank + axis], 0});
 }
 
 Error addLaunch(Packet<CpuRequest> &request, const Program &kernel,
-                const Launch &launch) {
+                const Launch &launch, const LentRun *lent) {
   auto parameters = parametersOf(kernel.module);
   if (!parameters)
     return parameters.takeError();
@@ -41,26 +61,44 @@ Error addLaunch(Packet<CpuRequest> &request, const Program &kernel,
     return error;
   CpuRequest &header = request.header;
   header.grid = {launch.grid.begin(), launch.grid.end()};
-  header.argumentCells = cellsOf(launch, *parameters);
-  for (auto [argument, parameter] : llvm::zip(launch.arguments, *parameters)) {
-    const auto *array = std::get_if<Array>(&argument);
-    const auto *seeded = std::get_if<SeededBuffer>(&argument);
+  for (size_t index = 0; index < launch.countBuffers(); ++index) {
+    const Array *array = lent ? nullptr : launch.arrayOf(index);
     request.blobs.push_back(array ? array->bytes().str() : "");
-    header.elementTypes.push_back(array || seeded ? parameter.elementType()
-                                                  : "");
-    header.seeds.push_back(
-        seeded ? static_cast<int64_t>(seeded->seed & INT64_MAX) : -1);
+    header.buffers.push_back(describeBuffer(launch, index, *parameters, lent));
   }
+  for (auto [index, parameter] : llvm::enumerate(*parameters))
+    addArgument(header, launch, index, parameter,
+                lent ? lent->names[index] : std::to_string(index));
+  if (!lent)
+    return Error::success();
+  header.variations = {static_cast<int64_t>(lent->variation)};
+  header.lentPath = lent->memory.path();
+  header.plane = lent->plane;
+  header.findsRaces = lent->findsRaces;
   return Error::success();
 }
 
+Expected<std::string> answerFrom(LentMemory &memory, StringRef text) {
+  auto question = parseJsonAs<CpuQuestion>(text);
+  if (!question)
+    return question.takeError();
+  std::optional<LentStorage> found;
+  if (Error error =
+          question->fetch
+              ? memory.fetch(question->fetch->place, question->fetch->size)
+              : memory.find(question->find.value_or(0)).moveInto(found))
+    return error;
+  return formatJson(toJson(found.value_or(LentStorage())));
+}
+
 Failure failureOf(const RunEvent &event) {
+  std::string detail =
+      event.detail + (event.location.empty() ? "" : ", at " + event.location);
   if (event.kind == endlessRun)
-    return {.kind = Failure::Kind::Hang, .detail = event.detail};
+    return {.kind = Failure::Kind::Hang, .detail = detail};
   return {.kind = Failure::Kind::Fault,
           .message = event.kind + (event.op.empty() ? "" : " in " + event.op),
-          .detail = event.detail +
-                    (event.location.empty() ? "" : ", at " + event.location)};
+          .detail = detail};
 }
 
 Expected<Execution> readReply(StringRef bytes) {
@@ -71,7 +109,11 @@ Expected<Execution> readReply(StringRef bytes) {
   const CpuReply &reply = packet->header;
   if (!reply.refusal.empty())
     return asRejection(missing(reply.refusal));
-  Execution execution{.reached = reply.reached, .steps = reply.steps};
+  Execution execution{.reached = reply.reached,
+                      .steps = reply.steps,
+                      .fault = reply.fault,
+                      .activity = reply.activity,
+                      .ranToEnd = reply.ranToEnd};
   if (reply.fault)
     execution.failure = failureOf(*reply.fault);
   if (StringRef(execution.failure.message).starts_with("unsupported"))
@@ -79,6 +121,8 @@ Expected<Execution> readReply(StringRef bytes) {
         missing("the CPU compiler does not support a view of shared memory: " +
                 execution.failure.headline()));
   for (const auto &[kind, event] : reply.undefined) {
+    if (kind == abi::race)
+      execution.race = event;
     Failure instance = failureOf(event);
     execution.undefined[kind] = instance.message + " (" + instance.detail + ")";
   }
@@ -92,21 +136,28 @@ Expected<Execution> readReply(StringRef bytes) {
 
 class Cpu : public Device {
 public:
-  explicit Cpu(const std::string &worker) : pool({{worker}}) {}
+  Cpu(const std::string &worker, bool keepsCode)
+      : pool({{worker}}, keepsCode) {}
 
   Expected<Execution> run(const Program &program, const Launch &launch,
                           const RunSettings &settings) override {
     Stopwatch stopwatch;
     Packet<CpuRequest> request{
         {.isKernel = program.isKernel(),
-         .isReference = settings.isReference,
+         .variations = {static_cast<int64_t>(Variation::None)},
          .maxSteps = settings.maxSteps.value_or(INT64_MAX)},
         {program.text}};
+    if (settings.isReference)
+      request.header.variations.push_back(
+          static_cast<int64_t>(Variation::RoundUp));
     if (program.isKernel())
-      if (Error error = addLaunch(request, program, launch))
+      if (Error error = addLaunch(request, program, launch, settings.lent))
         return error;
-    auto outcome = pool.run(toJson(CommonRunKeys()), request.encode(),
-                            Isolation::Warm, settings.limits);
+    auto outcome =
+        pool.run(toJson(CommonRunKeys()), request.encode(), Isolation::Warm,
+                 settings.limits, [&](StringRef question) {
+                   return answerFrom(settings.lent->memory, question);
+                 });
     if (!outcome)
       return outcome.takeError();
     if (outcome->end == Outcome::End::Cancelled)
@@ -120,7 +171,7 @@ public:
                   failure.headline() + ". Give IR from another stage."));
     auto execution = failure ? Execution{failure} : readReply(outcome->output);
     if (execution) {
-      execution->reached.resize(launch.arguments.size());
+      execution->reached.resize(launch.countBuffers());
       execution->seconds = stopwatch.seconds();
     }
     return execution;
@@ -132,11 +183,11 @@ private:
 
 } // namespace
 
-Expected<std::unique_ptr<Device>> openCpu() {
+Expected<std::unique_ptr<Device>> openCpu(bool keepsCode) {
   auto worker = workerFile("tri-reduce-cpu");
   if (!worker)
     return worker.takeError();
-  return std::make_unique<Cpu>(*worker);
+  return std::make_unique<Cpu>(*worker, keepsCode);
 }
 
 } // namespace trireduce

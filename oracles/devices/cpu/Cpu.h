@@ -7,8 +7,9 @@
 
 namespace trireduce {
 
-/// Opens the CPU as a device. It is the reference for all others.
-Expected<std::unique_ptr<Device>> openCpu();
+/// Opens the CPU as a device. It is the reference for all others. With
+/// `keepsCode`, it spends memory on compiling no kernel twice.
+Expected<std::unique_ptr<Device>> openCpu(bool keepsCode = false);
 
 } // namespace trireduce
 

@@ -5,19 +5,21 @@
 #include "oracles/devices/gpu/worker/Messages.h"
 #include "oracles/diagnosis/Rules.h"
 #include "oracles/failure/Symptoms.h"
+#include "pipeline/Numbers.h"
 #include "pipeline/backends/Runtime.h"
 #include "support/Interrupt.h"
 
 namespace trireduce {
 namespace {
 
-Expected<ProcessResult> ask(DeviceKind kind, const Packet<GpuRequest> &request,
+Expected<ProcessResult> ask(const GpuInfo &gpu,
+                            const Packet<GpuRequest> &request,
                             const Limits &limits) {
   auto launcher = workerFile("tri-reduce-launch");
   if (!launcher)
     return launcher.takeError();
-  auto finished =
-      runToEnd({{*launcher, nameOf(kind).str()}}, request.encode(), limits);
+  auto finished = runToEnd({{*launcher, nameOf(gpu.kind).str(), gpu.library}},
+                           request.encode(), limits);
   if (finished && finished->stop == Stop::Cancelled)
     return interrupted();
   return finished;
@@ -56,6 +58,19 @@ Expected<Packet<GpuReply>> replyOf(const ProcessResult &finished) {
   return reply;
 }
 
+/// Returns the HIP runtime among the packages of `python`, or "" if it has
+/// none.
+Expected<std::string> findHipLibrary(StringRef python) {
+  auto script = workerFile("tri_hip.py");
+  auto finished = script
+                      ? runToEnd({{python.str(), *script}}, "",
+                                 {.seconds = 60, .cancelled = wasInterrupted})
+                      : script.takeError();
+  if (!finished)
+    return finished.takeError();
+  return StringRef(finished->output).trim().str();
+}
+
 class Gpu : public Device {
 public:
   Gpu(Compiler &triton, GpuInfo gpu) : triton(triton), gpu(std::move(gpu)) {}
@@ -90,7 +105,7 @@ public:
     Packet<GpuRequest> request{{binary->header}, std::move(binary->blobs)};
     if (Error error = addArguments(request, launch, *parameters))
       return asRejection(std::move(error));
-    auto finished = ask(gpu.kind, request, settings.limits);
+    auto finished = ask(gpu, request, settings.limits);
     if (!finished)
       return finished.takeError();
     auto execution = read(*finished);
@@ -105,21 +120,28 @@ private:
     if (request.header.kernel.ctas > 1)
       return missing("kernels of more than one CTA cannot be launched. Compile "
                      "it with num_ctas=1.");
-    std::vector<std::string> &kinds = request.header.argumentKinds;
-    for (auto [argument, parameter] : llvm::zip(launch.arguments, parameters)) {
-      if (parameter.type.kind != compiler::Type::Kind::Tensor)
+    for (auto [index, argument, parameter] :
+         llvm::enumerate(launch.arguments, parameters)) {
+      if (parameter.isDescriptor())
         return missing("a descriptor from the host cannot be passed to a GPU. "
                        "Make it within the kernel, or use --device cpu.");
-      const auto *array = std::get_if<Array>(&argument);
-      uint64_t pattern =
-          array ? 0 : patternOf(argument, parameter.type.element);
-      kinds.emplace_back(array                  ? "buffer"
-                         : parameter.isBuffer() ? "address"
-                                                : "scalar");
-      request.blobs.push_back(
-          array ? array->bytes().str()
-                : std::string(reinterpret_cast<const char *>(&pattern),
-                              sizeof pattern));
+      const auto *view = std::get_if<StorageView>(&argument);
+      request.header.arguments.push_back(
+          {launch.bufferOf(index),
+           view ? view->offset * bytesOf(parameter.elementType())
+           : isNumber(argument) ? patternOf(argument, parameter.type.element)
+                                : 0,
+           parameter.isBuffer()});
+    }
+    for (size_t index = 0; index < launch.countBuffers(); ++index) {
+      const Array *array = launch.arrayOf(index);
+      request.blobs.push_back(array ? array->bytes().str() : "");
+      request.header.buffers.push_back(
+          {array != nullptr,
+           index < parameters.size()
+               ? std::nullopt
+               : launch.storages[index - parameters.size()].address,
+           array && array->suits("i64")});
     }
     request.header.grid = {launch.grid.begin(), launch.grid.end()};
     return Error::success();
@@ -147,8 +169,12 @@ private:
 
 } // namespace
 
-Expected<GpuInfo> findGpu(DeviceKind kind) {
-  auto finished = ask(kind, {}, {.seconds = 60, .cancelled = wasInterrupted});
+Expected<GpuInfo> findGpu(DeviceKind kind, StringRef python) {
+  GpuInfo gpu{kind};
+  if (kind == DeviceKind::Hip && !python.empty())
+    if (Error error = findHipLibrary(python).moveInto(gpu.library))
+      return error;
+  auto finished = ask(gpu, {}, {.seconds = 60, .cancelled = wasInterrupted});
   auto reply = finished ? replyOf(*finished) : finished.takeError();
   if (!reply)
     return reply.takeError();
@@ -156,7 +182,7 @@ Expected<GpuInfo> findGpu(DeviceKind kind) {
     return missing("the " + nameOf(kind).upper() + " runtime does not start: " +
                    failureOfDeath(*finished).headline() +
                    ". Check the driver.");
-  return GpuInfo{kind, reply->header.name, reply->header.target};
+  return GpuInfo{kind, reply->header.name, reply->header.target, gpu.library};
 }
 
 std::unique_ptr<Device> openGpu(Compiler &triton, const GpuInfo &gpu) {

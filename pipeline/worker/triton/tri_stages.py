@@ -21,7 +21,7 @@ class _LoweredError(Exception):
 
 @contextlib.contextmanager
 def _replaced(owner: Any, name: str, stand_in: Callable[..., Any]) -> Iterator[None]:
-    original = getattr(owner, name)
+    original = getattr(owner, name, None)
     setattr(owner, name, stand_in)
     try:
         yield
@@ -84,8 +84,12 @@ class Stages:
         def note(manager: Any, *_: Any) -> None:
             texts.append(manager.get_pipeline_str())
 
-        managers = self._root.ir.pass_manager
-        with _replaced(managers, "run", note), _replaced(self._root.llvm, "to_module", stop):
+        with (
+            _replaced(self._root.ir.pass_manager, "run", note),
+            _replaced(self._root.llvm, "to_module", stop),
+            # It needs the layouts of descriptors, which the passes would have chosen.
+            _replaced(type(self._module), "get_tensordesc_metadata", lambda _: []),
+        ):
             try:
                 for name in self._from(first):
                     self._stages[name](self._module, self._metadata)

@@ -23,8 +23,8 @@ using Lanes = std::function<Lane(ArrayRef<Val> point, const Val &position)>;
 void loadLanes(Lowering &l, const Slot &result, const Lanes &lanes,
                const Slot *other);
 void storeLanes(Lowering &l, const Slot &value, const Lanes &lanes);
-/// Emits an atomic read-modify-write. `combine` names an arith op, or is empty
-/// for an exchange. The old values go to `result`, which may be null.
+/// Emits a relaxed atomic read-modify-write. `combine` names an arith op, or is
+/// empty for an exchange. The old values go to `result`, which may be null.
 void updateLanes(Lowering &l, const Slot *result, const Slot &value,
                  const Lanes &lanes, StringRef combine);
 

@@ -17,10 +17,25 @@ Element emitScalarOp(Lowering &l, const Op &op, ArrayRef<Element> operands,
   std::vector<Val> values;
   for (const Element &operand : operands)
     values.push_back(operand.value);
-  return {l.op(op.name(), values, type,
-               op.has("predicate") ? "predicate = " + op.get("predicate").str()
-                                   : ""),
-          l.worst(operands)};
+  Element result{l.op(op.name(), values, type,
+                      op.has("predicate")
+                          ? "predicate = " + op.get("predicate").str()
+                          : ""),
+                 l.worst(operands)};
+  bool isLinear =
+      llvm::is_contained({"arith.addi", "arith.subi", "arith.muli"}, op.name());
+  if (isLinear && type == "i32") {
+    Val exact =
+        l.op(op.name(),
+             {l.resize(values[0], "i64"), l.resize(values[1], "i64")}, "i64");
+    result.shadow =
+        l.taintIf(l.compare("ne", exact, l.resize(result.value, "i64")),
+                  Taint::Overflow, result.shadow);
+  } else if (!isLinear && op.name() != "arith.extsi" &&
+             values[0].type[0] == 'i') {
+    result.shadow = l.withoutOverflow(result.shadow);
+  }
+  return result;
 }
 
 void lowerElementwise(Lowering &l, const Op &op) {

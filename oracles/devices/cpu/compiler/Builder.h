@@ -25,6 +25,7 @@ public:
   Val compare(StringRef predicate, const Val &a, const Val &b);
   Val select(const Val &condition, const Val &a, const Val &b);
   Val integer(int64_t value, StringRef type = "i64");
+  Val null() { return op("llvm.mlir.zero", {}, "!llvm.ptr"); }
   Val real(double value, StringRef type);
   /// Extends or truncates `value` to `type`. The two types must both be
   /// integers, or be f32 and f64.

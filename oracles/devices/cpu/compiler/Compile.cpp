@@ -15,8 +15,9 @@ namespace {
 const Table &lowerings() {
   static const Table table = [] {
     Table all;
-    for (auto add : {addArithmetic, addBlockPointers, addControl, addMath,
-                     addMemory, addReductions, addShapes, addSharedMemory})
+    for (auto add : {addAddresses, addArithmetic, addBlockPointers, addControl,
+                     addDot, addMath, addMemory, addReductions, addShapes,
+                     addReordering, addSharedMemory})
       add(all);
     return all;
   }();
@@ -45,6 +46,32 @@ void Lowering::refuse(const Twine &what) {
 
 Val Lowering::site() { return integer(currentSite); }
 
+Val Lowering::addAccess(TileAccess access) {
+  access.site = currentSite;
+  access.width = bytesOf(access.type);
+  if (!llvm::isPowerOf2_32(access.width))
+    refuse("the type " + access.type + " in global memory");
+  kernel.accesses.push_back(std::move(access));
+  return integer(std::ssize(kernel.accesses) - 1);
+}
+
+void Lowering::noteReached() { call("triReach", integer(kernel.blocks++)); }
+
+/// The front end computes a check for overflow after each integer op, and uses
+/// it only when debugging. That is most of the work in its IR.
+bool Lowering::isDead(const Op &op) {
+  static const Regex harmless =
+      R"(^arith\.(?:constant|extsi|cmpi|andi|addi|subi|muli)$|^tt\.(?:splat|broadcast)$)";
+  if (auto known = deadOps.find(&op); known != deadOps.end())
+    return known->second;
+  // A block that nothing reaches may have an op that uses itself.
+  deadOps[&op] = false;
+  return deadOps[&op] =
+             harmless.matches(op.name()) &&
+             llvm::all_of(module.users(op.results[0]),
+                          [&](ir::OpId user) { return isDead(module[user]); });
+}
+
 void Lowering::setSiteText(StringRef text) {
   kernel.sites[currentSite].text = syntax::unquote(text);
 }
@@ -60,7 +87,7 @@ void Lowering::lower(const Op &op) {
   for (ir::ValueId value :
        llvm::concat<const ir::ValueId>(op.operands, op.results))
     typeOf(module.typeOf(value).str());
-  if (!refusal.empty())
+  if (!refusal.empty() || isDead(op))
     return;
   uint32_t outer = std::exchange(currentSite, kernel.sites.size());
   kernel.sites.push_back({op.name().str(), sourceOf(op)});
@@ -98,6 +125,8 @@ std::string Lowering::require(ir::OpId function) {
   jump(labels[blocks[0]]);
   for (ir::BlockId block : blocks) {
     label(labels[block]);
+    if (block != blocks[0])
+      noteReached();
     lower(lowerBody(block));
   }
   kernel.mlir += std::exchange(code, caller) + "}\n";

@@ -13,8 +13,13 @@ std::vector<Slot> argumentsOf(Lowering &l, const Op &op, unsigned region) {
 /// `targets`.
 void lowerInto(Lowering &l, const Op &op, unsigned region,
                ArrayRef<Slot> targets) {
-  if (!op.regions[region].empty())
-    l.copyAll(targets, l.slotsOf(l.lowerBody(op.regions[region][0]).operands));
+  if (op.regions[region].empty())
+    return;
+  // An arm or a body that only yields does nothing that a launch could miss.
+  if (const ir::Block &block = l.module[op.regions[region][0]];
+      block.first != block.last)
+    l.noteReached();
+  l.copyAll(targets, l.slotsOf(l.lowerBody(op.regions[region][0]).operands));
 }
 
 /// Emits a while loop that calls `triTick` on each iteration. Every `scf` loop
@@ -128,17 +133,20 @@ void lowerPrint(Lowering &l, const Op &op) {
   // The format code is a float type's index in `floatFormats`, or the negated
   // width of an integer type.
   if (op.operands.empty())
-    l.call("triPrint", {l.site(), l.integer(-1), l.integer(0), l.integer(0),
-                        l.op("llvm.mlir.zero", {}, "!llvm.ptr")});
+    l.call("triPrint",
+           {l.site(), l.integer(-1), l.integer(0), l.integer(0), l.null()});
   for (auto [number, slot] : llvm::enumerate(l.slotsOf(op.operands))) {
     const FloatFormat *format = floatFormat(slot.type.element);
     int64_t code = format ? format - floatFormats.data()
                           : -static_cast<int64_t>(bitsOf(slot.type.element));
+    abi::Radix radix = op.get("hex") == "true" ? abi::Radix::Hexadecimal
+                       : number >= isSigned.size() || isSigned[number]
+                           ? abi::Radix::Signed
+                           : abi::Radix::Unsigned;
     l.loop(slot.type.count(), [&](const Val &index) {
       l.call("triPrint",
              {l.site(), slot.type.shape.empty() ? l.integer(-1) : index,
-              l.integer(code),
-              l.integer(number < isSigned.size() ? isSigned[number] : 1),
+              l.integer(code), l.integer(static_cast<int64_t>(radix)),
               l.cell(slot, index)});
     });
   }
@@ -190,6 +198,8 @@ void addControl(Table &table) {
                          "ttng.tc_gen5_commit",
                          "ttng.tensormap_fenceproxy_acquire",
                          "tt.experimental_tensormap_fenceproxy_acquire",
+                         "tt.grid_dependency_launch_dependents",
+                         "tt.grid_dependency_wait",
                          "amdg.async_wait",
                          "amdg.cond_barrier",
                          "amdg.instruction_sched_hint",

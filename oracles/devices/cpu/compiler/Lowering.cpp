@@ -77,7 +77,13 @@ Val Lowering::cell(const Slot &slot, const Val &index) {
 
 Element Lowering::read(const Val &cell, StringRef type) {
   Val value = load(cell, storageType(type));
-  if (const FloatFormat *format = narrowFloat(type))
+  if (type == "f16")
+    value = op("arith.extf", op("arith.bitcast", value, "f16"), "f32");
+  else if (type == "bf16")
+    value = op("arith.bitcast",
+               arith("shli", resize(value, "i32", false), integer(16, "i32")),
+               "f32");
+  else if (const FloatFormat *format = narrowFloat(type))
     value = call(
         "triDecode",
         {integer(format - floatFormats.data()), resize(value, "i64", false)},
@@ -89,7 +95,9 @@ void Lowering::write(const Val &cell, StringRef type, const Element &element,
                      bool towardZero) {
   Val value = element.value;
   const FloatFormat *format = floatFormat(type);
-  if (narrowFloat(type) || (format && towardZero))
+  if (type == "f16" && value.type == "f32" && !towardZero)
+    value = op("arith.bitcast", op("arith.truncf", value, "f16"), "i16");
+  else if (narrowFloat(type) || (format && towardZero))
     value = resize(call("triEncode",
                         {integer(format - floatFormats.data()),
                          resize(value, "f64"), integer(towardZero)},
@@ -157,7 +165,8 @@ View Lowering::viewOf(const Slot &slot) {
   // run.
   Element base = read(cell(slot), "i64");
   use(base);
-  trapIf(compare("ne", base.shadow, defined()), abi::Trap::Unsupported);
+  trapIf(compare("ne", withoutOverflow(base.shadow), defined()),
+         abi::Trap::Unsupported);
   View view{op("llvm.inttoptr", base.value, "!llvm.ptr")};
   for (int64_t axis = 1; axis < slot.type.cells(); ++axis)
     view.strides.push_back(load(cell(slot, axis), "i64"));
@@ -217,8 +226,14 @@ Val Lowering::taintIf(const Val &condition, Taint taint, const Val &shadow) {
       {{{}, shadow}, {{}, select(condition, this->shadow(taint), defined())}});
 }
 
+Val Lowering::withoutOverflow(const Val &shadow) {
+  Val next = integer(abi::shadowOf(Taint::MaskedLane, 0), "i32");
+  return select(compare("ult", shadow, next), defined(), shadow);
+}
+
 Val Lowering::use(const Element &element) {
-  call("triUse", {site(), element.shadow});
+  when(compare("ne", element.shadow, defined()),
+       [&] { call("triUse", {site(), element.shadow}); });
   return element.value;
 }
 

@@ -43,12 +43,16 @@ class Lowering;
 using Table = llvm::StringMap<std::function<void(Lowering &, const Op &)>>;
 
 /// Each of these adds a family of ops, and has a file in this folder.
+void addAddresses(Table &table);
 void addArithmetic(Table &table);
 void addBlockPointers(Table &table);
 void addControl(Table &table);
+void addDot(Table &table);
 void addMath(Table &table);
 void addMemory(Table &table);
 void addReductions(Table &table);
+/// This one extends ops of `addShapes`, so it has to come after that.
+void addReordering(Table &table);
 void addShapes(Table &table);
 void addSharedMemory(Table &table);
 
@@ -118,6 +122,9 @@ public:
   /// Returns `taint` if it is worse than `shadow` and `condition` holds, and
   /// otherwise `shadow`.
   Val taintIf(const Val &condition, Taint taint, const Val &shadow);
+  /// Returns `shadow` without the taint of an overflow, for an op after which
+  /// a value is no longer taken for an offset.
+  Val withoutOverflow(const Val &shadow);
   /// Returns the value of an element that an address, a mask or a branch
   /// depends on.
   Val use(const Element &element);
@@ -130,6 +137,11 @@ public:
   /// Returns the number by which the runtime names the op that is being
   /// lowered.
   Val site();
+  /// Returns the number by which the runtime knows an access of that op.
+  Val addAccess(TileAccess access);
+  /// Emits a note to the runtime that the current block runs.
+  void noteReached();
+  void noteReordering() { kernel.reorders = true; }
   void setSiteText(StringRef text);
   /// Lowers all but the terminator, and returns that.
   const Op &lowerBody(ir::BlockId block);
@@ -148,10 +160,12 @@ public:
 
 private:
   Type typeOf(StringRef text);
+  bool isDead(const Op &op);
 
   HostKernel kernel;
   std::map<ir::ValueId, Slot> slots;
   std::set<ir::OpId> unfinished;
+  std::map<const Op *, bool> deadOps;
   std::set<std::string> declarations;
   uint32_t currentSite = 0;
   std::string refusal;

@@ -3,20 +3,100 @@
 
 #include "oracles/devices/cpu/compiler/Access.h"
 
+#include "llvm/ADT/StringSwitch.h"
+
 namespace trireduce::compiler {
 namespace {
 
-void access(Lowering &l, StringRef function, const Lane &lane, const Slot &slot,
-            const Val &position) {
-  l.call(function,
-         {l.site(), l.use(lane.address), l.integer(bytesOf(slot.type.element)),
-          l.cell(slot, position)});
-}
+using abi::AccessKind;
+
+/// The lanes of a tensor of pointers, which the runtime can read in place.
+struct PointerLanes {
+  Lane operator()(ArrayRef<Val> /*point*/, const Val &position) const {
+    return {l.isOn(mask, position), l.get(pointers, position)};
+  }
+
+  Lowering &l;
+  const Slot &pointers;
+  const Slot *mask;
+};
 
 Lanes throughPointers(Lowering &l, const Slot &pointers, const Slot *mask) {
-  return [&l, &pointers, mask](ArrayRef<Val> /*point*/, const Val &position) {
-    return Lane{l.isOn(mask, position), l.get(pointers, position)};
+  return PointerLanes{l, pointers, mask};
+}
+
+/// The tensors of an access. Those that it lacks are null.
+struct Tensors {
+  const Slot *operand = nullptr, *expected = nullptr, *result = nullptr;
+};
+
+/// Returns pointers as they are kept in memory, where they have no tags.
+Slot withoutTags(Lowering &l, const Slot &pointers) {
+  Slot addresses = l.allocate(pointers.type);
+  l.loop(pointers.type.count(), [&](const Val &index) {
+    Element pointer = l.get(pointers, index);
+    l.put(addresses, index,
+          {l.call("triAddressOf", pointer.value, "i64"), pointer.shadow});
+  });
+  return addresses;
+}
+
+void emitAccess(Lowering &l, TileAccess access, const Lanes &lanes,
+                Tensors tensors) {
+  const Type &type = (tensors.result ? tensors.result : tensors.operand)->type;
+  Slot pointers, mask, operand;
+  bool hasMask = true;
+  if (const auto *direct = lanes.target<PointerLanes>()) {
+    pointers = direct->pointers;
+    hasMask = direct->mask != nullptr;
+    mask = hasMask ? *direct->mask : Slot();
+  } else {
+    pointers = l.allocate(type.withElement("i64"));
+    mask = l.allocate(type.withElement("i1"));
+    l.nest(type.shape, [&](ArrayRef<Val> point, const Val &position) {
+      Lane lane = lanes(point, position);
+      l.put(pointers, position, lane.address);
+      l.put(mask, position, {lane.isOn, l.defined()});
+    });
+  }
+  if (tensors.operand && type.element == "ptr")
+    tensors.operand = &(operand = withoutTags(l, *tensors.operand));
+  access.type = type.element;
+  access.lanes = type.count();
+  access.isMaskScalar = mask.type.cells() == 1;
+  access.isOperandScalar =
+      tensors.operand && tensors.operand->type.cells() == 1;
+  auto cells = [&](const Slot *slot) {
+    return slot ? l.cell(*slot) : l.null();
   };
+  l.call("triAccess", {l.addAccess(std::move(access)), l.cell(pointers),
+                       cells(hasMask ? &mask : nullptr), cells(tensors.operand),
+                       cells(tensors.expected), cells(tensors.result)});
+}
+
+/// Describes the atomic `op`, whose ordering is its `sem`.
+TileAccess atomicAccess(Lowering &l, const Op &op, AccessKind kind) {
+  enum Semantic { Relaxed = 1, Acquire, Release, AcquireRelease };
+  int64_t semantic = numberOf(op, "sem", Relaxed);
+  return {.kind = kind,
+          .acquires = semantic == Acquire || semantic == AcquireRelease,
+          .releases = semantic == Release || semantic == AcquireRelease,
+          .isResultUsed =
+              !op.results.empty() && l.module.isUsed(op.results[0])};
+}
+
+/// Returns the update that the arith op `combine` makes.
+AccessKind updateBy(StringRef combine) {
+  return llvm::StringSwitch<AccessKind>(combine)
+      .StartsWith("add", AccessKind::Add)
+      .Case("andi", AccessKind::And)
+      .Case("ori", AccessKind::Or)
+      .Case("xori", AccessKind::Xor)
+      .Case("maxui", AccessKind::UnsignedMax)
+      .Case("minui", AccessKind::UnsignedMin)
+      .StartsWith("max", AccessKind::Max)
+      .StartsWith("min", AccessKind::Min)
+      .Case("", AccessKind::Exchange);
 }
 
 /// Returns the index of a buffer op's base operand, which the offsets follow.
@@ -54,18 +134,19 @@ Lanes throughBuffer(Lowering &l, const Op &op, const Slot *mask) {
   };
 }
 
-void lowerAddPointer(Lowering &l, const Op &op) {
-  l.map(op, [&](ArrayRef<Element> x, StringRef /*type*/) {
-    return offsetBy(l, x[0], x[1], l[op.results[0]].type.pointee);
-  });
-}
-
 void lowerLoad(Lowering &l, const Op &op) {
   const Slot &pointers = l[op.operands[0]];
   if (pointers.type.kind == Type::Kind::Block)
     return loadBlock(l, op);
-  loadLanes(l, l[op.results[0]], throughPointers(l, pointers, l.segment(op, 1)),
-            l.segment(op, 2));
+  // Kernels spin on a volatile load as they would on an acquiring one.
+  emitAccess(l,
+             op.get("isVolatile") == "true"
+                 ? TileAccess{.kind = AccessKind::AtomicLoad,
+                              .acquires = true,
+                              .isResultUsed = true}
+                 : TileAccess(),
+             throughPointers(l, pointers, l.segment(op, 1)),
+             {.operand = l.segment(op, 2), .result = &l[op.results[0]]});
 }
 
 void lowerStore(Lowering &l, const Op &op) {
@@ -92,30 +173,55 @@ void lowerAtomicRmw(Lowering &l, const Op &op, const Slot &value,
     combine = "?";
   if (combine == "?")
     return l.refuse("this kind of " + op.name());
-  updateLanes(l, &l[op.results[0]], value, lanes, combine);
-}
-
-void beginStore(Lowering &l, bool atomic) {
-  l.call("triBeginStore", l.integer(atomic ? 1 : 0));
+  emitAccess(l, atomicAccess(l, op, updateBy(combine)), lanes,
+             {.operand = &value, .result = &l[op.results[0]]});
 }
 
 /// Emits an atomic compare-and-swap. The comparison is bitwise, even for
 /// floats.
 void compareAndSwap(Lowering &l, const Op &op, const Slot &expected,
                     const Slot &value, const Lanes &lanes) {
-  const Slot &result = l[op.results[0]];
-  std::string bits = "i" + std::to_string(bitsOf(result.type.element));
-  beginStore(l, /*atomic=*/true);
-  l.fill(result, Taint::MaskedLane);
-  l.nest(result.type.shape, [&](ArrayRef<Val> point, const Val &position) {
-    Lane lane = lanes(point, position);
-    l.when(lane.isOn, [&] {
-      access(l, "triLoad", lane, result, position);
-      Val same = l.compare("eq", l.read(l.cell(result, position), bits).value,
-                           l.use(l.read(l.cell(expected, position), bits)));
-      l.when(same, [&] { access(l, "triStore", lane, value, position); });
-    });
+  emitAccess(l, atomicAccess(l, op, AccessKind::CompareAndSwap), lanes,
+             {&value, &expected, &l[op.results[0]]});
+}
+
+/// Lowers `tt.atomic_poll`, which loads until each lane has the expected value.
+/// One with a time limit gives up after the others have had some turns.
+void lowerPoll(Lowering &l, const Op &op) {
+  constexpr int64_t maxPolls = 256;
+  const Slot &expected = l[op.operands[1]], &seen = l[op.results[0]];
+  Slot loaded = l.allocate(expected.type), pending = l.allocate(seen.type),
+       polls = l.allocate({}), waiting = l.allocate({});
+  TileAccess access = atomicAccess(l, op, AccessKind::AtomicLoad);
+  access.isResultUsed = true;
+  auto count = [&](const Slot &counter, const Val &more) {
+    l.store(l.cell(counter),
+            l.arith("addi", l.load(l.cell(counter), "i64"), more));
+  };
+  l.fill(polls, Taint::None);
+  l.loop(seen.type.count(), [&](const Val &index) {
+    l.put(pending, index, {l.integer(1, "i1"), l.defined()});
   });
+  std::string head = l.newLabel(), end = l.newLabel();
+  l.jump(head);
+  l.label(head);
+  l.call("triTick", {});
+  emitAccess(l, access, throughPointers(l, l[op.operands[0]], &pending),
+             {.operand = &expected, .result = &loaded});
+  l.fill(waiting, Taint::None);
+  l.loop(seen.type.count(), [&](const Val &index) {
+    Val wanted = l.use(l.get(expected, index)),
+        got = l.get(loaded, index).value,
+        differs = l.compare("ne", got, wanted);
+    l.put(seen, index, {l.compare("eq", got, wanted), l.defined()});
+    l.put(pending, index, {differs, l.defined()});
+    count(waiting, l.resize(differs, "i64", /*isSigned=*/false));
+  });
+  count(polls, l.integer(op.operands.size() > 2));
+  l.branch(l.arith("andi", l.compare("ne", l.get(waiting).value, l.integer(0)),
+                   l.compare("slt", l.get(polls).value, l.integer(maxPolls))),
+           head, end);
+  l.label(end);
 }
 
 void loadToShared(Lowering &l, const Slot &target, const Lanes &lanes,
@@ -127,59 +233,23 @@ void loadToShared(Lowering &l, const Slot &target, const Lanes &lanes,
 
 } // namespace
 
-Element offsetBy(Lowering &l, const Element &base, const Element &offset,
-                 StringRef type) {
-  Val bytes =
-      l.arith("muli", l.resize(offset.value, "i64"), l.integer(bytesOf(type)));
-  return {l.arith("addi", base.value, bytes), l.worst({base, offset})};
-}
-
 void loadLanes(Lowering &l, const Slot &result, const Lanes &lanes,
                const Slot *other) {
-  l.nest(result.type.shape, [&](ArrayRef<Val> point, const Val &position) {
-    Lane lane = lanes(point, position);
-    l.when(
-        lane.isOn, [&] { access(l, "triLoad", lane, result, position); },
-        [&] {
-          if (other)
-            l.copyCell(l.cell(result, position), l.cell(*other, position));
-          else
-            l.write(l.cell(result, position), "i64",
-                    {l.integer(0), l.shadow(Taint::MaskedLane)});
-        });
-  });
+  emitAccess(l, {}, lanes, {.operand = other, .result = &result});
 }
 
 void storeLanes(Lowering &l, const Slot &value, const Lanes &lanes) {
-  beginStore(l, /*atomic=*/false);
-  l.nest(value.type.shape, [&](ArrayRef<Val> point, const Val &position) {
-    Lane lane = lanes(point, position);
-    l.when(lane.isOn, [&] { access(l, "triStore", lane, value, position); });
-  });
+  emitAccess(l, {AccessKind::Store}, lanes, {&value});
 }
 
 void updateLanes(Lowering &l, const Slot *result, const Slot &value,
                  const Lanes &lanes, StringRef combine) {
-  Slot old = result ? *result : l.allocate(value.type),
-       updated = l.allocate({.element = value.type.element});
-  beginStore(l, /*atomic=*/true);
-  l.fill(old, Taint::MaskedLane);
-  l.nest(value.type.shape, [&](ArrayRef<Val> point, const Val &position) {
-    Lane lane = lanes(point, position);
-    l.when(lane.isOn, [&] {
-      access(l, "triLoad", lane, old, position);
-      Element operand = l.get(value, position);
-      if (!combine.empty())
-        l.put(updated, position,
-              {l.arith(combine, l.get(old, position).value, operand.value),
-               operand.shadow});
-      access(l, "triStore", lane, combine.empty() ? value : updated, position);
-    });
-  });
+  Slot old = result ? *result : l.allocate(value.type);
+  emitAccess(l, {updateBy(combine)}, lanes,
+             {.operand = &value, .result = &old});
 }
 
 void addMemory(Table &table) {
-  table["tt.addptr"] = lowerAddPointer;
   table["tt.load"] = lowerLoad;
   table["tt.store"] = lowerStore;
   table["tt.atomic_rmw"] = [](Lowering &l, const Op &op) {
@@ -190,6 +260,18 @@ void addMemory(Table &table) {
     compareAndSwap(l, op, l[op.operands[1]], l[op.operands[2]],
                    throughPointers(l, l[op.operands[0]], nullptr));
   };
+  table["tt.atomic_load"] = [](Lowering &l, const Op &op) {
+    emitAccess(l, atomicAccess(l, op, AccessKind::AtomicLoad),
+               throughPointers(l, l[op.operands[0]], l.optional(op, 1)),
+               {.result = &l[op.results[0]]});
+  };
+  table["tt.atomic_store"] = [](Lowering &l, const Op &op) {
+    const Slot &value = l[op.operands[1]], old = l.allocate(value.type);
+    emitAccess(l, atomicAccess(l, op, AccessKind::Exchange),
+               throughPointers(l, l[op.operands[0]], l.optional(op, 2)),
+               {.operand = &value, .result = &old});
+  };
+  table["tt.atomic_poll"] = lowerPoll;
   table["ttg.async_copy_global_to_local"] = [](Lowering &l, const Op &op) {
     loadToShared(l, l[op.operands[1]],
                  throughPointers(l, l[op.operands[0]], l.segment(op, 2)),

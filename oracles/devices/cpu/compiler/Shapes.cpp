@@ -94,8 +94,7 @@ void lowerGather(Lowering &l, const Op &op) {
 void addShapes(Table &table) {
   for (StringRef name :
        {"tt.reshape", "tt.expand_dims", "tt.unsplat", "tt.bitcast",
-        "arith.bitcast", "tt.ptr_to_int", "tt.int_to_ptr", "ttg.convert_layout",
-        "amdg.in_thread_transpose"})
+        "arith.bitcast", "ttg.convert_layout", "amdg.in_thread_transpose"})
     table[name] = lowerAlias;
   table["tt.splat"] = [](Lowering &l, const Op &op) {
     l.copy(l[op.results[0]], l[op.operands[0]]);

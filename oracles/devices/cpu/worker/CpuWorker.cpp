@@ -6,10 +6,12 @@
 #include "oracles/devices/cpu/worker/Run.h"
 #include "pipeline/ir/Parser.h"
 #include "pipeline/worker/Serve.h"
+#include "support/Watch.h"
 
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Support/xxhash.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -20,6 +22,9 @@
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
+
+#include <cfenv>
+#include <list>
 
 using namespace mlir;
 using namespace trireduce;
@@ -50,77 +55,95 @@ std::string pipelineFor(StringRef text, bool isKernel, bool isReference) {
                             : "convert-to-llvm,reconcile-unrealized-casts");
 }
 
-class Compilation {
+/// Lowers upstream MLIR to LLVM, and compiles that for the host.
+class HostCode {
 public:
-  Compilation(const DialectRegistry &registry, worker::Exchange &exchange)
-      : exchange(exchange), isKernel(exchange.request.header.isKernel),
-        context(registry, MLIRContext::Threading::DISABLED) {}
+  /// What kind of program the text is.
+  enum class Kind { Kernel, OptimizedKernel, Main, ReferenceMain };
 
+  static llvm::Expected<HostCode> compile(const DialectRegistry &registry,
+                                          StringRef text, Kind kind) {
+    HostCode code;
+    std::string unsupported = code.build(registry, text, kind);
+    if (unsupported.empty())
+      return code;
+    return missing("the CPU compiler does not support " +
+                   printable(unsupported, 300) +
+                   ". Give IR from another stage.");
+  }
+
+  void *lookUp(StringRef name) const {
+    return llvm::cantFail(jit->lookup(name)).toPtr<void *>();
+  }
+
+  /// The function `kernel`, or `triMain`.
+  void *entry = nullptr;
+
+private:
   /// Returns what it does not support, if anything.
-  std::string run() {
+  std::string build(const DialectRegistry &registry, StringRef text,
+                    Kind kind) {
+    bool isKernel = kind == Kind::Kernel || kind == Kind::OptimizedKernel;
     auto llvmContext = std::make_unique<llvm::LLVMContext>();
-    std::unique_ptr<llvm::Module> module = translate(*llvmContext);
+    std::string refusal;
+    std::unique_ptr<llvm::Module> module =
+        translate(registry, text,
+                  pipelineFor(text, isKernel, kind == Kind::ReferenceMain),
+                  /*verifies=*/!isKernel, *llvmContext, refusal);
     if (!module)
       return refusal;
     auto machine = orc::JITTargetMachineBuilder::detectHost();
     if (!machine)
       return "this processor: " + llvm::toString(machine.takeError());
-    // Optimizing would take far longer than the run.
-    machine->setCodeGenOptLevel(llvm::CodeGenOptLevel::None);
-    auto jit = orc::LLJITBuilder()
-                   .setJITTargetMachineBuilder(*machine)
-                   .setPlatformSetUp(orc::setUpInactivePlatform)
-                   .create();
-    if (!jit)
-      return "this system: " + llvm::toString(jit.takeError());
-    module->setDataLayout((*jit)->getDataLayout());
+    machine->setCodeGenOptLevel(kind == Kind::OptimizedKernel
+                                    ? llvm::CodeGenOptLevel::Less
+                                    : llvm::CodeGenOptLevel::None);
+    if (llvm::Error error = orc::LLJITBuilder()
+                                .setJITTargetMachineBuilder(*machine)
+                                .setPlatformSetUp(orc::setUpInactivePlatform)
+                                .create()
+                                .moveInto(jit))
+      return "this system: " + llvm::toString(std::move(error));
+    module->setDataLayout(jit->getDataLayout());
+
     worker::Symbols symbols =
         isKernel ? worker::kernelSymbols() : worker::programSymbols();
     if (std::string lacking =
             isKernel ? "" : worker::instrument(*module, symbols);
         !lacking.empty())
       return lacking;
-
     orc::SymbolMap provided;
     for (const auto &[name, address] : symbols)
       if (llvm::Function *own = module->getFunction(name);
           own && own->isDeclaration())
-        provided[(*jit)->mangleAndIntern(name)] = {
+        provided[jit->mangleAndIntern(name)] = {
             orc::ExecutorAddr::fromPtr(address),
             llvm::JITSymbolFlags::Exported};
-    llvm::cantFail((*jit)->getMainJITDylib().define(
+    llvm::cantFail(jit->getMainJITDylib().define(
         orc::absoluteSymbols(std::move(provided))));
     if (llvm::Error error =
-            (*jit)->addIRModule({std::move(module), std::move(llvmContext)}))
+            jit->addIRModule({std::move(module), std::move(llvmContext)}))
       return "this code: " + llvm::toString(std::move(error));
-    auto entry = (*jit)->lookup(isKernel ? "kernel" : "triMain");
-    if (!entry)
-      return "this code: " + llvm::toString(entry.takeError());
-    if (isKernel)
-      worker::runKernel(entry->toPtr<void *>(), exchange);
-    else
-      worker::runProgram(
-          llvm::cantFail((*jit)->lookup("triSetUp")).toPtr<void *>(),
-          entry->toPtr<void *>(), exchange);
+    auto address = jit->lookup(isKernel ? "kernel" : "triMain");
+    if (!address)
+      return "this code: " + llvm::toString(address.takeError());
+    entry = address->toPtr<void *>();
     return "";
   }
 
-private:
-  std::unique_ptr<llvm::Module> translate(llvm::LLVMContext &target) {
+  static std::unique_ptr<llvm::Module>
+  translate(const DialectRegistry &registry, StringRef text, StringRef passes,
+            bool verifies, llvm::LLVMContext &target, std::string &refusal) {
+    MLIRContext context(registry, MLIRContext::Threading::DISABLED);
     ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
       if (refusal.empty() &&
           diagnostic.getSeverity() == DiagnosticSeverity::Error)
         refusal = "this IR (" + diagnostic.str() + ")";
     });
-    StringRef text =
-        isKernel ? exchange.kernel.mlir : exchange.request.blobs.at(0);
     OwningOpRef<ModuleOp> module = parseSourceString<ModuleOp>(text, &context);
     PassManager manager(&context);
-    manager.enableVerifier(!isKernel);
-    if (module &&
-        succeeded(parsePassPipeline(
-            pipelineFor(text, isKernel, exchange.request.header.isReference),
-            manager)) &&
+    manager.enableVerifier(verifies);
+    if (module && succeeded(parsePassPipeline(passes, manager)) &&
         succeeded(manager.run(*module))) {
       // The casts around an op that was not lowered would be blamed for it.
       module->walk([&](Operation *op) {
@@ -137,45 +160,120 @@ private:
     return nullptr;
   }
 
-  worker::Exchange &exchange;
-  const bool isKernel;
-  MLIRContext context;
-  std::string refusal;
+  std::unique_ptr<orc::LLJIT> jit;
 };
 
-/// Fails if the program cannot be compiled.
-llvm::Error compileAndRun(const DialectRegistry &registry,
-                          worker::Exchange &exchange) {
-  if (exchange.request.header.isKernel) {
-    auto module = ir::parse(exchange.request.blobs.at(0));
-    if (!module)
-      return module.takeError();
-    if (llvm::Error error =
-            compiler::lowerToHost(*module).moveInto(exchange.kernel))
-      return error;
-  }
-  std::string unsupported = Compilation(registry, exchange).run();
-  if (unsupported.empty())
-    return llvm::Error::success();
-  return missing("the CPU compiler does not support " +
-                 printable(unsupported, 300) + ". Give IR from another stage.");
-}
+/// A kernel that has been compiled. Optimizing takes far longer than most runs,
+/// so it is done only once the kernel has proved to be worth it.
+struct CompiledKernel {
+  llvm::XXH128_hash_t hash;
+  compiler::HostKernel lowered;
+  HostCode plain;
+  std::optional<HostCode> optimized;
+  double secondsToCompile = 0, secondsRun = 0;
+};
 
-/// Fails if there is no request to answer.
-llvm::Error answer(const DialectRegistry &registry) {
-  auto input = llvm::MemoryBuffer::getFile("/proc/self/fd/0");
-  if (!input)
-    return llvm::errorCodeToError(input.getError());
-  worker::Exchange exchange;
-  if (llvm::Error error = Packet<CpuRequest>::decode((*input)->getBuffer())
-                              .moveInto(exchange.request))
-    return error;
-  if (llvm::Error error = compileAndRun(registry, exchange))
-    exchange.reply.header.refusal = llvm::toString(std::move(error));
-  llvm::outs() << exchange.reply.encode();
-  llvm::outs().flush();
-  return llvm::Error::success();
-}
+class Server {
+public:
+  Server(const DialectRegistry &registry, int socket)
+      : registry(registry), socket(socket) {}
+
+  /// Fails if there is no request to answer.
+  llvm::Error answer() {
+    auto input = llvm::MemoryBuffer::getFile("/proc/self/fd/0");
+    if (!input)
+      return llvm::errorCodeToError(input.getError());
+    worker::Exchange exchange{.ask = [this](const CpuQuestion &question) {
+      return askProgram(socket, toJson(question));
+    }};
+    if (llvm::Error error = Packet<CpuRequest>::decode((*input)->getBuffer())
+                                .moveInto(exchange.request))
+      return error;
+    if (llvm::Error error = exchange.request.header.isKernel
+                                ? runKernel(exchange)
+                                : runMain(exchange))
+      exchange.reply.header.refusal = llvm::toString(std::move(error));
+    llvm::outs() << exchange.reply.encode();
+    llvm::outs().flush();
+    return llvm::Error::success();
+  }
+
+private:
+  llvm::Error runMain(worker::Exchange &exchange) const {
+    auto code = HostCode::compile(registry, exchange.request.blobs.at(0),
+                                  exchange.request.header.variations.size() > 1
+                                      ? HostCode::Kind::ReferenceMain
+                                      : HostCode::Kind::Main);
+    if (code)
+      worker::runProgram(code->lookUp("triSetUp"), code->entry, exchange);
+    return code.takeError();
+  }
+
+  /// Makes the kernel with this IR the first of `kernels`.
+  llvm::Error findOrCompile(StringRef text, size_t capacity) {
+    llvm::XXH128_hash_t hash =
+        llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
+    if (auto known = std::ranges::find(kernels, hash, &CompiledKernel::hash);
+        known != kernels.end()) {
+      kernels.splice(kernels.begin(), kernels, known);
+      return llvm::Error::success();
+    }
+    Stopwatch stopwatch;
+    auto module = ir::parse(text);
+    auto lowered = module ? compiler::lowerToHost(*module) : module.takeError();
+    auto code = lowered ? HostCode::compile(registry, lowered->mlir,
+                                            HostCode::Kind::Kernel)
+                        : lowered.takeError();
+    if (!code)
+      return code.takeError();
+    while (kernels.size() >= capacity)
+      kernels.pop_back();
+    kernels.push_front({hash, std::move(*lowered), std::move(*code),
+                        std::nullopt, stopwatch.seconds()});
+    return llvm::Error::success();
+  }
+
+  llvm::Error runKernel(worker::Exchange &exchange) {
+    // A program comes back to its kernels, and a search hardly ever does.
+    if (llvm::Error error =
+            findOrCompile(exchange.request.blobs.at(0),
+                          exchange.request.header.lentPath.empty() ? 2 : 256))
+      return error;
+    CompiledKernel &kernel = kernels.front();
+    exchange.kernel = &kernel.lowered;
+    Stopwatch stopwatch;
+    auto chooseCode = [&](double shareBegun) {
+      // The first instances are slow for other reasons, such as page faults.
+      constexpr double costOfOptimizing = 5, warmUp = 0.02;
+      if (double spent = kernel.optimized ? 0 : stopwatch.seconds();
+          !kernel.optimized &&
+          kernel.secondsRun + (spent > warmUp
+                                   ? spent / std::max(shareBegun, 1e-9) - spent
+                                   : 0) >
+              costOfOptimizing * kernel.secondsToCompile)
+        kernel.optimized = optimize(kernel);
+      return (kernel.optimized ? *kernel.optimized : kernel.plain).entry;
+    };
+    worker::runKernel(chooseCode, exchange);
+    kernel.secondsRun += stopwatch.seconds();
+    return llvm::Error::success();
+  }
+
+  HostCode optimize(const CompiledKernel &kernel) const {
+    // The compiler folds constants with the host's arithmetic.
+    int rounding = std::fegetround();
+    std::fesetround(FE_TONEAREST);
+    HostCode code = llvm::cantFail(HostCode::compile(
+        registry, kernel.lowered.mlir, HostCode::Kind::OptimizedKernel));
+    std::fesetround(rounding);
+    return code;
+  }
+
+  const DialectRegistry &registry;
+  const int socket;
+  /// The one that was used last comes first.
+  std::list<CompiledKernel> kernels;
+};
 
 } // namespace
 
@@ -189,9 +287,12 @@ int main() {
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
 
-  serve([&](const json::Value & /*request*/) -> llvm::Expected<json::Object> {
-    if (llvm::Error error = answer(registry))
-      return error;
-    return json::Object{{"ok", true}};
-  });
+  int socket = triReduceServe();
+  Server server(registry, socket);
+  serveOn(socket,
+          [&](const json::Value & /*request*/) -> llvm::Expected<json::Object> {
+            if (llvm::Error error = server.answer())
+              return error;
+            return json::Object{{"ok", true}};
+          });
 }

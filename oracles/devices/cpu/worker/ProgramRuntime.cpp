@@ -26,13 +26,13 @@ std::map<char *, Allocation> allocations;
 std::map<char *, std::string> initializers;
 
 [[noreturn]] void fail(const char *kind) {
-  Run::current->fault(kind, -1, "in the program");
+  Run::current->fault({kind, "in the program"});
   Run::current->stop();
 }
 
 void noteUndefined(const char *kind) {
-  Run::current->noteUndefined(kind, kind, -1,
-                              [] { return std::string("in the program"); });
+  Run::current->noteUndefined(kind,
+                              [&] { return RunEvent{kind, "in the program"}; });
 }
 
 char *allocate(size_t alignment, size_t size) {

@@ -10,51 +10,51 @@ void Run::each(Exchange &exchange, llvm::function_ref<void()> prepare,
                llvm::function_ref<void()> body,
                llvm::function_ref<void()> collect) {
   CpuReply &reply = exchange.reply.header;
-  for (bool isVaried : {false, true}) {
-    if (reply.fault || (isVaried && !exchange.request.header.isReference))
+  for (auto [index, variation] :
+       llvm::enumerate(exchange.request.header.variations)) {
+    if (reply.fault)
       break;
+    constexpr std::array roundings = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD};
     auto run = std::make_unique<Run>(exchange);
     current = run.get();
-    run->isVaried = isVaried;
+    run->isFirst = index == 0;
+    run->variation = static_cast<Variation>(variation);
     prepare();
-    std::fesetround(isVaried ? FE_UPWARD : FE_TONEAREST);
-    run->start(body);
+    std::fesetround(roundings.at(variation));
+    reply.ranToEnd = run->start(body);
     std::fesetround(FE_TONEAREST);
     collect();
     exchange.reply.blobs.push_back(std::move(run->printed));
-    if (isVaried)
-      break;
-    reply.steps = run->steps;
+    if (run->isFirst)
+      reply.steps = run->steps;
+    // A race may show in only one order.
     for (auto &[kind, event] : run->undefined)
-      reply.undefined[kind.str()] = std::move(event);
+      if (run->isFirst || kind == abi::race)
+        reply.undefined.try_emplace(kind.str(), std::move(event));
   }
 }
 
 /// Compiled code has no unwind tables, so no exception can pass through it.
-void Run::start(llvm::function_ref<void()> body) {
-  if (setjmp(escape) == 0)
-    body();
+bool Run::start(llvm::function_ref<void()> body) {
+  if (setjmp(escape) != 0)
+    return false;
+  body();
+  return true;
 }
 
 void Run::stop() { std::longjmp(escape, 1); }
 
-RunEvent Run::eventAt(int64_t site, StringRef kind, std::string detail) const {
-  const std::vector<compiler::Site> &sites = exchange.kernel.sites;
-  if (site < 0 || site >= std::ssize(sites))
-    return {kind.str(), std::move(detail)};
-  return {kind.str(), std::move(detail), sites[site].op, sites[site].location};
+void Run::fault(RunEvent event) {
+  if (isVaried())
+    event.detail += ", in another valid order or rounding";
+  if (std::optional<RunEvent> &first = exchange.reply.header.fault; !first)
+    first = std::move(event);
 }
 
-void Run::fault(StringRef kind, int64_t site, const std::string &detail) {
-  exchange.reply.header.fault = eventAt(
-      site, kind,
-      detail + (isVaried ? ", in another valid order or rounding" : ""));
-}
-
-void Run::noteUndefined(StringRef kind, StringRef what, int64_t site,
-                        llvm::function_ref<std::string()> detail) {
+void Run::noteUndefined(StringRef kind,
+                        llvm::function_ref<RunEvent()> describe) {
   if (!undefined.contains(kind))
-    undefined[kind] = eventAt(site, what, detail());
+    undefined[kind] = describe();
 }
 
 void Run::print(StringRef text) {
@@ -66,8 +66,8 @@ void Run::tick() {
   int64_t maxSteps = current->exchange.request.header.maxSteps;
   if (++current->steps <= maxSteps)
     return;
-  current->fault(endlessRun, -1,
-                 "after " + std::to_string(maxSteps) + " steps of loops");
+  current->fault({endlessRun.str(),
+                  "after " + std::to_string(maxSteps) + " steps of loops"});
   current->stop();
 }
 

@@ -24,15 +24,17 @@ using Symbols = llvm::StringMap<void *>;
 /// One request, and the reply that is being made for it.
 struct Exchange {
   Packet<CpuRequest> request;
-  /// The lowered kernel. It is empty for a program with a `main`.
-  compiler::HostKernel kernel;
+  /// The lowered kernel. It is null for a program with a `main`.
+  const compiler::HostKernel *kernel = nullptr;
+  /// Sends a question to the program, and returns the line of its answer.
+  std::function<std::string(const CpuQuestion &)> ask;
   Packet<CpuReply> reply;
 };
 
 /// One run of compiled code. The runtime's functions find it through `current`.
 class Run {
 public:
-  /// Runs `body` plainly, and for a reference varied as well. `collect` adds
+  /// Runs `body` once for each variation of the request. `collect` adds
   /// the buffers of a run to the reply, and this adds what the run printed.
   static void each(Exchange &exchange, llvm::function_ref<void()> prepare,
                    llvm::function_ref<void()> body,
@@ -42,21 +44,24 @@ public:
 
   /// Ends the run. The frames that it leaves must own nothing.
   [[noreturn]] void stop();
-  /// Notes a fault. The caller then calls `stop`.
-  void fault(StringRef kind, int64_t site, const std::string &detail);
-  /// Notes undefined behaviour that the run can outlive.
-  void noteUndefined(StringRef kind, StringRef what, int64_t site,
-                     llvm::function_ref<std::string()> detail);
+  /// Notes a fault, unless there has been one. The caller then calls `stop`.
+  void fault(RunEvent event);
+  /// Notes the first instance of each kind of undefined behaviour that the run
+  /// can outlive.
+  void noteUndefined(StringRef kind, llvm::function_ref<RunEvent()> describe);
   void print(StringRef text);
   /// Counts a step of a loop, and ends a run that has taken too many.
   static void tick();
 
   static Run *current;
-  bool isVaried = false;
+
+  bool isVaried() const { return variation != Variation::None; }
+  /// The first run of a request is the one that is reported on.
+  bool isFirst = true;
+  Variation variation = Variation::None;
 
 private:
-  void start(llvm::function_ref<void()> body);
-  RunEvent eventAt(int64_t site, StringRef kind, std::string detail) const;
+  bool start(llvm::function_ref<void()> body);
 
   Exchange &exchange;
   std::jmp_buf escape = {};
@@ -68,7 +73,9 @@ private:
 
 /// These two are in KernelRuntime.cpp.
 Symbols kernelSymbols();
-void runKernel(void *entry, Exchange &exchange);
+/// `entry` is called before each program instance with the share of them that
+/// have begun, and returns the code to run.
+void runKernel(llvm::function_ref<void *(double)> entry, Exchange &exchange);
 
 /// These two are in ProgramRuntime.cpp. `setUp` tells the runtime of the
 /// program's globals.

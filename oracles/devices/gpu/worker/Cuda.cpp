@@ -59,12 +59,12 @@ public:
                          : error;
   }
 
-  std::string upload(const std::string &bytes, uint64_t &address) override {
-    std::string error =
-        call("cuMemAlloc_v2", &address, std::max<size_t>(bytes.size(), 1));
-    return error.empty()
-               ? call("cuMemcpyHtoD_v2", address, bytes.data(), bytes.size())
-               : error;
+  std::string allocate(size_t size, uint64_t &address) override {
+    return call("cuMemAlloc_v2", &address, std::max<size_t>(size, 1));
+  }
+
+  std::string upload(const std::string &bytes, uint64_t address) override {
+    return call("cuMemcpyHtoD_v2", address, bytes.data(), bytes.size());
   }
 
   std::string download(uint64_t address, std::string &bytes) override {
@@ -79,8 +79,12 @@ public:
   }
 
   std::string launch(const std::array<unsigned, 3> &grid, unsigned threads,
-                     int sharedBytes, void **arguments) override {
+                     int sharedBytes, bool isCooperative,
+                     void **arguments) override {
     void *none = nullptr;
+    if (isCooperative)
+      return call("cuLaunchCooperativeKernel", function, grid[0], grid[1],
+                  grid[2], threads, 1U, 1U, sharedBytes, none, arguments);
     return call("cuLaunchKernel", function, grid[0], grid[1], grid[2], threads,
                 1U, 1U, sharedBytes, none, arguments, none);
   }

@@ -26,17 +26,19 @@ public:
   virtual std::string open(Properties &properties) = 0;
   virtual std::string load(const std::string &binary, const std::string &kernel,
                            int sharedBytes) = 0;
-  virtual std::string upload(const std::string &bytes, uint64_t &address) = 0;
+  virtual std::string allocate(size_t size, uint64_t &address) = 0;
+  virtual std::string upload(const std::string &bytes, uint64_t address) = 0;
   virtual std::string download(uint64_t address, std::string &bytes) = 0;
   virtual bool canAccess(uint64_t address) = 0;
   virtual std::string launch(const std::array<unsigned, 3> &grid,
                              unsigned threads, int sharedBytes,
-                             void **arguments) = 0;
+                             bool isCooperative, void **arguments) = 0;
   virtual std::string wait() = 0;
 };
 
 std::unique_ptr<Driver> cudaDriver();
-std::unique_ptr<Driver> hipDriver();
+/// `packaged` is a copy of the runtime that came with Triton or PyTorch, or "".
+std::unique_ptr<Driver> hipDriver(const std::string &packaged);
 
 /// A shared library, opened by the first of several names that loads.
 class Library {

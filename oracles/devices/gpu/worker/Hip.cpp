@@ -5,6 +5,8 @@
 #include <hip/hip_runtime_api.h>
 
 #include <cstdlib>
+#include <sstream>
+#include <unistd.h>
 
 /// Newer headers rename some functions with macros, so the name is expanded
 /// before it is turned into a string.
@@ -15,13 +17,32 @@
 namespace trireduce::worker {
 namespace {
 
-std::vector<std::string> libraryNames() {
-  if (const char *chosen = std::getenv("TRITON_LIBHIP_PATH"))
+std::string valueOf(const char *variable) {
+  const char *value = std::getenv(variable);
+  return value ? value : "";
+}
+
+/// Returns the libraries to try, in the order in which Triton's driver does.
+std::vector<std::string> libraryNames(const std::string &packaged) {
+  if (std::string chosen = valueOf("TRITON_LIBHIP_PATH"); !chosen.empty())
     return {chosen};
-  const char *rocm = std::getenv("ROCM_PATH");
-  return {"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6",
-          "libamdhip64.so.5",
-          std::string(rocm ? rocm : "/opt/rocm") + "/lib/libamdhip64.so"};
+  std::vector<std::string> folders;
+  std::istringstream searchPath(valueOf("LD_LIBRARY_PATH"));
+  for (std::string folder; std::getline(searchPath, folder, ':');)
+    folders.push_back(folder);
+  for (const char *variable : {"HIP_PATH", "ROCM_PATH"})
+    if (std::string root = valueOf(variable); !root.empty())
+      folders.push_back(root + "/lib");
+  std::vector<std::string> names = {packaged};
+  for (const std::string &folder : folders)
+    names.push_back(folder + "/libamdhip64.so");
+  std::erase_if(names, [](const std::string &path) {
+    return access(path.c_str(), F_OK) != 0;
+  });
+  names.insert(names.end(),
+               {"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6",
+                "libamdhip64.so.5", "/opt/rocm/lib/libamdhip64.so"});
+  return names;
 }
 
 // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -29,6 +50,8 @@ void *pointerTo(uint64_t address) { return reinterpret_cast<void *>(address); }
 
 class Hip : public Driver {
 public:
+  explicit Hip(const std::string &packaged) : library(libraryNames(packaged)) {}
+
   std::string open(Properties &properties) override {
     if (!library.error().empty())
       return "there is no HIP runtime (" + library.error() +
@@ -59,16 +82,19 @@ public:
                          : error;
   }
 
-  std::string upload(const std::string &bytes, uint64_t &address) override {
+  std::string allocate(size_t size, uint64_t &address) override {
     void *memory = nullptr;
     // The header overloads hipMalloc with a template, so `decltype` cannot be
     // used.
     std::string error = nameOf(library.get<hipError_t(void **, size_t)>(
-        "hipMalloc")(&memory, std::max<size_t>(bytes.size(), 1)));
+        "hipMalloc")(&memory, std::max<size_t>(size, 1)));
     address = reinterpret_cast<uint64_t>(memory);
-    return error.empty() ? HIP_CALL(hipMemcpy, memory, bytes.data(),
-                                    bytes.size(), hipMemcpyHostToDevice)
-                         : error;
+    return error;
+  }
+
+  std::string upload(const std::string &bytes, uint64_t address) override {
+    return HIP_CALL(hipMemcpy, pointerTo(address), bytes.data(), bytes.size(),
+                    hipMemcpyHostToDevice);
   }
 
   std::string download(uint64_t address, std::string &bytes) override {
@@ -84,7 +110,17 @@ public:
   }
 
   std::string launch(const std::array<unsigned, 3> &grid, unsigned threads,
-                     int sharedBytes, void **arguments) override {
+                     int sharedBytes, bool isCooperative,
+                     void **arguments) override {
+    // The headers of ROCm 5.2 do not declare this yet.
+    using LaunchCooperatively =
+        hipError_t(hipFunction_t, unsigned, unsigned, unsigned, unsigned,
+                   unsigned, unsigned, unsigned, hipStream_t, void **);
+    if (isCooperative)
+      return nameOf(library.get<LaunchCooperatively>(
+          "hipModuleLaunchCooperativeKernel")(function, grid[0], grid[1],
+                                              grid[2], threads, 1, 1,
+                                              sharedBytes, nullptr, arguments));
     return HIP_CALL(hipModuleLaunchKernel, function, grid[0], grid[1], grid[2],
                     threads, 1, 1, sharedBytes, nullptr, arguments, nullptr);
   }
@@ -101,12 +137,14 @@ private:
                                       "hipGetErrorName")(status);
   }
 
-  Library library{libraryNames()};
+  Library library;
   hipFunction_t function = nullptr;
 };
 
 } // namespace
 
-std::unique_ptr<Driver> hipDriver() { return std::make_unique<Hip>(); }
+std::unique_ptr<Driver> hipDriver(const std::string &packaged) {
+  return std::make_unique<Hip>(packaged);
+}
 
 } // namespace trireduce::worker
