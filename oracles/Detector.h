@@ -55,6 +55,9 @@ struct DetectorContext {
   DeviceKind device = DeviceKind::Cpu;
   /// For a kernel that comes with no launch.
   uint64_t seed = 0;
+  /// If it is set, a kernel has to fail under these passes too, and to stay fit
+  /// for a GPU.
+  std::optional<Pipeline> realPipeline;
   /// If it is not empty, this regular expression replaces the input's failure.
   std::string match;
   /// How many runs may go side by side.

@@ -1,6 +1,7 @@
 #ifndef TRI_REDUCE_PIPELINE_INPUT_H
 #define TRI_REDUCE_PIPELINE_INPUT_H
 
+#include "pipeline/Launch.h"
 #include "pipeline/Reproducer.h"
 
 #include <set>
@@ -34,6 +35,11 @@ struct ExtractedReproducer {
     bool isOwnPipeline = false;
     /// The program's source files, which a report may quote.
     std::set<std::string> sourceFiles;
+    /// The launch that the program made.
+    std::optional<Launch> launch;
+    /// If it is set, a result has to stay the front end's IR, and to show its
+    /// failure under these passes too, which are all that a GPU would get.
+    std::optional<Pipeline> realPipeline;
   } provenance;
 };
 

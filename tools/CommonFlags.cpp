@@ -272,6 +272,10 @@ void addSearch(Flags &flags, SearchSettings &search) {
       .excludes(match)
       .group(conditionGroup);
   addJobs(flags, search.jobs);
+  addMaxTime(flags, search);
+}
+
+void addMaxTime(Flags &flags, SearchSettings &search) {
   flags
       .add("--max-time", search.maxSeconds,
            "Stop the search then, with the best result so far")

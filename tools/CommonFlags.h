@@ -53,6 +53,7 @@ void addJobs(Flags &flags, unsigned &jobs);
 void addReplay(Flags &flags, Console &console, InputSource &source,
                CompilerFlags &compiler, Setup &setup);
 void addSearch(Flags &flags, SearchSettings &search);
+void addMaxTime(Flags &flags, SearchSettings &search);
 
 /// Adds `--store`, and returns it.
 Flag addStore(Flags &flags, StoreRequest &store, bool &failsOnNews);

@@ -161,6 +161,8 @@ std::vector<Row> summarize(const ProgramResult &result,
     rows.push_back({"compiler", result.script->compiler.name});
   if (result.script)
     llvm::append_range(rows, summarize(*result.script, written.script));
+  else if (!written.script.empty())
+    rows.push_back({"wrote", written.script});
   if (!written.report.empty())
     rows.push_back(
         {"wrote", written.report == "-" ? "stdout" : written.report});
@@ -185,6 +187,9 @@ json::Object toJson(const ProgramResult &result) {
   for (auto &[key, value] : toJson(result.program))
     object[key] = std::move(value);
   object["python"] = nullptr;
+  // The script of a launch is the IR's, and has no reduction of its own.
+  if (!script && !path.empty())
+    object["python"] = json::Object{{"output", jsonText(path)}};
   if (!script)
     return object;
   const KernelReduction &reduction = script->reduction;

@@ -3,11 +3,11 @@
 namespace trireduce {
 
 /// Each command's file defines its factory.
-SubcommandFactory createReduceSubcommand, createReplaySubcommand,
-    createBisectSubcommand, createExtractSubcommand, createTriageSubcommand,
-    createRunSubcommand, createFuzzSubcommand, createRecheckSubcommand,
-    createStatusSubcommand, createMarkSubcommand, createMergeSubcommand,
-    createDoctorSubcommand, createCompletionSubcommand;
+SubcommandFactory createReduceSubcommand, createCheckSubcommand,
+    createReplaySubcommand, createBisectSubcommand, createExtractSubcommand,
+    createTriageSubcommand, createRunSubcommand, createFuzzSubcommand,
+    createRecheckSubcommand, createStatusSubcommand, createMarkSubcommand,
+    createMergeSubcommand, createDoctorSubcommand, createCompletionSubcommand;
 
 namespace {
 
@@ -20,6 +20,10 @@ const SubcommandInfo commands[] = {
      "  tri-reduce crash.mlir --python .venv/bin/python -o small.mlir\n"
      "  tri-reduce input.mlir --pipeline 'cse,canonicalize' --opt iree-opt",
      createReduceSubcommand},
+    {"check", "Check each launch of a program, and say whose bug it is",
+     "  tri-reduce check -- pytest tests/test_attention.py\n"
+     "  tri-reduce check --target hip:gfx942 -- python main.py",
+     createCheckSubcommand},
     {"replay", "Run the pipeline once, and name the failure",
      "  tri-reduce replay crash.mlir\n"
      "  tri-reduce replay crash.mlir --python old/bin/python --python "

@@ -1,6 +1,7 @@
 #include "corpus/triage/StoreProgram.h"
 
 #include "corpus/triage/Intake.h"
+#include "reducer/driver/LaunchedProgram.h"
 #include "reducer/driver/ReduceScript.h"
 
 #include <unistd.h>
@@ -24,6 +25,18 @@ public:
       for (size_t index : failure.compilations)
         if (Error error = addCompilation(failure, index))
           return error;
+    return Error::success();
+  }
+
+  /// Adds the launches that fail, and the kernels that fail on seeded ones.
+  Error addLaunches(const LaunchedProgram &launched) {
+    for (const LaunchInput &one : llvm::concat<const LaunchInput>(
+             launched.failing, launched.unlaunched)) {
+      TriagedInput input{one.input};
+      input.replay(settings.compilers, one.setup, compilers, observer);
+      if (Error error = add(input).takeError())
+        return error;
+    }
     return Error::success();
   }
 
@@ -96,6 +109,39 @@ private:
   size_t added = 0;
 };
 
+Expected<StoredProgram> publishProgram(const StoreProgramRequest &request,
+                                       Intake &intake, CapturedProgram program,
+                                       bool isComplete, Observer &observer) {
+  if (intake.shortage)
+    observer.onWarning("some failures were not replayed or not reduced: " +
+                       intake.shortage->message);
+  auto summary = publish(intake.store, request.store, observer);
+  if (!summary)
+    return summary.takeError();
+  return StoredProgram{std::move(program), std::move(*summary),
+                       isComplete && !intake.shortage};
+}
+
+Expected<StoredProgram> storeLaunches(const StoreProgramRequest &request,
+                                      Intake &intake, CompilerCache &compilers,
+                                      Observer &observer) {
+  const BatchSettings &settings = request.batch;
+  auto launched = LaunchedProgram::run(request.input, settings.setup,
+                                       settings.jobs, observer);
+  if (!launched)
+    return launched.takeError();
+  if (Error error =
+          ProgramIntake(request, launched->program, intake, compilers, observer)
+              .addLaunches(*launched))
+    return error;
+  bool isEmpty = launched->launches == 0 && launched->unlaunched.empty();
+  if (isEmpty)
+    observer.onWarning(
+        "the program launched no kernel, so nothing was checked");
+  return publishProgram(request, intake, std::move(launched->program),
+                        !isEmpty && !launched->isIncomplete, observer);
+}
+
 } // namespace
 
 Expected<StoredProgram> storeProgram(const StoreProgramRequest &request,
@@ -103,9 +149,12 @@ Expected<StoredProgram> storeProgram(const StoreProgramRequest &request,
   const BatchSettings &settings = request.batch;
   CompilerCache compilers(CompilerCache::Workload::Batch, observer);
   auto intake = Intake::open(request.store, settings, compilers, observer);
-  auto program =
-      intake ? CapturedProgram::run(request.input, settings.setup, observer)
-             : intake.takeError();
+  if (!intake)
+    return intake.takeError();
+  if (const OracleKind *oracle = settings.setup.oracle;
+      oracle && runsProgram(oracle->stage))
+    return storeLaunches(request, *intake, compilers, observer);
+  auto program = CapturedProgram::run(request.input, settings.setup, observer);
   if (!program)
     return program.takeError();
   if (Error error = program->classify(settings.compilers.at(0), settings.setup,
@@ -122,16 +171,10 @@ Expected<StoredProgram> storeProgram(const StoreProgramRequest &request,
           ProgramIntake(request, *program, *intake, compilers, observer)
               .addAll())
     return error;
-  if (intake->shortage)
-    observer.onWarning("some failures were not replayed or not reduced: " +
-                       intake->shortage->message);
-  auto summary = publish(intake->store, request.store, observer);
-  if (!summary)
-    return summary.takeError();
   bool hasRun =
       program->exitedWell() || program->sawCompilation || program->hasFailure();
-  return StoredProgram{std::move(*program), std::move(*summary),
-                       hasRun && !intake->shortage};
+  return publishProgram(request, *intake, std::move(*program), hasRun,
+                        observer);
 }
 
 } // namespace trireduce

@@ -83,8 +83,8 @@ std::vector<WrongElement> wrongFloats(const BufferRuns &runs,
       allowance = std::max(allowance,
                            allowanceFor(one, other, format.tolerance, slack));
   }
-  auto text = [](double value) {
-    return llvm::formatv("{0}", llvm::format("%.7g", value)).str();
+  auto text = [digits = format.bits() == 64 ? 15 : 7](double value) {
+    return llvm::formatv("{0}", llvm::format("%.*g", digits, value)).str();
   };
   std::vector<WrongElement> wrong;
   for (auto [index, value] : llvm::enumerate(decoded(runs.actual, format)))

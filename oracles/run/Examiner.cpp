@@ -93,6 +93,18 @@ Expected<Program> readProgram(Compiler &compiler, const Reproducer &input,
                std::move(notes)));
 }
 
+Expected<Program> compileProgram(Compiler &compiler, const Reproducer &input,
+                                 const Limits &limits) {
+  auto compiled =
+      compile(compiler, {.input = input, .printLocations = true}, limits);
+  if (!compiled)
+    return compiled.takeError();
+  if (!compiled->program)
+    return asRejection(
+        badInput("its passes fail: " + compiled->failure.headline()));
+  return std::move(*compiled->program);
+}
+
 Expected<std::string>
 findCulprit(Compiler &compiler, const Reproducer &input, const Limits &limits,
             llvm::function_ref<Expected<bool>(const Program &)> isWrong) {

@@ -92,6 +92,11 @@ private:
 Expected<Program> readProgram(Compiler &compiler, const Reproducer &input,
                               const Limits &limits);
 
+/// Returns the IR that the passes of `input` leave, or a `Rejection` if they
+/// fail.
+Expected<Program> compileProgram(Compiler &compiler, const Reproducer &input,
+                                 const Limits &limits);
+
 /// Returns the first pass of `input` after which the IR `isWrong`, or "".
 ///
 /// Some passes leave IR that only the next one completes, and for which

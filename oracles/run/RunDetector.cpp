@@ -2,6 +2,7 @@
 
 #include "oracles/Detector.h"
 #include "oracles/run/Devices.h"
+#include "oracles/run/LaunchableOracle.h"
 #include "oracles/run/RunOracle.h"
 
 namespace trireduce {
@@ -36,6 +37,10 @@ public:
     baseline.oracle = std::make_unique<RunOracle>(
         examiner, input, std::move(*result), context.limits.seconds,
         context.limits.megabytes);
+    if (context.realPipeline)
+      baseline.oracle = std::make_unique<LaunchableOracle>(
+          std::move(baseline.oracle), context.compiler, *context.realPipeline,
+          /*runsOnGpu=*/devices.gpu != nullptr);
     return baseline;
   }
 

@@ -10,7 +10,8 @@
 namespace trireduce {
 namespace {
 
-Expected<Command> instrumented(ArrayRef<std::string> words, StringRef target,
+Expected<Command> instrumented(ArrayRef<std::string> words,
+                               const CaptureSettings &settings,
                                const TempFolder &folder) {
   std::optional<std::string> program = findProgram(words[0]);
   if (!program)
@@ -23,12 +24,16 @@ Expected<Command> instrumented(ArrayRef<std::string> words, StringRef target,
   Command command{
       words.vec(),
       {{"PYTHONPATH", prependedToVariable("PYTHONPATH", *hook)},
-       {"TRI_REDUCE_TARGET", target.str()},
+       {"TRI_REDUCE_TARGET", settings.target},
+       {"TRI_REDUCE_CHECK", settings.launches.checksLaunches() ? "1" : ""},
        {"TRI_REDUCE_CAPTURE", folder.path()},
        {"TRITON_ALWAYS_COMPILE", "1"},
        {"TORCHINDUCTOR_FORCE_DISABLE_CACHES", "1"},
        // Without this, an abort would take the last of the output with it.
        {"PYTHONUNBUFFERED", "1"}}};
+  // Inductor's own launcher would go around Triton's, which is watched.
+  if (settings.launches.checksLaunches())
+    command.environment["TORCHINDUCTOR_USE_STATIC_CUDA_LAUNCHER"] = "0";
   command.arguments[0] = *program;
   return command;
 }
@@ -36,8 +41,9 @@ Expected<Command> instrumented(ArrayRef<std::string> words, StringRef target,
 /// Runs the program to its end, with its output in the file at `log`. Returns
 /// the record of the compilation for which it was stopped, if it was.
 Expected<std::string> run(const Command &command, const TempFolder &folder,
-                          const std::string &log, double hangSeconds,
-                          Observer &observer, ExitStatus &status) {
+                          const std::string &log,
+                          const CaptureSettings &settings, Observer &observer,
+                          ExitStatus &status) {
   Descriptor output(
       open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
   if (output.get() < 0)
@@ -47,6 +53,9 @@ Expected<std::string> run(const Command &command, const TempFolder &folder,
   auto reader = FileReader::open(log);
   if (!reader)
     return reader.takeError();
+  auto socket = ProgramSocket::listenIn(folder.path());
+  if (!socket)
+    return socket.takeError();
   auto process = Process::start(
       command, isatty(STDIN_FILENO) ? nothing.get() : STDIN_FILENO,
       output.get(), output.get());
@@ -66,8 +75,10 @@ Expected<std::string> run(const Command &command, const TempFolder &folder,
   std::string hung;
   auto shouldStop = [&] {
     forwardOutput();
-    if (Error error =
-            Journal::findHung(folder.path(), hangSeconds).moveInto(hung))
+    while (std::unique_ptr<ProgramChannel> channel = socket->accept())
+      settings.launches.serve(std::move(channel));
+    if (Error error = Journal::findHung(folder.path(), settings.hangSeconds)
+                          .moveInto(hung))
       failure = takeReport(std::move(error));
     return !hung.empty() || failure || wasInterrupted();
   };
@@ -75,6 +86,8 @@ Expected<std::string> run(const Command &command, const TempFolder &folder,
   status = process->end();
   while (!wasInterrupted() && forwardOutput())
     ;
+  if (Error error = settings.launches.finish(folder.path()))
+    return error;
   if (wasInterrupted())
     return interrupted();
   if (failure)
@@ -90,13 +103,12 @@ Expected<Capture> capture(ArrayRef<std::string> command,
   auto folder = TempFolder::create();
   if (!folder)
     return folder.takeError();
-  auto program = instrumented(command, settings.target, *folder);
+  auto program = instrumented(command, settings, *folder);
   if (!program)
     return program.takeError();
   Capture capture;
   std::string log = folder->file("output");
-  auto hung = run(*program, *folder, log, settings.hangSeconds, observer,
-                  capture.status);
+  auto hung = run(*program, *folder, log, settings, observer, capture.status);
   if (!hung)
     return hung.takeError();
   if (!hung->empty())

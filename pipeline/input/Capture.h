@@ -2,6 +2,7 @@
 #define TRI_REDUCE_PIPELINE_INPUT_CAPTURE_H
 
 #include "pipeline/input/Journal.h"
+#include "pipeline/input/ProgramChannel.h"
 #include "pipeline/input/ReadInput.h"
 #include "support/Observer.h"
 #include "support/Process.h"
@@ -17,11 +18,25 @@ struct Capture {
   ExitStatus status;
 };
 
+/// Takes the launches of a captured program.
+class LaunchListener {
+public:
+  virtual ~LaunchListener() = default;
+
+  /// Returns whether it wants those on a real GPU too, and those that fail.
+  virtual bool checksLaunches() const = 0;
+  /// Takes the connection of a process. It must not block.
+  virtual void serve(std::unique_ptr<ProgramChannel> channel) = 0;
+  /// Is called once the program has ended, while its folder still exists.
+  virtual Error finish(StringRef folder) = 0;
+};
+
 struct CaptureSettings {
   /// If it is not empty, a stand-in takes the place of this GPU.
   std::string target;
   /// The program is stopped once a step of a compilation has taken this long.
   double hangSeconds = 0;
+  LaunchListener &launches;
 };
 
 /// Runs `command` with Triton's caches off, and records each compilation in it

@@ -44,8 +44,9 @@ struct Compilation {
   /// The tests in which it was met.
   std::vector<std::string> tests;
   Fate fate = Fate::Caught;
-  /// When its exception last ended a process, in nanoseconds since 1970, or 0.
-  int64_t endedAt = 0;
+  /// When its exception was first raised, and when it last ended a process.
+  /// Each is in nanoseconds since 1970, or 0.
+  int64_t raisedAt = 0, endedAt = 0;
   size_t copies = 1;
   /// The stage that it had reached, and the innermost exception, if any.
   std::string stage, cause;

@@ -47,7 +47,7 @@ struct Record {
     map.optional("cause", compilation.cause);
     map.optional("calls", compilation.calls);
     map.optional("raised", raised);
-    map.optional("time", time);
+    map.optional("time", compilation.raisedAt);
   }
 
   Compilation compilation;
@@ -57,9 +57,8 @@ struct Record {
   std::vector<std::string> sourceFiles;
   /// Its passes succeeded, so what failed came after them.
   bool isLowered = false;
-  /// The text of its exception, and when that was raised.
+  /// The text of its exception.
   std::string raised;
-  int64_t time = 0;
 };
 
 /// An exception that ended a process, or with `test` a test.
@@ -141,7 +140,8 @@ Compilation *findCause(const Ending &ending, std::vector<Record> &records) {
   // workers, such as Inductor's, has the name of whichever test started it.
   for (bool needsSameTest : {true, false})
     for (Record &record : llvm::reverse(records))
-      if (!record.raised.empty() && record.time <= ending.time &&
+      if (!record.raised.empty() &&
+          record.compilation.raisedAt <= ending.time &&
           (needsSameTest ? record.test == ending.test
                          : record.compilation.fate == Fate::Caught) &&
           StringRef(ending.text).contains(record.raised))
@@ -236,6 +236,7 @@ Expected<Journal> Journal::read(StringRef folder, StringRef hung,
     if (!ending)
       return observer.onWarning("the record of an exception is unreadable: " +
                                 toString(ending.takeError()));
+    journal.endings.push_back(ending->text);
     Compilation *cause = findCause(*ending, records);
     bool isTest = !ending->test.empty();
     if (!isTest)
@@ -250,8 +251,8 @@ Expected<Journal> Journal::read(StringRef folder, StringRef hung,
   };
   if (Error error = forEachLine(folder, "endings", readEnding))
     return error;
-  if (Error error = forEachLine(folder, "skipped", [&](StringRef kernel) {
-        ++journal.skippedLaunches[kernel.str()];
+  if (Error error = forEachLine(folder, "lost", [&](StringRef kernel) {
+        ++journal.lostLaunches[kernel.str()];
       }))
     return error;
   journal.sawCompilation = llvm::sys::fs::exists(folder + "/compiled");

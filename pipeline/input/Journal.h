@@ -24,8 +24,10 @@ struct Journal {
   bool sawCompilation = false;
   /// The last exception that ended a process, if no compilation raised it.
   std::string otherEnding;
-  /// For each kernel, how many of its launches a stand-in GPU has skipped.
-  std::map<std::string, size_t> skippedLaunches;
+  /// The text of each exception that ended a process or a test.
+  std::vector<std::string> endings;
+  /// For each kernel, how many of its launches did not get through to us.
+  std::map<std::string, size_t> lostLaunches;
   /// What the capture or the stand-in could not do.
   std::set<std::string> warnings;
 };

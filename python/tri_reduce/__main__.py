@@ -4,14 +4,14 @@ import os
 import signal
 import sys
 
+from . import program
+
 
 def main() -> None:
-    program = os.path.join(os.path.dirname(__file__), "bin", "tri-reduce")
-    # This environment's Triton counts as beside the program, also when it is not active.
-    os.environ["TRI_REDUCE_LAUNCHER_PYTHON"] = sys.executable
+    os.environ.update(program.ENVIRONMENT)
     # Python ignores this one, and the program would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    os.execv(program, [program, *sys.argv[1:]])
+    os.execv(program.PACKAGED, [program.PACKAGED, *sys.argv[1:]])
 
 
 if __name__ == "__main__":

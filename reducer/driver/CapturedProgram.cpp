@@ -14,26 +14,21 @@ namespace {
 
 using Fate = Compilation::Fate;
 
-void warnOfWhatWasLeftOut(const Journal &journal, Observer &observer) {
+void warnOfSkippedLaunches(const LaunchLedger &ledger, Observer &observer) {
   constexpr size_t mostKernelsNamed = 8;
-  for (const std::string &warning : journal.warnings)
-    observer.onWarning(printable(warning, 600));
-  size_t total = 0;
-  std::vector<std::string> kernels;
-  for (const auto &[name, count] : journal.skippedLaunches) {
-    total += count;
-    kernels.push_back(name + " (" + std::to_string(count) + ")");
-  }
-  if (kernels.size() > mostKernelsNamed) {
-    std::string rest = countOf(kernels.size() - mostKernelsNamed, "other");
-    kernels.resize(mostKernelsNamed);
-    kernels.push_back("and " + rest);
-  }
-  if (total > 0)
+  size_t total = ledger.countUnchecked();
+  if (total == 0)
+    return;
+  observer.onWarning(countOf(total, "launch") +
+                     (total == 1 ? " was" : " were") +
+                     " skipped, so the program went on without the results:");
+  for (const Unchecked &one :
+       ArrayRef(ledger.unchecked).take_front(mostKernelsNamed))
+    observer.onWarning("  " + one.str());
+  if (ledger.unchecked.size() > mostKernelsNamed)
     observer.onWarning(
-        countOf(total, "launch") + (total == 1 ? " was" : " were") +
-        " skipped, so the program went on without the results: " +
-        llvm::join(kernels, ", "));
+        "  and " +
+        countOf(ledger.unchecked.size() - mostKernelsNamed, "other"));
 }
 
 /// Replays the script if that is whole, since it also covers the front end.
@@ -149,22 +144,39 @@ std::pair<std::string, Kernel> kernelFor(const Compilation &compilation,
 Expected<CapturedProgram> CapturedProgram::run(const InputSource &source,
                                                const Setup &setup,
                                                Observer &observer) {
+  CompilerCache compilers(CompilerCache::Workload::Batch, observer);
+  auto monitor = LaunchMonitor::create({.limits = setup.limits.forFirstRun()},
+                                       compilers, observer);
+  auto program =
+      monitor ? run(source, setup, **monitor, observer) : monitor.takeError();
+  if (program)
+    warnOfSkippedLaunches((*monitor)->ledger, observer);
+  return program;
+}
+
+Expected<CapturedProgram> CapturedProgram::run(const InputSource &source,
+                                               const Setup &setup,
+                                               LaunchMonitor &monitor,
+                                               Observer &observer) {
   Diagnoser diagnoser;
   const std::string &target = setup.settings.target;
-  auto captured =
-      capture(source.command, {target, setup.limits.forFirstRun().seconds},
-              observer, [&](const logs::Line &line) { diagnoser.add(line); });
+  auto captured = capture(
+      source.command, {target, setup.limits.forFirstRun().seconds, monitor},
+      observer, [&](const logs::Line &line) { diagnoser.add(line); });
   if (!captured)
     return captured.takeError();
-  warnOfWhatWasLeftOut(captured->journal, observer);
   Journal &journal = captured->journal;
+  for (const std::string &warning : journal.warnings)
+    observer.onWarning(printable(warning, 600));
+  monitor.ledger.settle(journal, /*hasFailed=*/captured->status.code != 0 ||
+                                     captured->status.signal != 0);
   CapturedProgram program{
       std::move(journal.compilations),
       {"the program's output", std::move(captured->logged), diagnoser.finish()},
       captured->status,
       journal.sawCompilation,
       !target.empty(),
-      !journal.skippedLaunches.empty()};
+      !monitor.ledger.unchecked.empty()};
   if (program.exitedWell())
     return program;
   program.otherEnding = journal.otherEnding;

@@ -1,8 +1,7 @@
 #ifndef TRI_REDUCE_REDUCER_DRIVER_CAPTUREDPROGRAM_H
 #define TRI_REDUCE_REDUCER_DRIVER_CAPTUREDPROGRAM_H
 
-#include "pipeline/backends/CompilerCache.h"
-#include "pipeline/input/Capture.h"
+#include "oracles/launches/LaunchMonitor.h"
 #include "reducer/driver/Load.h"
 
 namespace trireduce {
@@ -21,8 +20,15 @@ struct ProgramFailure {
 
 /// A program that has been captured.
 struct CapturedProgram {
+  /// Runs the program. On a stand-in GPU, its launches run on the CPU
+  /// unchecked.
   static Expected<CapturedProgram> run(const InputSource &source,
                                        const Setup &setup, Observer &observer);
+  /// Runs the program, and leaves its launches to `monitor`.
+  static Expected<CapturedProgram> run(const InputSource &source,
+                                       const Setup &setup,
+                                       LaunchMonitor &monitor,
+                                       Observer &observer);
 
   bool exitedWell() const { return status.code == 0 && status.signal == 0; }
   /// Returns a phrase such as "SIGABRT" or "exit status 1".

@@ -1,5 +1,6 @@
 #include "reducer/driver/Outputs.h"
 
+#include "reducer/report/LaunchScript.h"
 #include "support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -22,7 +23,7 @@ Error checkIsNoModule(StringRef path) {
   if (!text)
     return text.takeError();
   std::vector<StringRef> lines = linesOf(StringRef(*text).rtrim());
-  if (lines.empty() ||
+  if (lines.empty() || lines.front() == launchScriptTitle ||
       lines.back().starts_with("triton.compile(source, target=GPUTarget("))
     return Error::success();
   return badInput("the output " + path +

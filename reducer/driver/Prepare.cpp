@@ -148,11 +148,14 @@ Error Preparer::checkParsed(PreparedCase &prepared) const {
                                                         : Error::success();
 }
 
-Error Preparer::addLaunch(TestCase &testCase) const {
+Error Preparer::addLaunch(PreparedCase &prepared) const {
+  TestCase &testCase = prepared.testCase;
   std::string path = setup.launchPath;
   if (path.empty()) {
+    testCase.launch = prepared.source->provenance.launch;
     path = launchPathFor(loaded.name);
-    if (!isTritonIr(testCase.reproducer.ir) || !llvm::sys::fs::exists(path))
+    if (testCase.launch || !isTritonIr(testCase.reproducer.ir) ||
+        !llvm::sys::fs::exists(path))
       return Error::success();
     observer.onProgress("Using the launch " + path);
   }
@@ -184,7 +187,7 @@ Expected<PreparedCase> Preparer::prepare(const ExtractedReproducer &extracted) {
   if (Error error = checkParsed(prepared))
     return error;
   if (isRun)
-    if (Error error = addLaunch(prepared.testCase))
+    if (Error error = addLaunch(prepared))
       return error;
   return prepared;
 }
@@ -277,14 +280,16 @@ Expected<PreparedCase> Preparer::prepareToRun() {
                         &*compiler,
                         &oracleOf(extracted),
                         {{extracted.reproducer.ir, {}, settingsOf(extracted)}}};
-  if (Error error = addLaunch(prepared.testCase))
+  if (Error error = addLaunch(prepared))
     return error;
   return prepared;
 }
 
 DetectorContext Preparer::contextFor(const PreparedCase &prepared) const {
-  return {*prepared.compiler, prepared.oracle->stage, observer,  loaded.name,
-          setup.limits,       setup.device,           setup.seed};
+  return {*prepared.compiler, prepared.oracle->stage,
+          observer,           loaded.name,
+          setup.limits,       setup.device,
+          setup.seed,         prepared.source->provenance.realPipeline};
 }
 
 Expected<Failure> Preparer::detect(const PreparedCase &prepared) const {

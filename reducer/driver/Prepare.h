@@ -60,7 +60,7 @@ private:
   bool trustsPipelineOf(const ExtractedReproducer &extracted) const;
   Error checkWritten(const ExtractedReproducer &extracted) const;
   Error checkParsed(PreparedCase &prepared) const;
-  Error addLaunch(TestCase &testCase) const;
+  Error addLaunch(PreparedCase &prepared) const;
   Error noTarget() const;
 
   const LoadedInput &loaded;

@@ -173,6 +173,13 @@ reduceLoaded(const LoadedInput &loaded, const CompilerChoice &choice,
                                  search.keepsSideFailures && !keepsIr,
                              .isStrict = search.isStrict,
                              .shouldStop = std::move(shouldStop)};
+  // A script has Triton compile it from the start, under the name that the user
+  // knows.
+  if (context.realPipeline)
+    std::erase_if(settings.moves, [](const Move &move) {
+      return move.trait == Move::Trait::FoldsPasses ||
+             move.stage == MoveStage::Names;
+    });
   if (!output.empty() && !keepsIr)
     settings.onBest = Checkpoint(output);
   if (search.reduces && !runsProgram(context.stage))
@@ -188,6 +195,7 @@ reduceLoaded(const LoadedInput &loaded, const CompilerChoice &choice,
       .failure = baseline->failure,
       .diagnosis = loaded.diagnosis,
       .sourceFiles = prepared->source->provenance.sourceFiles,
+      .realPipeline = context.realPipeline,
       .limits = {baseline->oracle->timeLimit(), setup.limits.megabytes},
       .skippedPasses = prepared->resolved.unknownPasses,
       .inputRate = baseline->rate};

@@ -25,6 +25,8 @@ struct ReduceResult {
   Diagnosis diagnosis;
   /// The source files of the program that the user ran, if any.
   std::set<std::string> sourceFiles;
+  /// If it is set, the result fails under these passes too.
+  std::optional<Pipeline> realPipeline;
   /// The limits that a trial had at the end.
   Limits limits;
   std::vector<std::string> skippedPasses;

@@ -1,5 +1,6 @@
 #include "reducer/driver/ReduceProgram.h"
 
+#include "reducer/driver/LaunchedProgram.h"
 #include "reducer/driver/Outputs.h"
 #include "support/Files.h"
 #include "support/Interrupt.h"
@@ -94,8 +95,9 @@ private:
     CapturedProgram &program = result.program;
     const std::vector<Compilation> &all = program.compilations;
     // A single one needs no replay to be chosen, unless it may be no failure.
-    if (all.size() > 1 ||
-        (all.size() == 1 && all[0].fate == Compilation::Fate::Unfinished))
+    if (program.failures.empty() &&
+        (all.size() > 1 ||
+         (all.size() == 1 && all[0].fate == Compilation::Fate::Unfinished)))
       if (Error error = program.classify(request.compiler, request.setup,
                                          compilers, observer))
         return error;
@@ -215,6 +217,35 @@ private:
   std::optional<ErrorReport> whyNoIr, whyNoScript;
 };
 
+Expected<ProgramResult> reduceLaunch(const ReduceRequest &request,
+                                     Observer &observer) {
+  CompilerCache compilers(request.search.workload(), observer);
+  auto launched = LaunchedProgram::run(request.input, request.setup,
+                                       request.search.jobs, observer);
+  if (!launched)
+    return launched.takeError();
+  auto chosen = launched->choose(request.input.pick);
+  if (!chosen)
+    return chosen.takeError();
+  ReduceRequest ofLaunch = request;
+  ofLaunch.setup = chosen->setup;
+  ProgramResult result{.program = std::move(launched->program),
+                       .written = request.outputs};
+  std::string &script = result.written.script;
+  ofLaunch.outputs.script.clear();
+  if (Error error = reduceAndWrite(chosen->input, ofLaunch, compilers, observer)
+                        .moveInto(result.ir))
+    return error;
+  // Only a wrong result has something to compare.
+  if (result.ir->failure.kind != Failure::Kind::WrongResult)
+    script.clear();
+  if (!script.empty())
+    if (Error error = writeLaunchScript(*result.ir, request.outputs.reproducer,
+                                        script, compilers, observer))
+      return error;
+  return result;
+}
+
 } // namespace
 
 Expected<ProgramResult> reduceProgram(const ReduceRequest &request,
@@ -225,10 +256,18 @@ Expected<ProgramResult> reduceProgram(const ReduceRequest &request,
       !why.empty() && request.outputs.reproducer.empty())
     return badInput("a script cannot be reduced in that way: " + why +
                     ". Give --emit mlir.");
+  if (request.setup.oracle && runsProgram(request.setup.oracle->stage))
+    return reduceLaunch(request, observer);
   auto program = CapturedProgram::run(request.input, request.setup, observer);
   if (!program)
     return program.takeError();
-  return ProgramReducer(request, std::move(*program), observer).run();
+  return reduceCaptured(request, std::move(*program), observer);
+}
+
+Expected<ProgramResult> reduceCaptured(const ReduceRequest &request,
+                                       CapturedProgram program,
+                                       Observer &observer) {
+  return ProgramReducer(request, std::move(program), observer).run();
 }
 
 } // namespace trireduce

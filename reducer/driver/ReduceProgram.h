@@ -23,9 +23,15 @@ struct ProgramResult {
 };
 
 /// Captures the program of `request`, and reduces the compilation that is
-/// picked, or else the one that ended it.
+/// picked, or else the one that ended it. Under an oracle that runs kernels, it
+/// reduces the first launch that shows that oracle's kind of failure.
 Expected<ProgramResult> reduceProgram(const ReduceRequest &request,
                                       Observer &observer);
+
+/// Does the same for a program that has been captured, and perhaps classified.
+Expected<ProgramResult> reduceCaptured(const ReduceRequest &request,
+                                       CapturedProgram program,
+                                       Observer &observer);
 
 } // namespace trireduce
 

@@ -35,19 +35,23 @@ std::string pythonLiteral(StringRef value) {
 /// Returns a program that has Triton compile `file`.
 std::string compileWithPython(const CompileSettings &settings, StringRef file) {
   auto [backend, arch] = StringRef(settings.target).split(':');
-  std::string options;
-  for (StringRef option : settings.options) {
-    auto [name, value] = option.split('=');
-    options += formatJson(jsonText(name)) + ": " + pythonLiteral(value) + ", ";
-  }
   return llvm::formatv(
       "import triton; from triton.backends.compiler import GPUTarget; "
       "triton.compile(\"{0}\", target=GPUTarget({1}, {2}, {3}), options={4})",
       file, pythonLiteral(backend), pythonLiteral(arch),
-      arch.starts_with("gfx9") ? 64 : 32, "{" + options + "}");
+      arch.starts_with("gfx9") ? 64 : 32, pythonOptions(settings.options));
 }
 
 } // namespace
+
+std::string pythonOptions(ArrayRef<std::string> options) {
+  Words entries;
+  for (StringRef option : options) {
+    auto [name, value] = option.split('=');
+    entries.push_back(formatJson(jsonText(name)) + ": " + pythonLiteral(value));
+  }
+  return "{" + llvm::join(entries, ", ") + "}";
+}
 
 std::string ReplayCommand::forFile(StringRef path) const {
   Words words = {"tri-reduce", "replay",

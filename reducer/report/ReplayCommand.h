@@ -29,6 +29,9 @@ struct ReplayCommand {
   size_t megabytes = Limits().megabytes;
 };
 
+/// Returns compile options as the dictionary that `triton.compile` takes.
+std::string pythonOptions(ArrayRef<std::string> options);
+
 } // namespace trireduce
 
 #endif // TRI_REDUCE_REDUCER_REPORT_REPLAYCOMMAND_H

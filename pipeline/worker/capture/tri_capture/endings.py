@@ -34,7 +34,8 @@ def describe_failure(error: BaseException) -> dict[str, Any]:
     return {"cause": cause, "raised": str(error)[:_MOST_TEXT] or cause, "time": time.time_ns()}
 
 
-def _record(error: BaseException, test: str) -> None:
+def record(error: BaseException, test: str) -> None:
+    """Record that `error` has ended `test`, or with no test the process."""
     import json
     import time
 
@@ -60,14 +61,14 @@ def _at_exit() -> None:
     # The interpreter sets this when an exception reaches the top. Pytest does so for a test.
     error = getattr(sys, "last_value", None)
     if error is not None and not _PytestPlugin.has_run:
-        _record(error, "")
+        record(error, "")
 
 
 class _PytestPlugin:
     has_run = False
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
-        _record(call.excinfo.value, node.nodeid)
+        record(call.excinfo.value, node.nodeid)
 
 
 def _watch_pytest(module: Any) -> None:
@@ -88,12 +89,12 @@ def _watch_unittest(module: Any) -> None:
     # Callers may give these parameters by name.
     def add_watched_error(self: Any, test: Any, err: Any) -> None:
         add_error(self, test, err)
-        _record(err[1], test.id())
+        record(err[1], test.id())
 
     def add_watched_subtest(self: Any, test: Any, subtest: Any, err: Any) -> None:
         add_subtest(self, test, subtest, err)
         if err is not None:
-            _record(err[1], test.id())
+            record(err[1], test.id())
 
     module.TestResult.addError, module.TestResult.addSubTest = (
         add_watched_error,

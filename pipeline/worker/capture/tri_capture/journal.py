@@ -5,6 +5,9 @@ from __future__ import annotations
 import os
 
 FOLDER = os.environ.get("TRI_REDUCE_CAPTURE", "")
+TARGET = os.environ.get("TRI_REDUCE_TARGET", "")
+"""The GPU to stand in for, if any."""
+IS_CHECKING = bool(os.environ.get("TRI_REDUCE_CHECK"))
 
 
 def append(name: str, line: str) -> None:
@@ -21,6 +24,6 @@ def warn(sentence: str) -> None:
     append("warnings", sentence)
 
 
-def skip_launch(kernel: str) -> None:
-    """Count a launch of `kernel` that was not run."""
-    append("skipped", kernel)
+def lose_launch(kernel: str) -> None:
+    """Count a launch of `kernel` that tri-reduce could not be told of."""
+    append("lost", kernel)

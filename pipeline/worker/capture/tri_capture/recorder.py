@@ -89,6 +89,25 @@ def _describe_pipeline(manager: Any, module: Any) -> dict[str, Any]:
     return {"ir": ir, "pipeline": manager.get_pipeline_str(), "sources": sources}
 
 
+def _save_kernel(kernel: Any, record: dict[str, Any], steps: list[dict[str, Any]]) -> None:
+    """Keep what its launches will need of a kernel, in whichever process those are made."""
+    metadata, folder = kernel.metadata, os.path.join(journal.FOLDER, "kernels")
+    in_ir = [f"{name}={getattr(metadata, name)}" for name in ("num_warps", "num_ctas")]
+    saved = {
+        **{key: record[key] for key in ("python", "triton", "environment", "target")},
+        "name": metadata.name,
+        "options": [*record["options"], *in_ir],
+        "pipelines": [step["pipeline"] for step in steps],
+    }
+    if steps and steps[-1]["stage"] == "llir":
+        saved.update(source=steps[0]["ir"], sources=steps[0]["sources"], ttgir=steps[-1]["ir"])
+    os.makedirs(folder, exist_ok=True)
+    partial = os.path.join(folder, f"{os.getpid()}-{threading.get_ident()}")
+    with open(partial, "w", encoding="utf-8") as file:
+        json.dump(saved, file)
+    os.replace(partial, os.path.join(folder, f"{metadata.hash}.json"))
+
+
 class _Compilation(threading.local):
     """The compilation that a thread is running. Outside of one, `source` is None."""
 
@@ -101,6 +120,8 @@ class _Compilation(threading.local):
     saved: dict[str, Any] | None = None
     lowering: dict[str, Any] | None = None
     """The input of the lowering's passes, once those have succeeded."""
+    steps: list[dict[str, Any]]
+    """Each pipeline with its stage and its input, up to the first of the lowering."""
 
 
 class Recorder:
@@ -170,11 +191,21 @@ class Recorder:
         current = self._current
         current.source, current.options, current.backend = source, options, None
         current.record, current.sources, current.saved, current.lowering = {}, {}, None, None
+        current.steps = []
         journal.append("compiled", "")
         try:
-            return self._finish(proceed)
+            kernel = self._finish(proceed)
+            if journal.TARGET or journal.IS_CHECKING:
+                self._keep(kernel)
+            return kernel
         finally:
             vars(current).clear()
+
+    def _keep(self, kernel: Any) -> None:
+        try:
+            _save_kernel(kernel, self._record(), self._current.steps)
+        except Exception as error:  # noqa: BLE001
+            journal.warn(f"a kernel could not be recorded: {causes.describe(error)}")
 
     def begin(self, backend: Any) -> None:
         self._current.backend = backend
@@ -205,6 +236,8 @@ class Recorder:
         if current.source is None:
             return self._finish(lambda: run(manager))
         result = run(manager)
+        if current.lowering is None and "ir" in pipeline:
+            current.steps.append({**pipeline, "stage": current.record.get("stage")})
         # What fails after the lowering's passes is reproduced from their start.
         if current.record.get("stage") == "llir" and current.lowering is None:
             current.lowering = {**pipeline, "lowered": True}

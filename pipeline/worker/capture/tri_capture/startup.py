@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from . import endings, journal
 from .imports import after_import
 
@@ -13,6 +11,10 @@ def _record_compilations(compiler: object) -> None:
         from . import hooks, recorder
 
         hooks.instrument(compiler, recorder.Recorder())
+        if journal.IS_CHECKING:
+            from .launches import interception
+
+            interception.install(compiler)
     except Exception as error:  # noqa: BLE001
         # The program has to run all the same, on a Python or a Triton that we do not know.
         journal.warn(f"this Python's compilations cannot be recorded: {error!r}")
@@ -21,7 +23,7 @@ def _record_compilations(compiler: object) -> None:
 def install() -> None:
     after_import("triton.compiler.compiler", _record_compilations)
     endings.install()
-    if target := os.environ.get("TRI_REDUCE_TARGET"):
+    if journal.TARGET:
         from . import standin
 
-        standin.install(target)
+        standin.install(journal.TARGET)

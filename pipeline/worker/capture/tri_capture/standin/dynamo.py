@@ -8,7 +8,7 @@ import math
 import types
 from typing import Any
 
-from .. import journal
+from .. import frames, journal
 from . import callbacks, placement, tensors
 from .launch import Launcher
 from .placement import GPU, torch
@@ -43,16 +43,9 @@ def patch_config(config: Any) -> None:
 
 
 def patch_frames(module: Any) -> None:
-    """Keep Dynamo from compiling the stand-in's own functions after a graph break."""
-    frames = torch._C._dynamo.eval_frame
-    handler = tensors.Mode.__torch_function__.__code__
-    for code in (handler, Launcher.__call__.__code__, callbacks.watched(len).__code__):
-        module.skip_code(code)
-    # Later releases can also skip all that a function calls.
-    if hasattr(frames, "set_code_exec_strategy"):
-        skip = frames._FrameAction.SKIP
-        for code in (handler, Launcher.__call__.__code__):
-            frames.set_code_exec_strategy(code, frames._FrameExecStrategy(skip, skip))
+    for code in (tensors.Mode.__torch_function__.__code__, Launcher.__call__.__code__):
+        frames.skip(module, code, with_callees=True)
+    frames.skip(module, callbacks.watched(len).__code__, with_callees=False)
 
 
 def patch_tracer(module: Any) -> None:

@@ -5,30 +5,11 @@ from __future__ import annotations
 import functools
 import importlib
 import math
-import sys
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
-from .. import journal
+from ..launches import mistakes, running
+from ..launches.arguments import Launch, Leaf, Signature
 from . import gpus
-
-
-class Argument(NamedTuple):
-    name: str
-    type: Any  # As in the kernel's signature: a string such as "*fp16", or a tuple of types.
-    value: Any
-
-
-class Launch(NamedTuple):
-    source: Any  # The ASTSource or IRSource that was compiled.
-    metadata: Any  # What the compiler says of the kernel, such as `name` and `num_warps`.
-    grid: tuple[int, int, int]
-    arguments: list[Argument]
-
-
-def run(launch: Launch) -> None:
-    """Carry out a launch that a GPU would accept. Nothing can run a kernel here, so skip it."""
-    journal.skip_launch(launch.metadata.name)
 
 
 @functools.cache
@@ -37,35 +18,26 @@ def triton_release() -> tuple[int, ...]:
 
 
 class Launcher:
-    """Does what Triton's launcher does on the host, and then hands the launch to `run`."""
+    """Does what Triton's launcher does on the host, and then has the launch run on the CPU."""
 
     def __init__(self, source: Any, metadata: Any) -> None:
-        self._source = source
+        self._signature = Signature(source)
         self._metadata = metadata
-        names = getattr(getattr(source, "fn", None), "arg_names", None)
-        # Old releases key a signature by position.
-        self._parameters = [
-            (names[key] if names and isinstance(key, int) else str(key), kind)
-            for key, kind in source.signature.items()
-        ]
 
     def __call__(self, x: int, y: int, z: int, stream: int, *rest: Any) -> None:
         _function, _packed_metadata, description, enter_hook, exit_hook, *values = rest
-        if len(values) != len(self._parameters):
-            raise TypeError(
-                f"{self._metadata.name} takes {len(self._parameters)} arguments "
-                f"({len(values)} given)"
-            )
-        arguments = [Argument(*known, value) for known, value in zip(self._parameters, values)]
+        if len(values) != (count := len(self._signature.parameters)):
+            raise TypeError(f"{self._metadata.name} takes {count} arguments ({len(values)} given)")
         grid = (_dimension(x), _dimension(y), _dimension(z))
+        launch = Launch(self._metadata, grid, self._signature.leaves(values))
         self._allocate_scratch(math.prod(grid), stream)
         if enter_hook is not None:
             enter_hook(description)
-        for position, (kind, value) in enumerate(_leaves(arguments)):
-            if kind.startswith("*"):
-                _check_pointer(position, value)
+        for position, leaf in enumerate(launch.leaves):
+            _check_pointer(position, leaf)
         if math.prod(grid) > 0:
-            run(Launch(self._source, self._metadata, grid, arguments))
+            _check_grid(launch)
+            running.run(launch)
         if exit_hook is not None:
             exit_hook(description)
 
@@ -83,26 +55,18 @@ def _dimension(size: Any) -> int:
     return range(size).stop
 
 
-def _leaves(arguments: Iterable[Argument]) -> Iterator[tuple[str, Any]]:
-    for name, kind, value in arguments:
-        if isinstance(kind, tuple):
-            yield from _leaves(Argument(name, *element) for element in zip(kind, value))
-        else:
-            yield str(kind), value
+def _check_grid(launch: Launch) -> None:
+    vendor = gpus.current().backend.upper()
+    if mistakes.in_grid(launch):
+        raise RuntimeError(f"Triton Error [{vendor}]: invalid argument")
+    if mistakes.in_cooperation(launch):
+        raise RuntimeError(f"Triton Error [{vendor}]: too many blocks in cooperative launch")
 
 
-def _check_pointer(position: int, pointer: Any) -> None:
-    if pointer is None or isinstance(pointer, int):
-        return
-    if not hasattr(pointer, "data_ptr"):
+def _check_pointer(position: int, leaf: Leaf) -> None:
+    if leaf.buffer is not None and not hasattr(leaf.buffer, "data_ptr"):
         raise TypeError("Pointer argument must be either uint64 or have data_ptr method")
-    if "torch" not in sys.modules:
-        return
-    from . import placement
-
-    # `triton.reinterpret` wraps a tensor. Any other buffer is taken to be on the GPU.
-    tensor = pointer if placement.is_tensor(pointer) else getattr(pointer, "base", None)
-    if placement.is_tensor(tensor) and placement.is_out_of_reach(tensor):
+    if mistakes.is_on_cpu(leaf.buffer):
         numbered = triton_release() < (3, 7) or gpus.current().backend == "hip"
         where = f" (at {position})" if numbered else ""
         raise ValueError(f"Pointer argument{where} cannot be accessed from Triton (cpu tensor?)")

@@ -1,0 +1,77 @@
+#include "oracles/launches/LaunchLedger.h"
+
+namespace trireduce {
+namespace {
+
+void addTest(std::vector<std::string> &tests, const std::string &test) {
+  if (!test.empty() && !llvm::is_contained(tests, test))
+    tests.push_back(test);
+}
+
+} // namespace
+
+bool LaunchLedger::has(const Finding &finding) const {
+  return llvm::any_of(
+      findings, [&](const Finding &known) { return known.isSameAs(finding); });
+}
+
+bool LaunchLedger::add(Finding finding) {
+  auto known = llvm::find_if(
+      findings, [&](const Finding &other) { return other.isSameAs(finding); });
+  if (known == findings.end()) {
+    auto place =
+        std::ranges::upper_bound(findings, finding.time, {}, &Finding::time);
+    findings.insert(place, std::move(finding));
+    return true;
+  }
+  known->count += finding.count;
+  for (const std::string &test : finding.tests)
+    addTest(known->tests, test);
+  return false;
+}
+
+void LaunchLedger::addUnchecked(const std::string &kernel,
+                                const std::string &reason,
+                                const std::string &test, size_t count) {
+  // What is in parentheses differs from launch to launch.
+  auto gist = [](StringRef text) { return text.split(" (").first; };
+  auto known = llvm::find_if(unchecked, [&](const Unchecked &other) {
+    return other.kernel == kernel && gist(other.reason) == gist(reason);
+  });
+  if (known == unchecked.end())
+    known = unchecked.insert(known, {kernel, reason});
+  known->count += count;
+  addTest(known->tests, test);
+}
+
+void LaunchLedger::blameRefusals(ArrayRef<std::string> endings) {
+  std::erase_if(refusals, [&](const Refusal &refusal) {
+    bool isFatal = llvm::any_of(endings, [&](StringRef text) {
+      return text.contains(refusal.mistake.raised);
+    });
+    if (isFatal)
+      add(refusal.finding);
+    return isFatal;
+  });
+}
+
+void LaunchLedger::settle(const Journal &journal, bool hasFailed) {
+  for (const auto &[kernel, count] : journal.lostLaunches) {
+    launches += count;
+    addUnchecked(kernel, "the program could not reach tri-reduce", "", count);
+  }
+  blameRefusals(journal.endings);
+  // A program may print the exception itself, and then exit.
+  if (hasFailed && journal.endings.empty() && !refusals.empty() &&
+      !refusals.back().mistake.isTuning)
+    blameRefusals(std::string(refusals.back().mistake.raised));
+}
+
+size_t LaunchLedger::countUnchecked() const {
+  size_t total = 0;
+  for (const Unchecked &one : unchecked)
+    total += one.count;
+  return total;
+}
+
+} // namespace trireduce
