@@ -1,5 +1,6 @@
-/// Lowers the math dialect, and calls to the functions of libdevice and ocml.
+/// Lowers the math dialect, calls of device functions, and inline assembly.
 
+#include "oracles/devices/cpu/compiler/DeviceLibrary.h"
 #include "oracles/devices/cpu/compiler/Lowering.h"
 #include "pipeline/Syntax.h"
 #include "support/Regex.h"
@@ -11,33 +12,11 @@
 namespace trireduce::compiler {
 namespace {
 
-/// These functions have the same name in the math dialect and in the device
-/// libraries.
+/// Upstream MLIR lowers these ops of the math dialect itself.
 constexpr StringRef mathOps =
-    "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf "
-    "erfc exp exp2 expm1 floor fma "
-    "isfinite isinf isnan log log10 log1p log2 round rsqrt sin sinh sqrt tan "
-    "tanh trunc";
-/// Device functions that map to an op with a different name.
-constexpr std::pair<StringRef, StringRef> renamed[] = {
-    {"abs", "math.absi"},        {"llabs", "math.absi"},
-    {"fabs", "math.absf"},       {"pow", "math.powf"},
-    {"powi", "math.fpowi"},      {"pown", "math.fpowi"},
-    {"rint", "math.roundeven"},  {"nearbyint", "math.roundeven"},
-    {"finite", "math.isfinite"}, {"clz", "math.ctlz"},
-    {"popc", "math.ctpop"},      {"fmod", "arith.remf"},
-    {"fmax", "arith.maxnumf"},   {"fmin", "arith.minnumf"},
-    {"fdivide", "arith.divf"},   {"fdiv", "arith.divf"},
-    {"ddiv", "arith.divf"},      {"fsqrt", "math.sqrt"},
-    {"dsqrt", "math.sqrt"},      {"frsqrt", "math.rsqrt"}};
-/// Device functions that are lowered to calls to the host's libm.
-constexpr StringRef libm =
-    "exp10 fdim hypot ilogb j0 j1 ldexp lgamma llrint llround logb nextafter "
-    "remainder scalbn tgamma y0 y1";
-
-bool containsWord(StringRef names, StringRef name) {
-  return llvm::is_contained(llvm::split(names, ' '), name);
-}
+    "absi acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh "
+    "ctlz ctpop cttz erf erfc exp exp2 expm1 floor fma fpowi log log10 log1p "
+    "log2 powf round roundeven rsqrt sin sinh sqrt tan tanh trunc";
 
 std::vector<Val> valuesOf(ArrayRef<Element> elements) {
   std::vector<Val> values;
@@ -46,58 +25,47 @@ std::vector<Val> valuesOf(ArrayRef<Element> elements) {
   return values;
 }
 
-/// Emits isnan, isinf or isfinite as a comparison, because upstream MLIR lowers
-/// only some of them.
-Val emitFloatClassTest(Lowering &l, StringRef name, const Val &value) {
-  StringRef predicate = name == "math.isnan"   ? "uno"
-                        : name == "math.isinf" ? "oeq"
-                                               : "one";
-  return l.compare(predicate, l.op("math.absf", value, value.type),
-                   l.real(INFINITY, value.type));
-}
-
 void lowerAs(Lowering &l, const Op &op, StringRef name) {
   l.map(op, [&](ArrayRef<Element> x, StringRef type) {
-    Val result = name.starts_with("math.is")
-                     ? emitFloatClassTest(l, name, x[0].value)
-                     : l.op(name, valuesOf(x), x[0].value.type);
-    return Element{l.resize(result, type, false), l.worst(x)};
+    return Element{l.op(name, valuesOf(x), type), l.worst(x)};
   });
 }
 
-void lowerToLibm(Lowering &l, const Op &op, StringRef name) {
-  l.map(op, [&](ArrayRef<Element> x, StringRef type) {
-    std::string function = name.str() + (x[0].value.type == "f32" ? "f" : ""),
-                types;
-    for (const Element &operand : x)
-      types += (types.empty() ? "" : ", ") + operand.value.type;
-    l.declare("func.func private @" + function + "(" + types + ") -> " +
-              type.str());
-    return Element{l.call(function, valuesOf(x), type), l.worst(x)};
+/// Lowers `math.absf` by clearing the sign bit. Going through f32 would turn
+/// an infinity of 8 bits into a finite number.
+void lowerAbsolute(Lowering &l, const Op &op) {
+  const Slot &result = l[op.results[0]];
+  unsigned width = bitsOf(result.type.element);
+  std::string type = "i" + std::to_string(width);
+  l.loop(result.type.count(), [&](const Val &index) {
+    Element x = l.read(l.cell(l[op.operands[0]], index), type);
+    Val cleared =
+        l.arith("andi", x.value, l.integer(llvm::maxIntN(width), type));
+    // The FNUZ formats have no negative zero. Its pattern is their NaN.
+    if (StringRef(result.type.element).ends_with("FNUZ"))
+      cleared = l.select(l.compare("eq", cleared, l.integer(0, type)), x.value,
+                         cleared);
+    l.write(l.cell(result, index), type, {cleared, x.shadow});
   });
 }
 
-void lowerExternal(Lowering &l, const Op &op) {
-  static const Regex decorated =
-      R"(^(?:__nv_(?:fast_)?|__ocml_(?:native_)?|__triton_hip_(?:fast_)?|llvm\.(?:amdgcn\.)?)(\w+?)(?:_rn)?(?:[_.][fi]\d+)?$)";
-  std::string symbol = syntax::unquote(op.get("symbol"));
-  Regex::Match match = decorated.find(symbol);
-  StringRef stem = match ? match[1] : "";
-  // libdevice adds the suffix `f` to most float functions, and `d` or `ll` to
-  // some others.
-  for (StringRef name :
-       {stem, stem.ends_with("ll")                         ? stem.drop_back(2)
-              : stem.ends_with("f") || stem.ends_with("d") ? stem.drop_back()
-                                                           : stem}) {
-    if (containsWord(mathOps, name))
-      return lowerAs(l, op, "math." + name.str());
-    if (containsWord(libm, name))
-      return lowerToLibm(l, op, name);
-    for (auto [from, to] : renamed)
-      if (from == name)
-        return lowerAs(l, op, to);
-  }
-  l.refuse("the function " + symbol + " of " + op.name());
+/// Lowers isnan, isinf, isfinite and isnormal to comparisons, because upstream
+/// MLIR lowers only some of them.
+void lowerClassTest(Lowering &l, const Op &op) {
+  StringRef predicate = op.name() == "math.isnan"   ? "uno"
+                        : op.name() == "math.isinf" ? "oeq"
+                                                    : "one";
+  int lowest = llvm::APFloat::semanticsMinExponent(
+      floatFormat(l[op.operands[0]].type.element)->semantics());
+  l.map(op, [&](ArrayRef<Element> x, StringRef /*type*/) {
+    Val size = l.op("math.absf", x[0].value, x[0].value.type),
+        holds = l.compare(predicate, size, l.real(INFINITY, size.type));
+    if (op.name() == "math.isnormal")
+      holds = l.arith(
+          "andi", holds,
+          l.compare("oge", size, l.real(std::ldexp(1, lowest), size.type)));
+    return Element{holds, x[0].shadow};
+  });
 }
 
 void lowerClamp(Lowering &l, const Op &op) {
@@ -111,37 +79,114 @@ void lowerClamp(Lowering &l, const Op &op) {
   });
 }
 
-/// Lowers the only inline assembly that Triton's own passes emit, which rounds
-/// f32 to TF32.
-void lowerAssembly(Lowering &l, const Op &op) {
-  if (op.get("asm_string") != "\"cvt.rna.tf32.f32 $0, $1;\"")
-    return l.refuse("the op " + op.name());
-  l.map(op, [&](ArrayRef<Element> x, StringRef type) {
-    Val bits = l.arith("addi", l.op("arith.bitcast", x[0].value, "i32"),
-                       l.integer(0x1000, "i32"));
-    return Element{l.op("arith.bitcast",
-                        l.arith("andi", bits, l.integer(-0x2000, "i32")), type),
-                   x[0].shadow};
+/// Lowers the ops that give both halves of a product of twice the width.
+/// Canonicalization makes them of a multiplication of extended integers.
+void lowerExtendedProduct(Lowering &l, const Op &op) {
+  std::vector<Slot> x = l.slotsOf(op.operands), halves = l.slotsOf(op.results);
+  const std::string &type = x[0].type.element;
+  std::string wide = "i" + std::to_string(2 * bitsOf(type));
+  StringRef extend =
+      op.name() == "arith.mulsi_extended" ? "arith.extsi" : "arith.extui";
+  l.loop(x[0].type.count(), [&](const Val &index) {
+    Element a = l.get(x[0], index), b = l.get(x[1], index);
+    Val low = l.arith("muli", l.op(extend, a.value, wide),
+                      l.op(extend, b.value, wide));
+    Val high = l.arith(
+        "shrui", low, l.op("arith.extui", l.integer(bitsOf(type), type), wide));
+    for (auto [half, value] : llvm::zip(halves, std::array{low, high}))
+      l.put(half, index, {l.op("arith.trunci", value, type), l.worst({a, b})});
   });
+}
+
+std::string integerLike(StringRef type) {
+  return "i" + std::to_string(bitsOf(type));
+}
+
+/// Lowers `op` to a call of the device function `name`. Returns false if there
+/// is none for the op's types.
+bool lowerToDeviceFunction(Lowering &l, const Op &op, StringRef name) {
+  std::vector<std::string> types;
+  for (const Slot &operand : l.slotsOf(op.operands))
+    types.push_back(computeType(operand.type.element));
+  std::string wanted = computeType(l[op.results[0]].type.element);
+  std::optional<DeviceFunction> function =
+      findDeviceFunction(name, llvm::join(types, " "));
+  // Callers declare a count or a truth value with the width that suits them.
+  if (!function || (function->result != wanted &&
+                    (function->result[0] != 'i' || wanted[0] != 'i')))
+    return false;
+  l.declare("func.func private @" + deviceFunctionSymbol.str() +
+            "(i64, i64, i64, i64, i64) -> i64");
+  l.map(op, [&](ArrayRef<Element> x, StringRef type) {
+    std::vector<Val> arguments = {l.integer(function->number)};
+    for (const Val &value : valuesOf(x))
+      arguments.push_back(l.resize(
+          l.op("arith.bitcast", value, integerLike(value.type)), "i64", false));
+    arguments.resize(1 + maxDeviceOperands, l.integer(0));
+    Val pattern = l.resize(l.call(deviceFunctionSymbol, arguments, "i64"),
+                           integerLike(function->result));
+    return Element{
+        l.op("arith.bitcast", l.resize(pattern, integerLike(type)), type),
+        l.worst(x)};
+  });
+  return true;
+}
+
+void lowerExternal(Lowering &l, const Op &op) {
+  std::string symbol = syntax::unquote(op.get("symbol"));
+  if (!lowerToDeviceFunction(l, op, symbol))
+    l.refuse("the function " + symbol + " of " + op.name());
+}
+
+/// Lowers inline PTX that is one instruction on the op's operands, in order.
+void lowerAssembly(Lowering &l, const Op &op) {
+  static const Regex
+      comment = "//.*",
+      filler = R"([\s{}]+)",
+      instruction = R"(^([\w.]+)( \$0(?:, ?\$1(?:, ?\$2(?:, ?\$3)?)?)?)? ?;$)";
+  std::string text =
+      StringRef(
+          filler.replace(
+              comment.replace(syntax::unquote(op.get("asm_string")), ""), " "))
+          .trim()
+          .str();
+  Regex::Match match = instruction.find(text);
+  if (match && op.results.size() == 1) {
+    // Launches do not overlap here, so these have nothing to wait for. Their
+    // result is a dummy.
+    if (match[1].starts_with("griddepcontrol."))
+      return l.fill(l[op.results[0]], Taint::Poison);
+    bool isNarrow = llvm::any_of(
+        llvm::concat<const ir::ValueId>(op.operands, op.results),
+        [&](ir::ValueId value) { return bitsOf(l[value].type.element) < 32; });
+    if (!isNarrow && numberOf(op, "packed_element") == 1 &&
+        match[2].count('$') == 1 + op.operands.size() &&
+        lowerToDeviceFunction(l, op, match[1]))
+      return;
+  }
+  l.refuse("the assembly `" + text + "` of " + op.name());
 }
 
 } // namespace
 
 void addMath(Table &table) {
-  for (StringRef names :
-       {mathOps, StringRef("absf absi ctlz ctpop cttz fpowi powf roundeven")})
-    for (StringRef name : llvm::split(names, ' '))
-      table["math." + name.str()] = [](Lowering &l, const Op &op) {
-        lowerAs(l, op, op.name());
-      };
-  table["tt.precise_sqrt"] = [](Lowering &l, const Op &op) {
-    lowerAs(l, op, "math.sqrt");
+  auto addAs = [&](StringRef name, const std::string &scalarOp) {
+    table[name] = [scalarOp](Lowering &l, const Op &op) {
+      lowerAs(l, op, scalarOp);
+    };
   };
-  table["tt.precise_divf"] = [](Lowering &l, const Op &op) {
-    lowerAs(l, op, "arith.divf");
-  };
-  table["tt.extern_elementwise"] = lowerExternal;
+  for (StringRef name : llvm::split(mathOps, ' '))
+    addAs("math." + name.str(), "math." + name.str());
+  addAs("tt.precise_sqrt", "math.sqrt");
+  addAs("tt.precise_divf", "arith.divf");
+  addAs("tt.approx_divf", "arith.divf");
+  table["math.absf"] = lowerAbsolute;
+  table["math.isnan"] = table["math.isinf"] = table["math.isfinite"] =
+      table["math.isnormal"] = lowerClassTest;
+  table["arith.mulsi_extended"] = table["arith.mului_extended"] =
+      lowerExtendedProduct;
   table["tt.clampf"] = lowerClamp;
+  table["tt.extern_elementwise"] = lowerExternal;
   table["tt.elementwise_inline_asm"] = lowerAssembly;
 }
 

@@ -1,5 +1,6 @@
 /// The functions that a compiled kernel calls, and the loop over its runs.
 
+#include "oracles/devices/cpu/compiler/DeviceLibrary.h"
 #include "oracles/devices/cpu/worker/KernelRun.h"
 #include "pipeline/Numbers.h"
 
@@ -98,6 +99,7 @@ Symbols kernelSymbols() {
       {"triDecode", address(decodeFloat)},
       {"triEncode", address(encodeFloat)},
       {"triTf32", address(tf32)},
+      {compiler::deviceFunctionSymbol, address(compiler::callDeviceFunction)},
       {"triPrint", address(print)}};
 }
 
