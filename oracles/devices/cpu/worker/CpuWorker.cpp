@@ -3,6 +3,7 @@
 /// on stdout.
 
 #include "oracles/devices/cpu/compiler/Compile.h"
+#include "oracles/devices/cpu/worker/Pipeline.h"
 #include "oracles/devices/cpu/worker/Run.h"
 #include "pipeline/ir/Parser.h"
 #include "pipeline/worker/Serve.h"
@@ -31,29 +32,6 @@ using namespace trireduce;
 namespace orc = llvm::orc;
 
 namespace {
-
-/// Returns only passes that lower. Those that optimize are under test.
-std::string pipelineFor(StringRef text, bool isKernel, bool isReference) {
-  std::string passes;
-  if (!isKernel) {
-    if (text.contains("tensor<") &&
-        (text.contains("\"tensor.") || text.contains("\"linalg.") ||
-         text.contains("\"bufferization.")))
-      passes = "convert-elementwise-to-linalg,convert-tensor-to-linalg,one-"
-               "shot-bufferize{bufferize-function-boundaries},convert-"
-               "bufferization-to-memref,";
-    // An index can be outside its dimension and still inside the allocation.
-    passes += std::string("convert-linalg-to-loops,lower-affine,") +
-              (isReference ? "generate-runtime-verification," : "") +
-              "func.func(lower-vector-mask),convert-vector-to-scf,convert-scf-"
-              "to-cf,expand-strided-metadata,lower-affine,arith-expand,convert-"
-              "vector-to-llvm,";
-  }
-  if (text.contains("math."))
-    passes += "convert-math-to-llvm,convert-math-to-libm,";
-  return passes + (isKernel ? "convert-arith-to-llvm,convert-func-to-llvm"
-                            : "convert-to-llvm,reconcile-unrealized-casts");
-}
 
 /// Lowers upstream MLIR to LLVM, and compiles that for the host.
 class HostCode {
@@ -86,10 +64,10 @@ private:
     bool isKernel = kind == Kind::Kernel || kind == Kind::OptimizedKernel;
     auto llvmContext = std::make_unique<llvm::LLVMContext>();
     std::string refusal;
-    std::unique_ptr<llvm::Module> module =
-        translate(registry, text,
-                  pipelineFor(text, isKernel, kind == Kind::ReferenceMain),
-                  /*verifies=*/!isKernel, *llvmContext, refusal);
+    std::unique_ptr<llvm::Module> module = translate(
+        registry, text,
+        worker::pipelineFor(text, isKernel, kind == Kind::ReferenceMain),
+        /*verifies=*/!isKernel, *llvmContext, refusal);
     if (!module)
       return refusal;
     auto machine = orc::JITTargetMachineBuilder::detectHost();
