@@ -2,9 +2,12 @@
 
 #include "reducer/driver/Run.h"
 
+#include "oracles/devices/cpu/OpList.h"
 #include "tools/CommonFlags.h"
 #include "tools/Describe.h"
 #include "tools/Subcommands.h"
+
+#include "llvm/Support/FormatVariadic.h"
 
 namespace trireduce {
 namespace {
@@ -18,6 +21,9 @@ public:
         .add("--save", request.saveFolder,
              "Write each buffer there, as argN.npy")
         .valueName("DIR");
+    flags.addSwitch(
+        "--list-ops", listsOps,
+        "List the ops of kernels that the CPU runs, and those it refuses");
     addOutput(flags, console);
     addLaunch(flags, setup);
     compiler.add(flags, setup);
@@ -27,6 +33,8 @@ public:
   }
 
   Expected<ExitCode> run(Console &console) override {
+    if (listsOps)
+      return listOps(console);
     if (Error error = checkInput(request.input, "tri-reduce run"))
       return error;
     request.compiler = compiler.each()[0];
@@ -38,6 +46,26 @@ public:
   }
 
 private:
+  static Expected<ExitCode> listOps(Console &console) {
+    auto list = askForOpList();
+    if (!list)
+      return list.takeError();
+    json::Object reasons;
+    std::string text;
+    for (const std::string &op : list->supported)
+      text += "supported  " + op + "\n";
+    for (const auto &[op, reason] : list->refused) {
+      reasons[op] = reason;
+      text += llvm::formatv("refused    {0}: {1}\n", op, reason);
+    }
+    if (console.printsJson)
+      console.printJson(json::Object{{"supported", jsonTexts(list->supported)},
+                                     {"refused", std::move(reasons)}});
+    else
+      Console::printLines(text);
+    return ExitCode::Success;
+  }
+
   void print(Console &console, const Execution &execution) const {
     StringRef printed = execution.results.printed;
     std::vector<std::string> undefined;
@@ -63,6 +91,7 @@ private:
 
   RunRequest request;
   CompilerFlags compiler;
+  bool listsOps = false;
 };
 
 } // namespace

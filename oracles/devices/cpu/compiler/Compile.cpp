@@ -3,6 +3,7 @@
 #include "oracles/devices/cpu/compiler/Compile.h"
 
 #include "oracles/devices/cpu/compiler/Lowering.h"
+#include "oracles/devices/cpu/compiler/Refusals.h"
 #include "pipeline/Syntax.h"
 #include "pipeline/ir/Dominance.h"
 #include "support/Regex.h"
@@ -15,9 +16,10 @@ namespace {
 const Table &lowerings() {
   static const Table table = [] {
     Table all;
-    for (auto add : {addAddresses, addArithmetic, addBlockPointers, addControl,
-                     addDot, addMath, addMemory, addReductions, addShapes,
-                     addReordering, addSharedMemory})
+    for (auto add :
+         {addAddresses, addArithmetic, addBlockPointers, addControl, addDot,
+          addMath, addMemory, addReductions, addShapes, addReordering,
+          addSharedMemory, addMicroscaling, addRegions, addWarpSpecialization})
       add(all);
     return all;
   }();
@@ -83,7 +85,7 @@ void Lowering::lower(const Op &op) {
                          : op.name().str();
   auto lowering = lowerings().find(name);
   if (lowering == lowerings().end())
-    refuse("the op " + op.name());
+    refuse("the op " + op.name() + explainRefusal(name));
   for (ir::ValueId value :
        llvm::concat<const ir::ValueId>(op.operands, op.results))
     typeOf(module.typeOf(value).str());
@@ -146,6 +148,20 @@ Expected<HostKernel> Lowering::run() {
                    "launch file and --device cuda or hip.");
   kernel.mlir += abi::declarations + llvm::join(declarations, "\n");
   return std::move(kernel);
+}
+
+std::vector<std::string> supportedOps() {
+  // These are lowered as part of the op or the module that holds them.
+  std::vector<std::string> names = {
+      "scf.condition",    "scf.yield",
+      "tt.func",          "tt.map_elementwise.return",
+      "tt.reduce.return", "tt.scan.return",
+      "ttg.warp_return",  "ttg.warp_specialize.partitions",
+      "ttg.warp_yield"};
+  for (StringRef name : lowerings().keys())
+    names.push_back(name.str());
+  llvm::sort(names);
+  return names;
 }
 
 Expected<HostKernel> lowerToHost(const ir::Module &module) {

@@ -12,6 +12,9 @@ namespace trireduce::compiler {
 /// calls this, since IR that no front end writes could crash it.
 Expected<HostKernel> lowerToHost(const ir::Module &module);
 
+/// Returns the names of the ops that `lowerToHost` takes, in order.
+std::vector<std::string> supportedOps();
+
 } // namespace trireduce::compiler
 
 #endif // TRI_REDUCE_ORACLES_DEVICES_CPU_COMPILER_COMPILE_H

@@ -50,11 +50,15 @@ void addControl(Table &table);
 void addDot(Table &table);
 void addMath(Table &table);
 void addMemory(Table &table);
+void addMicroscaling(Table &table);
 void addReductions(Table &table);
+void addRegions(Table &table);
 /// This one extends ops of `addShapes`, so it has to come after that.
 void addReordering(Table &table);
 void addShapes(Table &table);
 void addSharedMemory(Table &table);
+/// This one extends the lowerings of other families, so it comes last.
+void addWarpSpecialization(Table &table);
 
 class Lowering : public Builder {
 public:

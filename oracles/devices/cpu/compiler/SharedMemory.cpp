@@ -1,7 +1,9 @@
 /// Lowers allocations, views and copies of shared memory and of Blackwell's
 /// tensor memory.
 
-#include "oracles/devices/cpu/compiler/Lowering.h"
+#include "oracles/devices/cpu/compiler/SharedMemory.h"
+
+#include "pipeline/Syntax.h"
 
 namespace trireduce::compiler {
 namespace {
@@ -74,18 +76,88 @@ void lowerTranspose(Lowering &l, const Op &op) {
   setView(l, l[op.results[0]], l.read(l.cell(source), "i64"), permuted);
 }
 
+/// Lowers `ttng.tmem_subslice`. Older releases slice only the columns.
+void lowerTensorMemorySlice(Lowering &l, const Op &op) {
+  std::vector<Element> offsets(l[op.operands[0]].type.shape.size(),
+                               {l.integer(0), l.defined()});
+  size_t axis = op.has("N") ? offsets.size() - 1 : numberOf(op, "dim", 1);
+  offsets[axis].value = l.integer(numberOf(op, op.has("N") ? "N" : "offset"));
+  lowerViewAt(l, op, offsets);
+}
+
 /// Lowers `ttg.memdesc_reshape`. Only a contiguous view can still be described
-/// by strides after a reshape, so any other traps as unsupported.
+/// by strides after a reshape. Any other is tainted, so that an access traps as
+/// unsupported unless it goes through `shownBy`.
 void lowerReshape(Lowering &l, const Op &op) {
   const Slot &source = l[op.operands[0]], &result = l[op.results[0]];
+  Element base = l.read(l.cell(source), "i64");
   for (auto [stride, dense, extent] :
        llvm::zip(stridesIn(l, source), stridesOf(source.type.shape),
                  source.type.shape))
     if (extent > 1)
-      l.trapIf(l.compare("ne", stride, l.integer(dense)),
-               abi::Trap::Unsupported);
-  setView(l, result, l.read(l.cell(source), "i64"),
-          l.viewOf({}, stridesOf(result.type.shape)).strides);
+      base.shadow = l.taintIf(l.compare("ne", stride, l.integer(dense)),
+                              Taint::Poison, base.shadow);
+  setView(l, result, base, l.viewOf({}, stridesOf(result.type.shape)).strides);
+}
+
+StringRef layoutOf(Lowering &l, ir::ValueId view) {
+  StringRef type = l.module.typeOf(view).str();
+  return syntax::splitOutside(type.split('<').second.drop_back()).at(1);
+}
+
+/// Lowers `ttg.memdesc_reinterpret` where each element keeps its place: the
+/// widths and the layouts are the same, and so are the axes that a layout
+/// arranges. Any other form depends on the order of bytes in memory.
+void lowerReinterpret(Lowering &l, const Op &op) {
+  const Type &from = l[op.operands[0]].type, &to = l[op.results[0]].type;
+  StringRef layout = layoutOf(l, op.results[0]);
+  bool isLinear = layout.contains("maxPhase = 1, order = [0]}");
+  auto tile = [](const Type &type) {
+    return ArrayRef(type.shape).take_back(2);
+  };
+  if (bitsOf(from.element) != bitsOf(to.element) || to.count() > from.count() ||
+      layout != layoutOf(l, op.operands[0]) ||
+      (!isLinear && from.shape != to.shape &&
+       (tile(from) != tile(to) || layout.contains("rank = ") ||
+        !(layout.contains("nvmma_shared") ||
+          layout.contains("tensor_memory")))))
+    return l.refuse("the op " + op.name() +
+                    " to another layout or element width");
+  lowerReshape(l, op);
+}
+
+/// Lowers `ttg.local_load` and `ttng.tmem_load`. With `redOp`, the last result
+/// is the minimum or the maximum of each row.
+void lowerLoad(Lowering &l, const Op &op) {
+  Slot loaded = shownBy(l, op.operands[0]);
+  l.alias(op.results[0], loaded);
+  if (!op.has("redOp"))
+    return;
+  const Slot &reduced = l[op.results.back()];
+  std::string combine =
+      std::string(op.get("redOp").contains("min") ? "min" : "max") +
+      (op.get("NaN") == "true" ? "imumf" : "numf");
+  l.nest(loaded.type.shape, [&](ArrayRef<Val> point, const Val &position) {
+    Element x = l.get(loaded, position);
+    if (op.get("abs") == "true")
+      x.value = l.op("math.absf", x.value, x.value.type);
+    l.when(l.compare("eq", point.back(), l.integer(0)),
+           [&] { l.put(reduced, point[0], x); });
+    Element best = l.get(reduced, point[0]);
+    l.put(reduced, point[0],
+          {l.arith(combine, best.value, x.value), l.worst({best, x})});
+  });
+}
+
+void lowerTensorMemoryCopy(Lowering &l, const Op &op) {
+  const Slot &target = l[op.operands[1]];
+  Slot source = layoutOf(l, op.operands[1]).contains("scales")
+                    ? scalesIn(l, op.operands[0], target.type.shape[0])
+                    : shownBy(l, op.operands[0]);
+  if (source.type.shape != target.type.shape ||
+      bitsOf(source.type.element) != bitsOf(target.type.element))
+    return l.refuse("these shapes of " + op.name());
+  l.copy(l.viewOf(target), l.viewOf(source), target.type.shape);
 }
 
 /// Lowers `ttng.tmem_store`. The operands are the target, an optional token,
@@ -99,14 +171,43 @@ void lowerTensorMemoryStore(Lowering &l, const Op &op) {
 
 } // namespace
 
+Slot shownBy(Lowering &l, ir::ValueId value) {
+  ir::OpId source = l.module[value].op;
+  if (!source || l.module[source].name() != "ttg.memdesc_reshape")
+    return l.contentsOf(l[value]);
+  Slot contents = shownBy(l, l.module[source].operands[0]);
+  contents.type.shape = l[value].type.shape;
+  return contents;
+}
+
+Slot scalesIn(Lowering &l, ir::ValueId value, int64_t rows) {
+  Slot stored = shownBy(l, value);
+  if (l[value].type.kind != Type::Kind::Shared ||
+      layoutOf(l, value).contains("tensor_memory"))
+    return stored;
+  // Since 3.6, a linear layout describes how scales lie in shared memory.
+  // Before, they lay in chunks that the type did not show.
+  bool hasRows = stored.type.shape.size() == 2 && stored.type.shape[0] == rows;
+  StringRef layout = layoutOf(l, value);
+  if (hasRows && !layout.contains("nvmma_") && !layout.contains("swizzled_"))
+    return stored;
+  int64_t columns = stored.type.count() / rows;
+  if (hasRows || rows % 128 != 0 || stored.type.count() % (4 * rows) != 0) {
+    l.refuse("this layout of scales in shared memory");
+    return stored;
+  }
+  // A chunk holds 128 rows of 4 scales, with every 32nd row side by side.
+  Slot scales =
+      l.allocate({.shape = {rows, columns}, .element = stored.type.element});
+  l.copy(l.viewOf(l.cell(scales), {128 * columns, 4, columns, 32 * columns, 1}),
+         l.viewOf(l.cell(stored), {128 * columns, 512, 16, 4, 1}),
+         {rows / 128, columns / 4, 32, 4, 4});
+  return scales;
+}
+
 void addSharedMemory(Table &table) {
   table["ttg.local_alloc"] = table["ttng.tmem_alloc"] = lowerAllocation;
-  table["ttg.local_load"] =
-      table["ttng.tmem_load"] = [](Lowering &l, const Op &op) {
-        if (op.has("redOp"))
-          l.refuse("the reduction of " + op.name());
-        l.alias(op.results[0], l.contentsOf(l[op.operands[0]]));
-      };
+  table["ttg.local_load"] = table["ttng.tmem_load"] = lowerLoad;
   table["ttg.local_store"] = [](Lowering &l, const Op &op) {
     const Slot &value = l[op.operands[0]];
     l.copy(l.viewOf(l[op.operands[1]]), l.viewOf(value), value.type.shape);
@@ -116,6 +217,15 @@ void addSharedMemory(Table &table) {
       table["ttg.memdesc_subslice"] = lowerSubview;
   table["ttg.memdesc_trans"] = lowerTranspose;
   table["ttg.memdesc_reshape"] = lowerReshape;
+  table["ttg.memdesc_reinterpret"] = lowerReinterpret;
+  table["ttng.tmem_subslice"] = lowerTensorMemorySlice;
+  table["ttng.tmem_copy"] = lowerTensorMemoryCopy;
+  // Every access is complete at once, so these have nothing to wait for.
+  for (StringRef name :
+       {"ttng.tmem_wait", "ttng.fence_mbarrier_init_release_cluster",
+        "ttng.cluster_arrive", "ttng.cluster_wait", "ttng.cluster_barrier",
+        "amdg.cluster_barrier_arrive", "amdg.cluster_barrier_wait"})
+    table[name] = [](Lowering & /*l*/, const Op & /*op*/) {};
 }
 
 } // namespace trireduce::compiler

@@ -2,7 +2,9 @@
 /// host, and runs it. Each request is a `Packet` on stdin, and its reply is one
 /// on stdout.
 
+#include "oracles/devices/cpu/OpList.h"
 #include "oracles/devices/cpu/compiler/Compile.h"
+#include "oracles/devices/cpu/compiler/Refusals.h"
 #include "oracles/devices/cpu/worker/Pipeline.h"
 #include "oracles/devices/cpu/worker/Run.h"
 #include "pipeline/ir/Parser.h"
@@ -255,7 +257,12 @@ private:
 
 } // namespace
 
-int main() {
+int main(int argc, char **argv) {
+  if (argc == 2 && argv[1] == listOpsArgument) {
+    llvm::outs() << toJson(
+        OpList{compiler::supportedOps(), compiler::refusedOps()});
+    return 0;
+  }
   DialectRegistry registry;
   registerAllDialects(registry);
   registerAllExtensions(registry);
