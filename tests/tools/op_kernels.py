@@ -140,13 +140,16 @@ def descriptors_in_a_loop(a, b, out, trips):
     tl.store(out + 8192 + tile(128, 64), right)
 
 
-@kernel("*fp16 *fp16 *fp16 i32")
-def specialized(a, b, out, depth):
+@kernel("*fp16 *fp16 *fp16 i32", ORIGIN=False)
+@kernel("*fp16 *fp16 *fp16 i32", "specialized_at_origin", ORIGIN=True)
+def specialized(a, b, out, depth, ORIGIN: tl.constexpr):
     xd = describe(a, [128, depth], [depth, 1], [128, 64])
     yd = describe(b, [128, depth], [depth, 1], [128, 64])
     outd = describe(out, [128, 128], [128, 1], [128, 128])
     total = tl.zeros((128, 128), tl.float32)
     row, column = tl.program_id(0) * 128, tl.program_id(1) * 128
+    if ORIGIN:
+        row, column = 0, 0
     for k in tl.range(depth // 64, warp_specialize=True):
         total = tl.dot(xd.load([row, k * 64]), yd.load([column, k * 64]).T, total)
     outd.store([row, column], total.to(tl.float16))

@@ -142,6 +142,7 @@ def test_the_front_ends_ir_agrees_with_numpy(tool, written, name):
         ("scaled_descriptors", "3.9", "cuda:100"),
         ("e2m1-bf16-left", "3.6", "hip:gfx942"),
         ("fp16-e4m3-right", "3.6", "hip:gfx942"),
+        ("e2m1-e2m1-nvfp4", "3.9", "hip:gfx942"),
         ("fp16-e4m3-right", "3.9", "hip:gfx950"),
         ("bf16-e2m1-right", "3.6", "hip:gfx950"),
         ("e2m1-e2m1-mn", "3.9", "hip:gfx950"),
@@ -156,6 +157,14 @@ def test_the_passes_keep_the_result(tool, written, name, release, target):
     options = ["--target", target, "--python", PYTHONS[release], *tool.launch([1], CASES[name][0])]
     done = tool("replay", written[release] / f"{name}.ttir", "--oracle", "miscompile", *options)
     assert "the same before and after" in done.stdout
+
+
+def test_a_real_miscompile_of_warp_specialization_is_blamed(tool, written):
+    """Hopper's pass moves both indices of the second half's store if they are one value."""
+    options = ["--target", "cuda:90", *tool.launch([1], CASES["specialized"][0])]
+    path = written["3.6"] / "specialized_at_origin.ttir"
+    done = tool("replay", path, "--oracle", "miscompile", *options, code=1)
+    assert "wrong result after nvgpu-warp-specialization" in done.stdout
 
 
 ALIASES = """
@@ -339,6 +348,28 @@ def test_a_missing_arrival_is_a_hang(tool, old, new):
     result = tool.json("run", path, *tool.launch([1], [X]), code=1)
     assert result["failure"]["kind"] == "hang"
     assert result["seconds"] < 10
+
+
+@pytest.mark.parametrize(
+    ("body", "named"),
+    [
+        (
+            """%m = ttg.local_alloc %x : (!ints) -> !buffer
+            %n = ttg.memdesc_reinterpret %m : !buffer -> !ttg.memdesc<256xi16, #shared, #ttg.shared_memory, mutable>
+            %y = ttg.local_load %m : !buffer -> !ints""",
+            "ttg.memdesc_reinterpret to another layout or element width",
+        ),
+        (
+            """%scratch = ttg.global_scratch_alloc {alignment = 128 : i32, nbytes = 128 : i32} : !tt.ptr<i8>
+            %byte = tt.load %scratch : !tt.ptr<i8>
+            %y = arith.addi %x, %x : !ints""",
+            "ttg.global_scratch_alloc for tt.load",
+        ),
+    ],
+    ids=["reinterpret", "scratch"],
+)
+def test_a_form_that_cannot_be_modelled_is_refused(tool, body, named):
+    assert named in tool("run", tool.write("k.ttgir", ttgir(body)), code=3).stderr
 
 
 def test_a_refusal_gives_its_reason(tool):

@@ -150,10 +150,10 @@ double scaledErfc(double x) {
 }
 
 /// Returns the modified Bessel function of order 0 or 1, by its power series,
-/// whose terms all have one sign.
+/// whose terms all have one sign. A sum that takes 1000 terms has overflowed.
 double besselI(int order, double x) {
   double term = order == 0 ? 1 : x / 2, sum = term;
-  for (int n = 1; std::abs(term) > std::abs(sum) * 1e-18; ++n)
+  for (int n = 1; n < 1000 && std::abs(term) > std::abs(sum) * 1e-18; ++n)
     sum += term *= x / 2 / n * (x / 2 / (n + order));
   return sum;
 }

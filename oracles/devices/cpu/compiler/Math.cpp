@@ -27,7 +27,8 @@ std::vector<Val> valuesOf(ArrayRef<Element> elements) {
 
 void lowerAs(Lowering &l, const Op &op, StringRef name) {
   l.map(op, [&](ArrayRef<Element> x, StringRef type) {
-    return Element{l.op(name, valuesOf(x), type), l.worst(x)};
+    return Element{l.op(name, valuesOf(x), type),
+                   l.withoutOverflow(l.worst(x))};
   });
 }
 
@@ -94,7 +95,9 @@ void lowerExtendedProduct(Lowering &l, const Op &op) {
     Val high = l.arith(
         "shrui", low, l.op("arith.extui", l.integer(bitsOf(type), type), wide));
     for (auto [half, value] : llvm::zip(halves, std::array{low, high}))
-      l.put(half, index, {l.op("arith.trunci", value, type), l.worst({a, b})});
+      l.put(half, index,
+            {l.op("arith.trunci", value, type),
+             l.withoutOverflow(l.worst({a, b}))});
   });
 }
 
@@ -127,7 +130,7 @@ bool lowerToDeviceFunction(Lowering &l, const Op &op, StringRef name) {
                            integerLike(function->result));
     return Element{
         l.op("arith.bitcast", l.resize(pattern, integerLike(type)), type),
-        l.worst(x)};
+        l.withoutOverflow(l.worst(x))};
   });
   return true;
 }

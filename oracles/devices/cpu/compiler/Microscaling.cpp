@@ -210,16 +210,23 @@ void lowerScaledUpcast(Lowering &l, const Op &op) {
   Slot numbers = l[op.operands[0]], scales = l[op.operands[1]];
   if (op.has("axis"))
     numbers = unpackFp4(l, numbers, numberOf(op, "axis"));
-  // A bf16 only carries an E8M0 scale, in its exponent.
+  // The instructions read only the exponent of a bf16 scale. gfx942 lacks them,
+  // and multiplies by the whole number.
   if (scales.type.element == "bf16") {
-    Slot exponents = l.allocate(scales.type.withElement("i8"));
+    bool isEmulated =
+        l.module[l.module.root].get("ttg.target").contains("gfx942");
+    Slot factors = l.allocate(scales.type.withElement("f32"));
     l.loop(scales.type.count(), [&](const Val &index) {
       Element bits = l.read(l.cell(scales, index), "i16");
-      l.put(exponents, index,
-            {l.resize(l.arith("shrui", bits.value, l.integer(7, "i16")), "i8"),
-             bits.shadow});
+      Val exponent =
+          l.resize(l.arith("shrui", bits.value, l.integer(7, "i16")), "i8");
+      Val factor = decodeE8M0(l, l.resize(exponent, "i32", false));
+      if (isEmulated)
+        factor = l.select(l.compare("uno", factor, factor), factor,
+                          l.get(scales, index).value);
+      l.put(factors, index, {factor, bits.shadow});
     });
-    scales = exponents;
+    scales = factors;
   }
   applyScales(l, op, l[op.results[0]], numbers, scales, /*isTransposed=*/false);
 }

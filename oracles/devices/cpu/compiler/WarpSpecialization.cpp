@@ -26,7 +26,7 @@ Val lowerPartition(Lowering &l, const ir::Region &region,
 }
 
 void lowerWarpSpecialize(Lowering &l, const Op &op) {
-  if (numberOf(l.module[l.module.root], "\"ttg.num-ctas\"", 1) > 1)
+  if (numberOf(l.module[l.module.root], "ttg.num-ctas", 1) > 1)
     return l.refuse("the op " + op.name() + " with more than one CTA");
   ir::OpId holderId = l.module[op.regions[1][0]].first;
   const Op &holder = l.module[holderId];
