@@ -2,7 +2,7 @@
 
 #include "reducer/driver/Run.h"
 
-#include "oracles/devices/cpu/OpList.h"
+#include "oracles/devices/cpu/ListOps.h"
 #include "tools/CommonFlags.h"
 #include "tools/Describe.h"
 #include "tools/Subcommands.h"

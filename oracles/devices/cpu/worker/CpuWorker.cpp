@@ -2,9 +2,9 @@
 /// host, and runs it. Each request is a `Packet` on stdin, and its reply is one
 /// on stdout.
 
-#include "oracles/devices/cpu/OpList.h"
 #include "oracles/devices/cpu/compiler/Compile.h"
 #include "oracles/devices/cpu/compiler/Refusals.h"
+#include "oracles/devices/cpu/worker/OpList.h"
 #include "oracles/devices/cpu/worker/Pipeline.h"
 #include "oracles/devices/cpu/worker/Run.h"
 #include "pipeline/ir/Parser.h"

@@ -1,4 +1,4 @@
-#include "oracles/devices/cpu/OpList.h"
+#include "oracles/devices/cpu/ListOps.h"
 
 #include "pipeline/backends/Runtime.h"
 #include "support/Json.h"

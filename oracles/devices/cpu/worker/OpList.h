@@ -1,10 +1,9 @@
-#ifndef TRI_REDUCE_ORACLES_DEVICES_CPU_OPLIST_H
-#define TRI_REDUCE_ORACLES_DEVICES_CPU_OPLIST_H
+#ifndef TRI_REDUCE_ORACLES_DEVICES_CPU_WORKER_OPLIST_H
+#define TRI_REDUCE_ORACLES_DEVICES_CPU_WORKER_OPLIST_H
 
-#include "support/Error.h"
+#include "support/Strings.h"
 
 #include <map>
-#include <vector>
 
 namespace trireduce {
 
@@ -25,9 +24,6 @@ struct OpList {
 /// With this argument, the CPU worker prints its `OpList` as JSON and exits.
 constexpr llvm::StringLiteral listOpsArgument = "--list-ops";
 
-/// Asks the CPU worker.
-Expected<OpList> askForOpList();
-
 } // namespace trireduce
 
-#endif // TRI_REDUCE_ORACLES_DEVICES_CPU_OPLIST_H
+#endif // TRI_REDUCE_ORACLES_DEVICES_CPU_WORKER_OPLIST_H
