@@ -21,7 +21,30 @@ bool suitsLauncher(const Launch &launch, ArrayRef<Parameter> parameters) {
   return true;
 }
 
+/// Counts the operands that the combiners of reductions and scans ignore. Such
+/// a combiner is not associative, and passes may assume that it is.
+size_t countIgnoredOperands(const ir::Module &module) {
+  size_t count = 0;
+  for (ir::OpId op : module.walk())
+    if (module[op].name() == "tt.reduce" || module[op].name() == "tt.scan")
+      count += llvm::count_if(
+          module[module.entryOf(op)].arguments,
+          [&](ir::ValueId value) { return !module.isUsed(value); });
+  return count;
+}
+
 } // namespace
+
+Expected<std::unique_ptr<Oracle>>
+LaunchableOracle::create(std::unique_ptr<Oracle> inner, Compiler &compiler,
+                         const Reproducer &whole, bool runsOnGpu) {
+  auto program = readProgram(compiler, whole, {.seconds = 60});
+  if (!program)
+    return program.takeError();
+  return std::make_unique<LaunchableOracle>(
+      std::move(inner), compiler, whole.pipeline, runsOnGpu,
+      countIgnoredOperands(program->module));
+}
 
 Expected<Verdict> LaunchableOracle::narrow(Expected<Verdict> verdict,
                                            TestCase testCase, bool builds,
@@ -43,6 +66,8 @@ Expected<Verdict> LaunchableOracle::narrow(Expected<Verdict> verdict,
     return parameters.takeError();
   if (!suitsLauncher(testCase.launch.value(), *parameters))
     return turnDown("a descriptor has lost its shape or its strides");
+  if (countIgnoredOperands(program->module) > ignoredOperands)
+    return turnDown("a combiner ignores an operand");
   if (runsOnGpu)
     return verdict;
   auto real = inner->judge(testCase, cancelled);

@@ -11,12 +11,19 @@ namespace trireduce {
 /// arguments that Triton's launcher passes, and to compile to a binary.
 class LaunchableOracle : public Oracle {
 public:
-  /// With `runsOnGpu`, the inner oracle does all of that already, except for
-  /// the arguments.
+  /// `whole` is the input with that pipeline. With `runsOnGpu`, the inner
+  /// oracle runs all passes and builds a binary already.
+  static Expected<std::unique_ptr<Oracle>> create(std::unique_ptr<Oracle> inner,
+                                                  Compiler &compiler,
+                                                  const Reproducer &whole,
+                                                  bool runsOnGpu);
+
   LaunchableOracle(std::unique_ptr<Oracle> inner, Compiler &compiler,
-                   Pipeline realPipeline, bool runsOnGpu)
+                   Pipeline realPipeline, bool runsOnGpu,
+                   size_t ignoredOperands)
       : inner(std::move(inner)), compiler(compiler),
-        realPipeline(std::move(realPipeline)), runsOnGpu(runsOnGpu) {}
+        realPipeline(std::move(realPipeline)), runsOnGpu(runsOnGpu),
+        ignoredOperands(ignoredOperands) {}
 
   Expected<Verdict> judge(const TestCase &candidate,
                           const Cancelled &cancelled) override;
@@ -37,6 +44,8 @@ private:
   Compiler &compiler;
   const Pipeline realPipeline;
   const bool runsOnGpu;
+  /// How many operands the combiners of the input ignore.
+  const size_t ignoredOperands;
   /// A binary takes ten times as long as the passes, and few candidates have
   /// none. So trials build one only after a confirmation has failed.
   bool buildsEveryCandidate = false;

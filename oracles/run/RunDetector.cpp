@@ -38,9 +38,13 @@ public:
         examiner, input, std::move(*result), context.limits.seconds,
         context.limits.megabytes);
     if (context.realPipeline)
-      baseline.oracle = std::make_unique<LaunchableOracle>(
-          std::move(baseline.oracle), context.compiler, *context.realPipeline,
-          /*runsOnGpu=*/devices.gpu != nullptr);
+      if (Error error =
+              LaunchableOracle::create(
+                  std::move(baseline.oracle), context.compiler,
+                  input.reproducer.withPipeline(*context.realPipeline),
+                  /*runsOnGpu=*/devices.gpu != nullptr)
+                  .moveInto(baseline.oracle))
+        return error;
     return baseline;
   }
 
