@@ -45,7 +45,7 @@ def test_triton_alone_tunes_every_config(tool, python, target, expected):
         [32, 64, 128],
     ]
     # There is one for each config and one for the winner. An empty grid launches nothing.
-    assert re.search(r"warning: 4 launches were skipped.*: fill \(4\)", printed)
+    assert re.search(r"4 launches were skipped.*\n.* fill \(4 launches\): .* no tensor", printed)
     assert "are not known" not in printed
 
 
