@@ -10,13 +10,16 @@ struct LentStorage {
   void mapJson(auto &map) {
     map.required("address", address);
     map.required("size", size);
-    map.required("place", place);
+    map.optional("place", place);
+    map.optional("is_fetched", isFetched);
   }
 
   /// Where the program has it, and its size in bytes.
   int64_t address = 0, size = 0;
   /// Where it starts in each plane, which is at the start of a page.
   int64_t place = 0;
+  /// Whether plane 0 holds all of it already.
+  bool isFetched = false;
 };
 
 /// The memory of a launch that a running program is waiting for.

@@ -76,13 +76,10 @@ private:
     if (!launch)
       return launch.takeError();
     lent.emplace(std::move(*launch));
-    // A GPU may store where the reference never looks.
-    constexpr int64_t maxBytesWatched = 64 << 20;
-    for (const LentStorage &storage : memory->allStorages())
-      if (request.isOnGpu && storage.size <= maxBytesWatched)
-        if (Error error = memory->fetch(storage.place, storage.size))
-          return error;
-    return Error::success();
+    // A GPU may store where the reference never looks. Otherwise, only a small
+    // storage is cheaper to copy than to ask for.
+    return memory->fetchWhole(request.isOnGpu ? 64 << 20
+                                              : 2 * LentMemory::pageSize);
   }
 
   Expected<LentExecution> runOn(Device &cpu, const Program &program,

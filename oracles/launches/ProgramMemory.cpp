@@ -4,17 +4,24 @@
 
 namespace trireduce {
 
-constexpr int64_t pageBytes = LentMemory::pageSize;
+namespace {
+
+/// Appends the number of each page that holds one of these bytes.
+void appendPages(std::vector<int64_t> &pages, int64_t place, int64_t size) {
+  for (int64_t page = place / LentMemory::pageSize;
+       page * LentMemory::pageSize < place + size; ++page)
+    pages.push_back(page);
+}
+
+} // namespace
 
 PlaneContents PlaneContents::of(int64_t plane,
                                 std::vector<WrittenRange> written) {
   std::ranges::sort(written, {}, &WrittenRange::offset);
-  PlaneContents contents{plane, std::move(written)};
-  for (const WrittenRange &range : contents.written)
-    for (int64_t page = range.offset / pageBytes;
-         page * pageBytes < range.offset + range.size; ++page)
-      contents.pages.insert(contents.pages.end(), page);
-  return contents;
+  std::vector<int64_t> pages;
+  for (const WrittenRange &range : written)
+    appendPages(pages, range.offset, range.size);
+  return {plane, std::move(written), {pages.begin(), pages.end()}};
 }
 
 Expected<std::unique_ptr<ProgramMemory>>
@@ -87,16 +94,29 @@ Error ProgramMemory::copy(StringRef op, json::Array copies) {
   return reply.takeError();
 }
 
-Error ProgramMemory::fetch(int64_t place, int64_t size) {
-  std::scoped_lock lock(mutex);
-  std::vector<int64_t> pages;
-  for (int64_t page = place / pageSize; page * pageSize < place + size; ++page)
-    if (!fetched.contains(page))
-      pages.push_back(page);
+Error ProgramMemory::fetchPages(ArrayRef<int64_t> pages) {
   if (Error error = copy("read", describeCopies(Inputs, pages)))
     return error;
   fetched.insert(pages.begin(), pages.end());
   return Error::success();
+}
+
+Error ProgramMemory::fetch(int64_t place, int64_t size) {
+  std::scoped_lock lock(mutex);
+  std::vector<int64_t> pages;
+  appendPages(pages, place, size);
+  std::erase_if(pages, [&](int64_t page) { return fetched.contains(page); });
+  return fetchPages(pages);
+}
+
+Error ProgramMemory::fetchWhole(int64_t maxBytes) {
+  std::vector<int64_t> pages;
+  for (LentStorage &storage : storages) {
+    storage.isFetched = storage.size <= maxBytes;
+    if (storage.isFetched)
+      appendPages(pages, storage.place, storage.size);
+  }
+  return fetchPages(pages);
 }
 
 Expected<std::optional<LentStorage>> ProgramMemory::find(int64_t address) {

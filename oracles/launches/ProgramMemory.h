@@ -44,6 +44,8 @@ public:
 
   // No run may be under way when one of the methods below is called.
 
+  /// Fetches each storage of up to `maxBytes`, all in one exchange.
+  Error fetchWhole(int64_t maxBytes);
   ArrayRef<LentStorage> allStorages() const { return storages; }
   size_t indexAt(int64_t place) const;
   /// Returns the numbers of the pages that plane 0 holds.
@@ -67,6 +69,7 @@ private:
   json::Array describeCopy(int64_t plane, int64_t place, int64_t size) const;
   /// Does the same for each run of consecutive `pages` of a storage.
   json::Array describeCopies(int64_t plane, ArrayRef<int64_t> pages) const;
+  Error fetchPages(ArrayRef<int64_t> pages);
   Error copy(StringRef op, json::Array copies);
 
   ProgramChannel &channel;

@@ -18,6 +18,7 @@ from pathlib import Path
 from measure import HOME, PROGRAM, Run, print_header, print_row, timed
 
 PROGRAMS = Path(__file__).resolve().with_name("programs")
+EMPTY = PROGRAMS / "empty.py"
 PYTHON = HOME / "torch/bin/python3"
 SANITIZER = HOME / "triton-viz/bin/triton-sanitizer"
 TOOLS = ("tri-reduce", "interpreter", "sanitizer")
@@ -42,7 +43,8 @@ def attempt(tool: str, script: Path, cap: float) -> Run | str:
         words = [*shell, *settings, f"TRITON_CACHE_DIR={name}/cache", *command(tool, script)]
         done = timed(words, cap, Path(name), watch_memory=True)
         status = done.output.strip()
-        if status == "0":
+        # `check` never calls a program with no launch clean.
+        if status == ("3" if tool == "tri-reduce" and script == EMPTY else "0"):
             return done
         if not status:
             return f"over {cap:g} s"
@@ -61,6 +63,16 @@ def ratio(theirs: Run | str, ours: Run | str) -> str:
     return f"{theirs.seconds / ours.seconds:.1f} / {theirs.megabytes / ours.megabytes:.1f}"
 
 
+def ratio_past_imports(results: list[Run | str], imports: list[Run | str]) -> str:
+    """The interpreter's time over tri-reduce's, each less that of the empty program."""
+    seconds = [
+        whole.seconds - empty.seconds
+        for whole, empty in zip(results[:2], imports)
+        if not isinstance(whole, str) and not isinstance(empty, str)
+    ]
+    return f"{seconds[1] / seconds[0]:.1f}" if len(seconds) == 2 and min(seconds) > 0 else "-"
+
+
 def program(name: str) -> Path:
     scripts = {path.stem: path for path in sorted(PROGRAMS.glob("*.py"))}
     if name not in scripts:
@@ -75,21 +87,25 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    scripts = options.programs or sorted(
-        PROGRAMS.glob("*.py"), key=lambda path: (path.stem != "empty", path.stem)
-    )
+    scripts = [path for path in options.programs or sorted(PROGRAMS.glob("*.py")) if path != EMPTY]
     print("Each cell is seconds / peak MB. A ratio is that tool's figure over tri-reduce's.\n")
-    print_header("Program", "tri-reduce", "Interpreter", "Ratio", "Sanitizer", "Ratio")
-    for script in scripts:
-        ours, interpreter, sanitizer = (
+    print_header(
+        "Program", "tri-reduce", "Interpreter", "Ratio", "Past imports", "Sanitizer", "Ratio"
+    )
+    imports: list[Run | str] = []
+    for script in [EMPTY, *scripts]:
+        results = [
             attempt(tool, script, options.cap) if tool in (options.tool or TOOLS) else "not run"
             for tool in TOOLS
-        )
+        ]
+        imports = imports or results
+        ours, interpreter, sanitizer = results
         print_row(
             script.stem,
             cell(ours),
             cell(interpreter),
             ratio(interpreter, ours),
+            ratio_past_imports(results, imports),
             cell(sanitizer),
             ratio(sanitizer, ours),
         )

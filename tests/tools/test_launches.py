@@ -113,7 +113,7 @@ DESCRIBED = kernel(
     "%d: !tt.tensordesc<tensor<8x16xf32>>, %m: i32, %n: i32, %down: i64, %across: i64",
     "%zero = arith.constant 0 : i32\n"
     "%x = tt.descriptor_load %d[%zero, %zero] : !tt.tensordesc<tensor<8x16xf32>> -> tensor<8x16xf32>\n"
-    "%y = arith.negf %x : tensor<8x16xf32>\n"
+    "%y = arith.addf %x, %x : tensor<8x16xf32>\n"
     "tt.descriptor_store %d[%zero, %zero], %y : !tt.tensordesc<tensor<8x16xf32>>, tensor<8x16xf32>",
 )
 

@@ -131,9 +131,8 @@ def product(a, out, depth):
 
 
 def test_shared_memory():
-    product[(1,)](
-        ones(4, 64, 64, dtype=torch.half), ones(64, 64), 2, num_stages=20
-    )  # shared_memory
+    a = ones(4, 64, 64, dtype=torch.half)
+    product[(1,)](a, ones(64, 64), 2, num_stages=20)  # shared_memory
 
 
 @triton.jit

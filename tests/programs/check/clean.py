@@ -29,8 +29,8 @@ def test_a_view_with_an_offset_and_a_stride():
 
 def test_a_view_may_reach_all_of_its_storage():
     whole, out = torch.arange(8.0, device="cuda"), torch.empty(8, device="cuda")
-    scale[(1,)](whole[7:], out, -1, 8, 1.0, BLOCK=8)
-    assert torch.equal(out, whole.flip(0))
+    scale[(1,)](whole[:2], out, 1, 8, 1.0, BLOCK=8)
+    assert torch.equal(out, whole)
 
 
 def test_one_tensor_passed_twice():
@@ -75,14 +75,14 @@ def test_a_table_of_pointers():
     assert rows[2].tolist() == [6, 0, 6]
 
 
-Pair = namedtuple("Pair", "values factor")
+Pair = namedtuple("Pair", "source factor")
 
 
 @triton.jit
 def add_pairs(pairs, out, unused):
     total = 0.0
     for index in tl.static_range(2):
-        total += tl.load(pairs[index].values) * pairs[index].factor
+        total += tl.load(pairs[index].source) * pairs[index].factor
     tl.store(out, total)
 
 

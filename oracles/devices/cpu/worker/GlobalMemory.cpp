@@ -64,7 +64,7 @@ void GlobalMemory::add(const CpuBuffer &about, StringRef bytes) {
     buffer.outputMap = map(request.lentPath, extent, request.plane);
     buffer.input = buffer.inputMap.data();
     buffer.output = buffer.outputMap.data();
-    buffer.isFetched.resize(pagesIn(extent.size));
+    buffer.isFetched.resize(pagesIn(extent.size), extent.isFetched);
   }
   buffer.pages.resize(pagesIn(extent.size));
 }

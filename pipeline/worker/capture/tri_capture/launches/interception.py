@@ -9,6 +9,7 @@ from typing import Any
 
 from .. import frames, journal
 from ..imports import after_import
+from ..standin import timing
 from . import mistakes, running
 from .arguments import Launch, Signature
 from .mistakes import Mistake
@@ -81,4 +82,11 @@ def install(compiler: Any) -> None:
             raise
 
     compiler.CompiledKernel._init_handles = load_checked
+    # Triton's own key hashes all of its files, which takes longer than most checks. Nothing is
+    # read from its cache during a capture, so any key will do that no other run has.
+    for module in (compiler, sys.modules["triton.runtime.cache"]):
+        if hasattr(module, "triton_key"):
+            vars(module)["triton_key"] = lambda: "tri-reduce"
+    # The times of checked launches must not decide the configs of later runs.
+    after_import("triton.runtime.autotuner", timing.patch_autotuner)
     after_import("torch._dynamo.eval_frame", _hide_from_dynamo)

@@ -31,7 +31,7 @@ class _Storage(NamedTuple):
     """PyTorch's storage, or the buffer itself if it is no tensor."""
 
     def describe(self) -> dict[str, int]:
-        return {"address": self.address, "size": self.size, "place": 0}
+        return {"address": self.address, "size": self.size}
 
 
 @contextlib.contextmanager
