@@ -33,7 +33,10 @@ json::Object toJson(const CheckResult &result) {
 /// Returns what a result with no finding means.
 std::string verdictOn(const CheckResult &result) {
   const CapturedProgram &program = result.program;
-  if (result.ledger.launches == result.ledger.refusals.size())
+  if (wasInterrupted())
+    return "no bug was found before the interrupt.";
+  if (result.ledger.unchecked.empty() &&
+      result.ledger.launches == result.ledger.refusals.size())
     return std::string(
                "nothing was checked, since no kernel was launched. "
                "TRITON_INTERPRET and Python's -I, -E and -S hide launches.") +

@@ -18,6 +18,8 @@ StringRef describe(Fate fate) {
   switch (fate) {
   case Fate::Caught:
     return "it was caught, and the program went on";
+  case Fate::EndedThread:
+    return "it ended a thread";
   case Fate::FailedTest:
     return "it made the test fail";
   case Fate::Unfinished:

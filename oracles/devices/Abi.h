@@ -20,7 +20,7 @@ struct alignas(16) Cell {
 /// The reason why a value is undefined, in increasing order of severity.
 enum class Taint : uint32_t {
   None,
-  /// The value comes from a sum or a product that does not fit in 32 signed
+  /// The value comes from integer arithmetic that does not fit in 32 signed
   /// bits. Hashes wrap on purpose, so it counts only in an address.
   Overflow,
   /// The value is a masked-off lane of a load with no `other`. GPUs yield 0,
@@ -92,23 +92,30 @@ enum class AccessKind {
   UnsignedMin,
 };
 
-/// The kind of undefined behaviour in which the order of accesses decides the
-/// result.
+/// The kind of undefined behaviour in which unordered stores decide the result.
 constexpr const char *race = "a race";
 
-/// `maskedLane` and `inPlace` name two kinds of undefined behaviour that
-/// correct kernels also have. A reduction must not introduce them.
+/// Correct kernels also have the kinds of undefined behaviour below. A
+/// reduction must not introduce them.
 constexpr const char *maskedLane = "a masked load with no `other`";
 /// Loading and storing one address is a hazard because a GPU does not order the
 /// lanes of a program unless data flows between them.
 constexpr const char *inPlace = "an address that is both loaded and stored";
+/// A loop of compare-and-swap starts with such a load, and is right in any
+/// order.
+constexpr const char *racingLoad = "a load that races with a store";
+/// A false `tl.multiple_of`, or a misaligned descriptor, does harm only where
+/// the compiler or the GPU relies on it.
+constexpr const char *falseAlignment = "a false promise of alignment";
 
 /// The errors that a compiled kernel detects itself and reports to `triTrap`.
 enum class Trap : int64_t {
   DivisionByZero,
   Assertion,
   FalseAssumption,
-  Unsupported
+  Unsupported,
+  /// This one does not end the run.
+  FalseAlignment
 };
 
 /// The types in which `triDot` accumulates.

@@ -19,7 +19,9 @@ bool Program::isKernel() const {
 }
 
 bool isBenignUndefinedBehavior(StringRef kind) {
-  return kind == abi::maskedLane || kind == abi::inPlace;
+  return llvm::is_contained(
+      {abi::maskedLane, abi::inPlace, abi::racingLoad, abi::falseAlignment},
+      kind);
 }
 
 Launch sized(Launch launch, ArrayRef<Parameter> parameters,

@@ -67,9 +67,10 @@ struct Execution {
   std::vector<int64_t> reached;
   int64_t steps = 0;
   double seconds = 0;
-  /// Only the CPU sets these. The events give the parts of `failure`, and of
-  /// the race in `undefined`.
-  std::optional<RunEvent> fault, race;
+  /// Only the CPU sets these. The first two give the parts of `failure`, and of
+  /// each entry of `undefined`.
+  std::optional<RunEvent> fault;
+  std::map<std::string, RunEvent> events;
   KernelActivity activity;
   bool ranToEnd = false;
 };

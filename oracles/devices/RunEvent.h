@@ -51,7 +51,8 @@ struct KernelActivity {
     map.required("reached_blocks", reachedBlocks);
     map.required("changes_memory", changesMemory);
     map.required("has_free_order", hasFreeOrder);
-    map.required("overwrites_loads", overwritesLoads);
+    map.required("instances_meet", instancesMeet);
+    map.required("overwrite", overwrite);
   }
 
   std::vector<WrittenRange> written;
@@ -61,15 +62,24 @@ struct KernelActivity {
   /// It depends on an order that a GPU may choose: that of atomics whose
   /// results it uses, or that of a reshape which may reorder.
   bool hasFreeOrder = false;
-  /// One program instance overwrote what an earlier one had loaded. A run in
-  /// reverse order shows whether that is a race.
-  bool overwritesLoads = false;
+  /// Two program instances accessed one address, and not both by atomics, or an
+  /// atomic followed a store. A run in reverse order may then show a race that
+  /// this one does not.
+  bool instancesMeet = false;
+  /// The first store that changed what another instance had loaded, unordered.
+  std::optional<RunEvent> overwrite;
 };
 
-/// How a run departs from the plain one. Both variations reverse the order of
-/// program instances, atomics' lanes and reductions, and use tf32 where a dot
-/// allows it.
-enum class Variation { None, RoundUp, RoundDown };
+/// How a run departs from the plain one.
+enum class Variation {
+  None,
+  /// These two also reverse program instances, the lanes of atomics, reductions
+  /// and what else may be reordered, and use tf32 where a dot allows it.
+  RoundUp,
+  RoundDown,
+  /// Only the order of program instances is reversed.
+  Reversed,
+};
 
 } // namespace trireduce
 

@@ -1,5 +1,6 @@
 #include "oracles/launches/LaunchChecker.h"
 
+#include "oracles/devices/Abi.h"
 #include "oracles/devices/cpu/Cpu.h"
 #include "oracles/run/Examiner.h"
 
@@ -10,6 +11,12 @@ using Plane = ProgramMemory::Plane;
 
 /// A run on the CPU, and what it has left in lent memory.
 struct LentExecution {
+  /// Returns the first instance of a kind of undefined behaviour, or null.
+  const RunEvent *eventOf(const char *kind) const {
+    auto found = execution.events.find(kind);
+    return found == execution.events.end() ? nullptr : &found->second;
+  }
+
   Execution execution;
   PlaneContents contents;
 };
@@ -139,8 +146,6 @@ private:
       auto run = runReference(runs[variations].first, runs[variations].second);
       if (!run)
         return run.takeError();
-      if (!reference.execution.race)
-        reference.execution.race = run->execution.race;
       // A rounding may lead to another index, which then is out of bounds.
       if (run->execution.ranToEnd)
         varied.push_back(std::move(run->contents));
@@ -148,7 +153,9 @@ private:
     return Error::success();
   }
 
-  Error blameKernel(StringRef kind, Failure failure, const RunEvent &event) {
+  /// With `savesInputs`, the failure is one that `--oracle fault` can reduce.
+  Error blameKernel(StringRef kind, Failure failure, const RunEvent &event,
+                    bool savesInputs = false) {
     failure.detail = event.detail;
     verdict.finding = {.kind = kind.str(),
                        .kernel = request.kernel,
@@ -158,7 +165,38 @@ private:
                            event.argument ? lent->names[*event.argument] : "",
                        .program = event.program,
                        .offset = event.offset};
-    return verdict.finding->failure ? saveSource(Pipeline()) : Error::success();
+    return savesInputs ? saveSource(Pipeline()) : Error::success();
+  }
+
+  /// Returns a race that the reference shows in itself, or an unordered load
+  /// and store whose order decides the result.
+  Expected<std::optional<RunEvent>> findRace() {
+    if (const RunEvent *race = reference.eventOf(abi::race))
+      return *race;
+    if (!settings.compares || !reference.execution.activity.instancesMeet)
+      return std::nullopt;
+    auto reversed = runReference(Plane::RoundedUp, Variation::Reversed);
+    if (!reversed)
+      return reversed.takeError();
+    if (const RunEvent *race = reversed->eventOf(abi::race))
+      return *race;
+    const Execution &other = reversed->execution;
+    std::optional<RunEvent> hazard =
+        other.activity.overwrite ? reference.execution.activity.overwrite
+                                 : std::nullopt;
+    for (const LentExecution *run : {&*reversed, &reference})
+      if (const RunEvent *load = run->eventOf(abi::racingLoad))
+        hazard = *load;
+    // A kernel may rely on the order in which a GPU starts its instances.
+    if (!hazard || other.failure.kind == Failure::Kind::Hang)
+      return std::nullopt;
+    if (other.failure)
+      return hazard;
+    auto difference = lent->compare(reference.contents, reference.contents,
+                                    reversed->contents, /*hasFreeOrder=*/false);
+    if (!difference)
+      return difference.takeError();
+    return *difference ? hazard : std::nullopt;
   }
 
   /// Looks for the kernel's own bugs.
@@ -169,17 +207,20 @@ private:
       if (failure.kind == Failure::Kind::Hang && request.isOnGpu)
         return asRejection(missing("on the CPU, " + failure.detail));
       verdict.stopsProgram = !execution.ranToEnd;
-      return blameKernel(nameOf(failure.kind), failure, *execution.fault);
+      return blameKernel(nameOf(failure.kind), failure, *execution.fault,
+                         /*savesInputs=*/true);
     }
-    if (settings.compares && !execution.race &&
-        execution.activity.overwritesLoads)
-      if (Error error = vary(1))
-        return error;
-    if (const std::optional<RunEvent> &race = execution.race)
+    std::optional<RunEvent> race;
+    if (Error error = findRace().moveInto(race))
+      return error;
+    if (race)
       return blameKernel("race", {.message = race->kind}, *race);
+    if (auto found = execution.undefined.find(abi::falseAlignment);
+        found != execution.undefined.end())
+      verdict.warning = found->second;
     for (const auto &[kind, instance] : execution.undefined)
       if (!isBenignUndefinedBehavior(kind))
-        verdict.warning = instance;
+        verdict.warning = poison = instance;
     return Error::success();
   }
 
@@ -203,6 +244,11 @@ private:
       if (!difference)
         return Failure();
     }
+    if (varied.empty())
+      return asRejection(
+          missing("its results differ, but no varied run ends, which "
+                  "would tell how far they may (" +
+                  difference->detail + ")"));
     if (difference->isInconclusive)
       return asRejection(
           missing("its result depends on an order that a GPU may choose (" +
@@ -244,10 +290,17 @@ private:
   }
 
   Error blameCompiler(Failure failure, const std::string &argument) {
-    if (!verdict.warning.empty())
+    if (!poison.empty())
       return asRejection(
-          missing("its results differ, but it has no right result: " +
-                  verdict.warning));
+          missing("its results differ, but it has no right result: " + poison));
+    if (const RunEvent *promise = reference.eventOf(abi::falseAlignment)) {
+      RunEvent event = *promise;
+      event.detail += "; the compiled kernel relies on it: " + failure.detail;
+      return blameKernel("fault",
+                         {.kind = Failure::Kind::Fault,
+                          .message = event.kind + " in " + event.op},
+                         event);
+    }
     const Reproducer &original = kernel->record.source.reproducer;
     Pipeline real = beforeLowering(original.pipeline);
     if (Error error =
@@ -266,8 +319,9 @@ private:
                            : DeviceKind::Cuda;
       finding.notes.emplace_back(
           "no pass changes the result on the CPU, so the cause is in the "
-          "lowering to LLVM or after it, or is a race between the threads of a "
-          "program instance");
+          "lowering to LLVM or after it. A race between the threads of one "
+          "program instance, or a false tl.max_contiguous, would look the "
+          "same");
     }
     return saveSource(real);
   }
@@ -356,6 +410,8 @@ private:
   std::optional<ErrorReport> whyNotCompiled;
   std::vector<PlaneContents> varied;
   size_t variations = 0;
+  /// Says how a result of the reference is poison, if one is.
+  std::string poison;
 };
 
 Expected<std::unique_ptr<LaunchChecker>>

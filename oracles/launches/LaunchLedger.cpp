@@ -44,10 +44,12 @@ void LaunchLedger::addUnchecked(const std::string &kernel,
   addTest(known->tests, test);
 }
 
-void LaunchLedger::blameRefusals(ArrayRef<std::string> endings) {
+void LaunchLedger::blameRefusals(ArrayRef<Ending> endings) {
   std::erase_if(refusals, [&](const Refusal &refusal) {
-    bool isFatal = llvm::any_of(endings, [&](StringRef text) {
-      return text.contains(refusal.mistake.raised);
+    bool isFatal = llvm::any_of(endings, [&](const Ending &ending) {
+      return (ending.test.empty() ||
+              llvm::is_contained(refusal.finding.tests, ending.test)) &&
+             StringRef(ending.text).contains(refusal.mistake.raised);
     });
     if (isFatal)
       add(refusal.finding);
@@ -61,10 +63,14 @@ void LaunchLedger::settle(const Journal &journal, bool hasFailed) {
     addUnchecked(kernel, "the program could not reach tri-reduce", "", count);
   }
   blameRefusals(journal.endings);
-  // A program may print the exception itself, and then exit.
-  if (hasFailed && journal.endings.empty() && !refusals.empty() &&
-      !refusals.back().mistake.isTuning)
-    blameRefusals(std::string(refusals.back().mistake.raised));
+  // A program may well catch the exception, and then fail in its own words.
+  for (const auto &[finding, mistake] : refusals)
+    if (hasFailed && !mistake.isTuning)
+      addUnchecked(
+          finding.kernel,
+          "its launch was refused, which may be why the program failed (" +
+              mistake.message + ")",
+          finding.tests.empty() ? "" : finding.tests[0]);
 }
 
 size_t LaunchLedger::countUnchecked() const {

@@ -22,7 +22,7 @@ struct LaunchLedger {
   void addUnchecked(const std::string &kernel, const std::string &reason,
                     const std::string &test, size_t count = 1);
   /// Makes a finding of each refusal whose exception is in one of `endings`.
-  void blameRefusals(ArrayRef<std::string> endings);
+  void blameRefusals(ArrayRef<Ending> endings);
   /// Takes in what the journal says, once the program has ended.
   void settle(const Journal &journal, bool hasFailed);
   size_t countUnchecked() const;

@@ -197,8 +197,8 @@ void LaunchMonitor::record(Process &process, const ProgramRequest &request,
     ledger.addUnchecked(request.kernel, verdict.uncheckedBecause, request.test);
   if (settings.checks && !verdict.warning.empty() &&
       warnings.insert(request.kernel).second)
-    observer.onWarning("a result of " + request.kernel +
-                       " is undefined: " + verdict.warning);
+    observer.onWarning(request.kernel +
+                       " has undefined behaviour: " + verdict.warning);
   if (!finding)
     return;
   finding->tests = testsOf(request);

@@ -15,8 +15,9 @@ std::string ProgramLine::str() const {
 }
 
 StringRef nameOf(Compilation::Fate fate) {
-  constexpr std::array<StringRef, 5> names = {
-      "caught", "failed-test", "unfinished", "ended-process", "hung"};
+  constexpr std::array<StringRef, 6> names = {"caught",        "ended-thread",
+                                              "failed-test",   "unfinished",
+                                              "ended-process", "hung"};
   return names[static_cast<size_t>(fate)];
 }
 

@@ -29,6 +29,8 @@ struct Compilation {
   enum class Fate {
     /// It raised an exception, and the program went on.
     Caught,
+    /// Its exception ended a thread other than the main one.
+    EndedThread,
     /// Its exception made a test fail.
     FailedTest,
     /// Its process ended during it: it aborted, or was killed.

@@ -61,19 +61,6 @@ struct Record {
   std::string raised;
 };
 
-/// An exception that ended a process, or with `test` a test.
-struct Ending {
-  void mapJson(auto &map) {
-    map.required("summary", summary);
-    map.required("text", text);
-    map.required("test", test);
-    map.required("time", time);
-  }
-
-  std::string summary, text, test;
-  int64_t time = 0;
-};
-
 /// Returns the files of one kind of record, the oldest first.
 Expected<std::vector<FolderEntry>> recordsIn(StringRef folder,
                                              StringRef extension) {
@@ -236,8 +223,13 @@ Expected<Journal> Journal::read(StringRef folder, StringRef hung,
     if (!ending)
       return observer.onWarning("the record of an exception is unreadable: " +
                                 toString(ending.takeError()));
-    journal.endings.push_back(ending->text);
+    journal.endings.push_back(*ending);
     Compilation *cause = findCause(*ending, records);
+    if (ending->isThread) {
+      if (cause)
+        cause->fate = std::max(cause->fate, Fate::EndedThread);
+      return;
+    }
     bool isTest = !ending->test.empty();
     if (!isTest)
       journal.otherEnding = cause ? "" : ending->summary;

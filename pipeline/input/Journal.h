@@ -2,9 +2,25 @@
 #define TRI_REDUCE_PIPELINE_INPUT_JOURNAL_H
 
 #include "pipeline/input/Compilation.h"
+#include "support/Json.h"
 #include "support/Observer.h"
 
 namespace trireduce {
+
+/// An exception that ended a process or a thread, or with `test` a test.
+struct Ending {
+  void mapJson(auto &map) {
+    map.required("summary", summary);
+    map.required("text", text);
+    map.required("test", test);
+    map.required("is_thread", isThread);
+    map.required("time", time);
+  }
+
+  std::string summary, text, test;
+  bool isThread = false;
+  int64_t time = 0;
+};
 
 /// What the processes of a captured program have written to their common
 /// folder. docs/protocol.md describes the files.
@@ -24,8 +40,7 @@ struct Journal {
   bool sawCompilation = false;
   /// The last exception that ended a process, if no compilation raised it.
   std::string otherEnding;
-  /// The text of each exception that ended a process or a test.
-  std::vector<std::string> endings;
+  std::vector<Ending> endings;
   /// For each kernel, how many of its launches did not get through to us.
   std::map<std::string, size_t> lostLaunches;
   /// What the capture or the stand-in could not do.

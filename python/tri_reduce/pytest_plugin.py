@@ -9,6 +9,8 @@ from typing import Any
 
 import pytest
 
+# This is the exit code of `tri-reduce check` when it cannot vouch for every launch.
+_NOT_CHECKED = 3
 _PASSED_ON = {
     "target": ("hip:gfx942", "stand in for this GPU, so that none is needed"),
     "out": ("DIR", "the folder for reproducers (default: tri-reduce-findings)"),
@@ -55,6 +57,13 @@ def pytest_configure(config: pytest.Config) -> None:
 
 class _Reporter:
     """Runs in each process that runs tests."""
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
+        endings = vars(importlib.import_module("tri_capture.endings"))
+        endings["announced_test"] = item.nodeid
+        yield
+        endings["announced_test"] = ""
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
@@ -104,9 +113,14 @@ class _Summary:
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         self.finish(int(session.exitstatus))
+        answer = self._answer
+        if session.exitstatus or session.config.option.collectonly:
+            return
         # A bug may be met outside any test, as a module is imported.
-        if not session.exitstatus and ("error" in self._answer or self._answer["findings"]):
+        if answer.get("findings"):
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
+        elif "error" in answer or answer["unchecked"] or answer["launches"] == answer["refused"]:
+            session.exitstatus = _NOT_CHECKED
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         terminalreporter.section("tri-reduce")
@@ -125,4 +139,6 @@ class _Summary:
         lines += [f"not checked: {one['kernel']}: {one['reason']}" for one in answer["unchecked"]]
         unchecked = answer["repeats"] + sum(one["launches"] for one in answer["unchecked"])
         counts = f"launches: {answer['launches']}, not checked: {unchecked}"
+        if not answer["launches"]:
+            lines.append("nothing was checked, since no kernel was launched")
         return [*lines, f"{counts}, findings: {len(answer['findings'])}"]

@@ -182,7 +182,7 @@ Expected<CapturedProgram> CapturedProgram::run(const InputSource &source,
   program.otherEnding = journal.otherEnding;
   if (program.otherEnding.empty() &&
       llvm::all_of(program.compilations, [](const Compilation &one) {
-        return one.fate == Fate::Caught;
+        return one.fate <= Fate::EndedThread;
       }))
     program.otherEnding = program.describeStatus();
   return program;
@@ -195,7 +195,7 @@ Error CapturedProgram::classify(const CompilerChoice &choice,
   bool isEndExplained =
       exitedWell() || !otherEnding.empty() ||
       llvm::any_of(compilations, [](const Compilation &one) {
-        return one.fate != Fate::Caught && one.fate != Fate::Unfinished;
+        return one.fate > Fate::EndedThread && one.fate != Fate::Unfinished;
       });
   for (auto [index, compilation] : llvm::enumerate(compilations)) {
     ProgramFailure replayed;

@@ -9,6 +9,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <csignal>
+
 namespace trireduce {
 namespace {
 
@@ -32,14 +34,15 @@ public:
       return error;
     auto program =
         CapturedProgram::run(request.input, request.setup, *monitor, observer);
-    if (!program)
-      return program.takeError();
-    if (Error error = addFailedCompilations(*program))
+    // What has been found by the time of an interrupt is still told.
+    CapturedProgram captured{.status = {.signal = SIGINT}};
+    if (Error error = unlessInterrupted(std::move(program).moveInto(captured)))
       return error;
-    if (Error error = reduceWrongResults())
+    reduceWrongResults();
+    if (Error error = unlessInterrupted(addFailedCompilations(captured)))
       return error;
     warnOfRefusals();
-    return CheckResult{std::move(*program), std::move(monitor->ledger)};
+    return CheckResult{std::move(captured), std::move(monitor->ledger)};
   }
 
 private:
@@ -67,13 +70,10 @@ private:
   }
 
   /// A finding stands without its reproducer, and then says why it has none.
-  static Error noteShortfall(Finding &finding, StringRef what, Error error) {
-    if (error.isA<Interruption>())
-      return error;
+  static void noteShortfall(Finding &finding, StringRef what, Error error) {
     if (error)
       finding.notes.push_back(
           (what + ": " + takeReport(std::move(error)).message).str());
-    return Error::success();
   }
 
   Error reduceWrongResult(Finding &finding) {
@@ -81,7 +81,7 @@ private:
     finding.source.reset();
     auto outputs = outputsFor(finding);
     if (!outputs)
-      return noteShortfall(finding, "nothing is written", outputs.takeError());
+      return outputs.takeError();
     observer.onProgress("Reducing " + finding.kernel);
     BatchObserver details(observer, finding.kernel);
     auto result = reduceAndWrite(launched.input,
@@ -89,15 +89,18 @@ private:
                                   .search = request.search,
                                   .outputs = {outputs->reproducer}},
                                  compilers, details);
-    finding.reproducer = outputs->reproducer;
-    if (!result) {
-      if (Error error =
-              noteShortfall(finding, "it is not reduced", result.takeError()))
-        return error;
+    bool isReduced = static_cast<bool>(result);
+    if (!isReduced) {
+      noteShortfall(finding, "it is not reduced", result.takeError());
       const ExtractedReproducer &whole = launched.input.input.reproducers[0];
-      return TestCase{whole.reproducer, whole.provenance.launch}.write(
-          finding.reproducer);
+      if (Error error =
+              TestCase{whole.reproducer, whole.provenance.launch}.write(
+                  outputs->reproducer))
+        return error;
     }
+    finding.reproducer = outputs->reproducer;
+    if (!isReduced)
+      return Error::success();
     llvm::append_range(finding.notes, result->reduction.notes);
     if (result->reduction.stoppedEarly)
       finding.notes.emplace_back("the search was stopped early");
@@ -106,15 +109,15 @@ private:
                                     outputs->script, compilers, observer);
     if (!error)
       finding.script = outputs->script;
-    return noteShortfall(finding, "there is no script", std::move(error));
+    noteShortfall(finding, "there is no script", std::move(error));
+    return Error::success();
   }
 
-  Error reduceWrongResults() {
+  void reduceWrongResults() {
     for (Finding &finding : monitor->ledger.findings)
       if (finding.blame == Finding::Blame::Compiler && finding.source)
-        if (Error error = reduceWrongResult(finding))
-          return error;
-    return Error::success();
+        noteShortfall(finding, "nothing is written",
+                      reduceWrongResult(finding));
   }
 
   Error reduceCompilation(const CapturedProgram &program, size_t index,
@@ -167,15 +170,24 @@ private:
   /// A failure that the program has caught, as an autotuner does, is no
   /// finding.
   Error addFailedCompilations(CapturedProgram &program, bool isFinal = true) {
-    std::erase_if(program.compilations, [&](const Compilation &one) {
-      if (isFinal && one.fate == Fate::Caught)
-        observer.onWarning("the program went on after " + one.kernelName +
-                           " failed to compile: " + printable(one.cause, 300));
+    LaunchLedger &ledger = monitor->ledger;
+    auto isCaught = [](const Compilation &one) {
       return one.fate == Fate::Caught;
-    });
+    };
+    for (const Compilation &one :
+         llvm::make_filter_range(program.compilations, isCaught))
+      if (std::string cause = printable(one.cause, 300); program.exitedWell())
+        observer.onWarning("the program went on after " + one.kernelName +
+                           " failed to compile: " + cause);
+      else
+        ledger.addUnchecked(
+            one.kernelName,
+            "it failed to compile, which may be why the program failed (" +
+                cause + ")",
+            one.tests.empty() ? "" : one.tests[0], one.copies);
+    std::erase_if(program.compilations, isCaught);
     if (Error error = program.classify({}, request.setup, compilers, observer))
       return error;
-    LaunchLedger &ledger = monitor->ledger;
     for (const ProgramFailure &failure : program.failures)
       for (size_t index : failure.compilations) {
         const Compilation &compilation = program.compilations[index];
@@ -183,10 +195,8 @@ private:
         // The reports on tests have seen some of them already.
         finding.count = isFinal ? compilation.copies : 0;
         if (!ledger.has(finding))
-          if (Error error =
-                  noteShortfall(finding, "it is not reduced",
-                                reduceCompilation(program, index, finding)))
-            return error;
+          noteShortfall(finding, "it is not reduced",
+                        reduceCompilation(program, index, finding));
         ledger.add(std::move(finding));
       }
     return Error::success();
@@ -219,8 +229,7 @@ private:
       if (Error error = addFailedCompilations(sofar, /*isFinal=*/false))
         return error;
     }
-    if (Error error = reduceWrongResults())
-      return error;
+    reduceWrongResults();
     json::Array findings, unchecked;
     for (const Finding &finding :
          llvm::make_filter_range(ledger.findings, isInTest))

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -56,9 +57,12 @@ BUGS = {
     "store": ("fault", "target", "program (2, 0, 0): 4 bytes at offset 80 of argument target"),
     "unused_load": ("fault", "source", "offset 24 of argument source, whose storage is from -16"),
     "overflow": ("fault", "cache", "overflowed 32 bits in arith.muli"),
+    "shift": ("fault", "cache", "overflowed 32 bits in arith.shli"),
     "table": ("fault", "rows", "offset 16 of a tensor that argument rows points to"),
     "stores": ("race", "total", "which program (0, 0, 0) writes"),
     "load_and_store": ("race", "x", "a load reads what another program stores"),
+    "zeroing": ("race", "total", "writes in tt.atomic_rmw"),
+    "no_wait": ("race", "parts", "a store overwrites what another program loads"),
     "relaxed": ("race", "part", "with nothing to order the two"),
     "cpu_tensor": ("launch", "second", "on the CPU"),
     "tall_grid": ("launch", None, "axis 1 of the grid is 70000"),
@@ -164,6 +168,29 @@ def test_a_program_that_fails_by_itself_is_told_where_to_look(tool):
     printed = tool("check", *STAND_IN, "--", TRITON, "bare.py", "wrong_logic").stdout
     assert "exit status 7" in printed
     assert "look at its logic" in printed
+
+
+def test_a_false_hint_gets_a_warning(tool):
+    said = tool("check", *STAND_IN, "--", TRITON, "bare.py", "false_hint").stderr
+    assert "promises has undefined behaviour: a false promise of alignment" in said
+
+
+def test_an_exception_that_ends_a_thread_or_a_child_was_not_caught(tool):
+    findings = bare(tool, "in_a_thread_and_a_child", "--no-reduce", code=1)["findings"]
+    assert [one["kind"] for one in findings] == ["frontend-exception", "launch"]
+
+
+def test_what_a_failing_program_has_caught_is_unchecked(tool):
+    unchecked = bare(tool, "caught_and_then_failed", code=3)["unchecked"]
+    assert [one["kernel"] for one in unchecked] == ["add", "odd_range"]
+
+
+def test_an_interrupt_keeps_the_findings(tool):
+    process = tool.start("check", "--json", *STAND_IN, "--", TRITON, "bare.py", "interrupted")
+    assert any("waiting" in line for line in process.stderr)
+    process.send_signal(signal.SIGINT)
+    (finding,) = json.loads(process.communicate()[0])["findings"]
+    assert (finding["kernel"], process.returncode) == ("look_up", 130)
 
 
 def test_no_launch_is_no_pass(tool):

@@ -153,6 +153,12 @@ def test_only_a_release_and_an_acquire_order_stores(tool, semantic, races):
     assert (len(result["undefined"]), saved(tool, "arg1")) == (races, [500])
 
 
+def test_a_lock_whose_scope_is_the_block_orders_nothing(tool):
+    text = locked("acq_rel").replace("gpu,", "cta,")
+    result = run(tool, text, {"grid": [2], "args": ["x.npy", "x.npy"]}, x=np.zeros(1, "i4"))
+    assert "two lanes store different values" in result["undefined"][0]
+
+
 def test_a_seeded_lock_is_free(tool):
     tool("run", tool.write("k.mlir", locked("acq_rel")), "--save", "out")
     assert saved(tool, "seeded.arg0") == [0]

@@ -71,6 +71,11 @@ def test_the_plugin_does_nothing_unless_asked(tool):
     assert "is not of the form hip:gfx942" in said
 
 
+def test_the_plugin_never_passes_emptily(tool):
+    tool.write("test_idle.py", "def test():\n    pass\n")
+    assert "nothing was checked" in run_pytest(tool, *STAND_IN, "test_idle.py", code=3)
+
+
 def test_check(tool):
     result = tri_reduce.check(
         [TRITON, "bare.py", "out_of_bounds"], target="cuda:90", cwd=tool.folder

@@ -112,6 +112,7 @@ Expected<Execution> readReply(StringRef bytes) {
   Execution execution{.reached = reply.reached,
                       .steps = reply.steps,
                       .fault = reply.fault,
+                      .events = reply.undefined,
                       .activity = reply.activity,
                       .ranToEnd = reply.ranToEnd};
   if (reply.fault)
@@ -121,8 +122,6 @@ Expected<Execution> readReply(StringRef bytes) {
         missing("the CPU compiler does not support a view of shared memory: " +
                 execution.failure.headline()));
   for (const auto &[kind, event] : reply.undefined) {
-    if (kind == abi::race)
-      execution.race = event;
     Failure instance = failureOf(event);
     execution.undefined[kind] = instance.message + " (" + instance.detail + ")";
   }

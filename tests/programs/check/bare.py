@@ -1,6 +1,8 @@
 """Launches that need no PyTorch, and so start quickly. The first argument chooses them."""
 
+import contextlib
 import ctypes
+import multiprocessing
 import os
 import sys
 import threading
@@ -45,6 +47,45 @@ def spin(lock):
 def count_on(total):
     while tl.load(total) >= 0:
         tl.store(total, (tl.load(total) + 1) % 100)
+
+
+@triton.jit
+def promises(values):
+    tl.store(values + tl.multiple_of(tl.load(values), 16), 1)
+
+
+@triton.jit
+def odd_range(out):
+    tl.store(out + tl.arange(0, 3), 0)
+
+
+def false_hint():
+    promises[(1,)](Buffer(1, 0))
+
+
+def tall_grid():
+    add[(1, 70_000)](Buffer(0), 2)
+
+
+def in_a_thread_and_a_child():
+    thread = threading.Thread(target=lambda: odd_range[(1,)](Buffer(0, 0, 0)))
+    for other in (thread, multiprocessing.get_context("fork").Process(target=tall_grid)):
+        other.start()
+        other.join()
+
+
+def caught_and_then_failed():
+    for mistake in (tall_grid, lambda: odd_range[(1,)](Buffer(0, 0, 0))):
+        with contextlib.suppress(Exception):
+            mistake()
+    sys.exit(1)
+
+
+def interrupted():
+    with contextlib.suppress(RuntimeError):
+        out_of_bounds()
+    print("waiting")
+    endless()
 
 
 def repeated():

@@ -47,6 +47,16 @@ def test_overflow():
 
 
 @triton.jit
+def shifts_too_far(cache, slot):
+    tl.store(cache + (tl.load(slot) << 20), 1)  # shift
+
+
+def test_shift():
+    cache = torch.empty(5 << 30, dtype=torch.int8, device="cuda")
+    shifts_too_far[(1,)](cache, ones(1, dtype=torch.int32) * 4096)
+
+
+@triton.jit
 def past_a_row(rows, out):
     row = tl.load(rows).to(tl.pointer_type(tl.float32))
     tl.store(out, tl.load(row + 4))  # table
@@ -75,6 +85,29 @@ def shifts(x):
 
 def test_load_and_store():
     shifts[(3,)](torch.arange(4.0, device="cuda"))
+
+
+@triton.jit
+def zeroes_its_own_sum(total):
+    if tl.program_id(0) == 0:
+        tl.store(total, 0.0)  # zeroing
+    tl.atomic_add(total, 1.0)
+
+
+def test_zeroing():
+    zeroes_its_own_sum[(4,)](ones(1))
+
+
+@triton.jit
+def forgets_to_wait(parts, arrived, sums):
+    own = tl.program_id(0)
+    tl.store(parts + own, 2.0)  # no_wait
+    tl.atomic_add(arrived, 1)
+    tl.store(sums + own, tl.sum(tl.load(parts + tl.arange(0, 4))))
+
+
+def test_no_wait():
+    forgets_to_wait[(4,)](ones(4), ones(1, dtype=torch.int32), ones(4))
 
 
 @triton.jit

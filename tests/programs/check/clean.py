@@ -131,6 +131,32 @@ def test_atomics_order_stores(kernel):
 
 
 @triton.jit
+def double_by_swapping(total, _lock):
+    seen, is_done = tl.load(total), False
+    while not is_done:
+        before = tl.atomic_cas(total, seen, 2 * seen)
+        is_done, seen = before == seen, before
+
+
+@triton.jit
+def double_under_a_plain_lock(total, lock):
+    while tl.atomic_xchg(lock, 1) == 1:
+        pass
+    tl.store(total, 2 * tl.load(total, cache_modifier=".cg"))
+    tl.debug_barrier()
+    tl.store(lock, 0)
+
+
+@pytest.mark.parametrize(
+    "kernel", [double_by_swapping, double_under_a_plain_lock], ids=["swap", "lock"]
+)
+def test_unordered_accesses_that_are_right_in_any_order(kernel):
+    total, lock = (torch.tensor([n], dtype=torch.int32, device="cuda") for n in (1, 0))
+    kernel[(4,)](total, lock, num_warps=1)
+    assert total.item() == 16
+
+
+@triton.jit
 def draw_tickets(counter, out):
     lanes = tl.arange(0, 64)
     tickets = tl.atomic_add(counter + 0 * lanes, 1)

@@ -22,12 +22,14 @@ Element emitScalarOp(Lowering &l, const Op &op, ArrayRef<Element> operands,
                           ? "predicate = " + op.get("predicate").str()
                           : ""),
                  l.worst(operands)};
-  bool isLinear =
-      llvm::is_contained({"arith.addi", "arith.subi", "arith.muli"}, op.name());
+  // Offsets are made with these ops. Any other is a sign of a hash.
+  bool isLinear = llvm::is_contained(
+      {"arith.addi", "arith.subi", "arith.muli", "arith.shli", "arith.trunci"},
+      op.name());
   if (isLinear && type == "i32") {
-    Val exact =
-        l.op(op.name(),
-             {l.resize(values[0], "i64"), l.resize(values[1], "i64")}, "i64");
+    for (Val &value : values)
+      value = l.resize(value, "i64");
+    Val exact = values.size() == 1 ? values[0] : l.op(op.name(), values, "i64");
     result.shadow =
         l.taintIf(l.compare("ne", exact, l.resize(result.value, "i64")),
                   Taint::Overflow, result.shadow);

@@ -38,6 +38,15 @@ void lowerMake(Lowering &l, const Op &op) {
        llvm::enumerate(ArrayRef(op.operands).drop_front()))
     l.write(fieldOf(l, block, index % rank, static_cast<Field>(index / rank)),
             "i64", widened(l, operand));
+  if (op.name() != "tt.make_tensor_descriptor")
+    return;
+  // TMA needs the base, and each stride but the last, to be this many bytes.
+  constexpr int64_t alignment = 16;
+  l.checkAlignment(l.get(l[op.operands[0]]), alignment);
+  for (ir::ValueId stride :
+       ArrayRef(op.operands).drop_front(1 + rank).drop_back())
+    l.checkAlignment(widened(l, stride),
+                     alignment / bytesOf(block.type.element));
 }
 
 void advance(Lowering &l, const Slot &block, ArrayRef<ir::ValueId> steps) {

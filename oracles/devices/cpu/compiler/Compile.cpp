@@ -74,6 +74,21 @@ bool Lowering::isDead(const Op &op) {
                           [&](ir::OpId user) { return isDead(module[user]); });
 }
 
+/// `tl.multiple_of` is about the first of each run of contiguous elements. Only
+/// the very first is known to start one.
+void Lowering::checkHint(const Op &op) {
+  static const Regex first = R"(^dense<\[?(\d+))";
+  Regex::Match hint = first.find(op.get("tt.divisibility"));
+  int64_t multiple = 0;
+  if (!hint || hint[1].getAsInteger(10, multiple) || multiple < 2 ||
+      op.results.size() != 1)
+    return;
+  if (const Slot &result = (*this)[op.results[0]];
+      result.type.kind == Type::Kind::Tensor &&
+      !floatFormat(result.type.element))
+    checkAlignment(get(result), multiple & -multiple);
+}
+
 void Lowering::setSiteText(StringRef text) {
   kernel.sites[currentSite].text = syntax::unquote(text);
 }
@@ -94,6 +109,7 @@ void Lowering::lower(const Op &op) {
   uint32_t outer = std::exchange(currentSite, kernel.sites.size());
   kernel.sites.push_back({op.name().str(), sourceOf(op)});
   lowering->second(*this, op);
+  checkHint(op);
   currentSite = outer;
 }
 

@@ -241,6 +241,14 @@ Val Lowering::isOn(const Slot *mask, const Val &index) {
   return mask ? use(get(*mask, index)) : integer(1, "i1");
 }
 
+void Lowering::checkAlignment(const Element &element, int64_t alignment) {
+  Val rest =
+      arith("andi", resize(element.value, "i64"), integer(alignment - 1));
+  trapIf(arith("andi", compare("ne", rest, integer(0)),
+               compare("eq", element.shadow, defined())),
+         abi::Trap::FalseAlignment);
+}
+
 void Lowering::trapIf(const Val &condition, abi::Trap trap) {
   when(condition,
        [&] { call("triTrap", {site(), integer(static_cast<int64_t>(trap))}); });

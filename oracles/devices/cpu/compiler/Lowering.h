@@ -134,6 +134,9 @@ public:
   Val use(const Element &element);
   /// Returns whether a lane is on. With no mask, all are.
   Val isOn(const Slot *mask, const Val &index);
+  /// Emits a check that an integer or an address is a multiple of `alignment`,
+  /// which is a power of two.
+  void checkAlignment(const Element &element, int64_t alignment);
   void trapIf(const Val &condition, abi::Trap trap);
 
   // Ops.
@@ -164,6 +167,7 @@ public:
 
 private:
   Type typeOf(StringRef text);
+  void checkHint(const Op &op);
   bool isDead(const Op &op);
 
   HostKernel kernel;

@@ -77,7 +77,11 @@ void emitAccess(Lowering &l, TileAccess access, const Lanes &lanes,
 /// Describes the atomic `op`, whose ordering is its `sem`.
 TileAccess atomicAccess(Lowering &l, const Op &op, AccessKind kind) {
   enum Semantic { Relaxed = 1, Acquire, Release, AcquireRelease };
-  int64_t semantic = numberOf(op, "sem", Relaxed);
+  // An atomic whose scope is its own block orders nothing between instances.
+  constexpr int64_t blockScope = 2;
+  int64_t semantic = numberOf(op, "scope") == blockScope
+                         ? int64_t{Relaxed}
+                         : numberOf(op, "sem", Relaxed);
   return {.kind = kind,
           .acquires = semantic == Acquire || semantic == AcquireRelease,
           .releases = semantic == Release || semantic == AcquireRelease,

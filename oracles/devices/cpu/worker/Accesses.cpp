@@ -104,6 +104,7 @@ public:
     bool writes = about.kind != AccessKind::AtomicLoad;
     id = run.ordering.add(instance.knowledge, index);
     instance.loads = 0;
+    instance.hasPolled |= about.isResultUsed;
     sources.clear();
     for (int64_t step = 0; step < about.lanes; ++step) {
       int64_t lane = Run::current->isVaried() ? about.lanes - 1 - step : step;
@@ -235,6 +236,7 @@ private:
     if (!hasChanged)
       return;
     run.activity.changesMemory = true;
+    run.ordering.noteChange(id);
     run.scheduler.wake();
   }
 
@@ -262,9 +264,13 @@ private:
       noteInPlace();
     if (mark % 2 == 0 || isOrdered(mark / 2))
       return 0;
+    // An instance that has polled was meant to come after the store, so no
+    // order of the instances would show that nothing publishes it.
     if (!run.racingLoads.contains(about.site))
-      run.racingLoads[about.site] =
-          describeRace("a load reads what another program stores", mark / 2);
+      run.racingLoads[about.site] = {
+          instance.hasPolled && !isAtomic(mark / 2) ? abi::race
+                                                    : abi::racingLoad,
+          describeRace("a load reads what another program stores", mark / 2)};
     return abi::shadowOf(Taint::Race, about.site);
   }
 
@@ -273,8 +279,10 @@ private:
     for (auto [granule, end] = granules(); granule < end; ++granule) {
       if (!page.readers.empty() && page.readers[granule] != 0) {
         noteInPlace();
-        run.activity.overwritesLoads |=
-            changes && !isOrdered(page.readers[granule]);
+        if (Ordering::Id reader = page.readers[granule];
+            changes && !run.activity.overwrite && !isOrdered(reader))
+          run.activity.overwrite = describeRace(
+              "a store overwrites what another program loads", reader);
       }
       Ordering::Id &mark = page.writers[granule];
       if (mark != 0 && changes)
@@ -285,8 +293,15 @@ private:
 
   void checkWriteAfter(Ordering::Id writer) {
     bool isPlain = about.kind == AccessKind::Store;
-    if (isPlain ? writer != id && isOrdered(writer)
-                : isAtomic(writer) || isPoll() || isOrdered(writer))
+    if (!isPlain && isAtomic(writer))
+      return;
+    // The atomics of other instances may follow, and will not see the store.
+    run.activity.instancesMeet |= !isPlain;
+    // An atomic that has changed nothing was only polling.
+    if (isPlain ? writer != id &&
+                      (isOrdered(writer) ||
+                       (isAtomic(writer) && !run.ordering[writer].hasChanged))
+                : isOrdered(writer) || about.isResultUsed)
       return;
     Run::current->noteUndefined(abi::race, [&] {
       return describeRace("two lanes store different values to one address",
@@ -303,8 +318,9 @@ private:
         writer == std::exchange(lastWriter, writer))
       return;
     if (Ordering::NodeId node = isAtomic(writer) ? run.ordering[writer].node
-                                : isPoll() ? run.ordering.releaseOf(writer)
-                                           : 0)
+                                : about.isResultUsed
+                                    ? run.ordering.releaseOf(writer)
+                                    : 0)
       sources.push_back(node);
   }
 
@@ -319,10 +335,6 @@ private:
     }
   }
 
-  bool isPoll() const {
-    return about.kind == AccessKind::AtomicLoad ||
-           about.kind == AccessKind::CompareAndSwap;
-  }
   const compiler::TileAccess &accessOf(Ordering::Id other) const {
     return run.kernel.accesses[run.ordering[other].index];
   }
@@ -330,6 +342,8 @@ private:
     return accessOf(other).kind >= AccessKind::AtomicLoad;
   }
   bool isOrdered(Ordering::Id other) {
+    run.activity.instancesMeet |=
+        run.ordering[other].instance != instance.knowledge.instance;
     return run.ordering.happensBefore(other, instance.knowledge);
   }
 
@@ -345,11 +359,14 @@ private:
                                              /*withSize=*/false);
     if (other != id) {
       std::array<int64_t, 3> program = run.idAt(run.ordering[other].instance);
-      event.detail += formatv(", which program ({0}, {1}, {2}) writes in {3}, "
-                              "with nothing to order "
-                              "the two",
-                              program[0], program[1], program[2],
-                              run.describe(accessOf(other).site));
+      const compiler::TileAccess &theirs = accessOf(other);
+      event.detail += formatv(
+          ", which program ({0}, {1}, {2}) {3}, with nothing to order the two",
+          program[0], program[1], program[2],
+          // The loads of an instance share their ids.
+          theirs.kind == AccessKind::Load
+              ? "loads"
+              : "writes in " + run.describe(theirs.site));
     }
     return event;
   }

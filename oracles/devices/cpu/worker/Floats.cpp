@@ -20,11 +20,10 @@ float decodeFloat(int64_t format, uint64_t pattern) {
 
 uint64_t encodeFloat(int64_t format, double number, int64_t towardZero) {
   using enum llvm::RoundingMode;
-  constexpr std::array modes = {NearestTiesToEven, TowardPositive,
-                                TowardNegative};
+  constexpr std::array modes = {TowardNegative, NearestTiesToEven,
+                                TowardPositive};
   llvm::RoundingMode mode =
-      towardZero ? TowardZero
-                 : modes[static_cast<size_t>(Run::current->variation)];
+      towardZero ? TowardZero : modes[1 + Run::current->rounding()];
   const FloatFormat &target = floatFormats[format];
   // Models compute in bf16, which is the upper half of an f32.
   if (auto single = static_cast<float>(number);

@@ -12,7 +12,7 @@ KernelRun::KernelRun(Exchange &exchange,
     : request(exchange.request.header), kernel(*exchange.kernel),
       memory(exchange),
       scheduler([this, entry] { runInstances(entry); },
-                [this] { return begun < total; },
+                [this] { return mayBeginAnother(); },
                 [this] {
                   RunEvent event = eventAt(lastWaitSite, endlessRun);
                   event.detail +=
@@ -33,6 +33,13 @@ std::array<int64_t, 3> KernelRun::idAt(int64_t position) const {
           position / grid[0] / grid[1]};
 }
 
+bool KernelRun::mayBeginAnother() const {
+  // No GPU holds more instances at once. In reverse order, a kernel in which
+  // each waits for the one before needs them all, and that run is not worth it.
+  size_t most = Run::current->variation == Variation::Reversed ? 256 : 16384;
+  return begun < total && frames.size() < most;
+}
+
 void KernelRun::runInstances(llvm::function_ref<void *(double)> entry) {
   if (begun == total)
     return;
@@ -46,7 +53,8 @@ void KernelRun::runInstances(llvm::function_ref<void *(double)> entry) {
     frame[index].bits = bits;
   Instance &instance = instances.emplace_back();
   while (begun < total) {
-    int64_t position = Run::current->isVaried() ? total - 1 - begun : begun;
+    int64_t position =
+        Run::current->variation == Variation::None ? begun : total - 1 - begun;
     instance = {idAt(position), {position}};
     scheduler.instance = &instance;
     void *code =
@@ -87,7 +95,9 @@ void KernelRun::use(uint32_t shadow) {
       return eventAt(origin, "a lane that is off has no value");
     });
   case Taint::Race:
-    return run.noteUndefined(abi::race, [&] { return racingLoads[origin]; });
+    activity.hasFreeOrder = true;
+    return run.noteUndefined(racingLoads[origin].first,
+                             [&] { return racingLoads[origin].second; });
   case Taint::Poison:
     return run.noteUndefined(
         "poison", [&] { return eventAt(origin, "a poison value arises"); });

@@ -14,6 +14,8 @@ struct Instance {
   Ordering::Knowledge knowledge;
   /// The id that its loads share until its next atomic, or 0.
   Ordering::Id loads = 0;
+  /// It has used what an atomic or a volatile load returned.
+  bool hasPolled = false;
 };
 
 /// The state of one run of a kernel, which the runtime's functions share.
@@ -38,8 +40,9 @@ struct KernelRun {
   Ordering ordering;
   Scheduler scheduler;
   KernelActivity activity;
-  /// For each site of a load, the first race in which it took part.
-  std::map<uint32_t, RunEvent> racingLoads;
+  /// For each site of a load, the first race in which it took part, with the
+  /// kind of undefined behaviour that a use of its value is.
+  std::map<uint32_t, std::pair<const char *, RunEvent>> racingLoads;
   /// For each access, the pointer that it last polled.
   std::vector<uint64_t> polled;
   unsigned fruitlessPolls = 0;
@@ -47,6 +50,7 @@ struct KernelRun {
   uint32_t lastWaitSite = UINT32_MAX;
 
 private:
+  bool mayBeginAnother() const;
   void runInstances(llvm::function_ref<void *(double)> entry);
 
   /// The frames, each of which serves instances one after another.

@@ -32,6 +32,7 @@ public:
     /// For an atomic write, what it hands to an acquire. For a plain store,
     /// what its instance had acquired.
     NodeId node = 0;
+    bool hasChanged = false;
   };
 
   /// What one instance has acquired.
@@ -49,6 +50,8 @@ public:
     accesses.push_back({by.instance, index, by.node});
     return accesses.size() - 1;
   }
+  /// Notes that an access has changed memory.
+  void noteChange(Id id) { accesses[id].hasChanged = true; }
   const Access &operator[](Id id) const { return accesses[id]; }
 
   bool happensBefore(Id id, Knowledge &now) const {

@@ -14,13 +14,13 @@ void Run::each(Exchange &exchange, llvm::function_ref<void()> prepare,
        llvm::enumerate(exchange.request.header.variations)) {
     if (reply.fault)
       break;
-    constexpr std::array roundings = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD};
+    constexpr std::array roundings = {FE_DOWNWARD, FE_TONEAREST, FE_UPWARD};
     auto run = std::make_unique<Run>(exchange);
     current = run.get();
     run->isFirst = index == 0;
     run->variation = static_cast<Variation>(variation);
     prepare();
-    std::fesetround(roundings.at(variation));
+    std::fesetround(roundings.at(1 + run->rounding()));
     reply.ranToEnd = run->start(body);
     std::fesetround(FE_TONEAREST);
     collect();

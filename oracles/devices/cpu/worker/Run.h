@@ -55,7 +55,16 @@ public:
 
   static Run *current;
 
-  bool isVaried() const { return variation != Variation::None; }
+  /// Returns whether it takes a compiler's liberties.
+  bool isVaried() const {
+    return variation == Variation::RoundUp || variation == Variation::RoundDown;
+  }
+  /// Returns the direction of rounding: 1 for upward, -1 for downward, else 0.
+  int rounding() const {
+    return (variation == Variation::RoundUp) -
+           (variation == Variation::RoundDown);
+  }
+
   /// The first run of a request is the one that is reported on.
   bool isFirst = true;
   Variation variation = Variation::None;

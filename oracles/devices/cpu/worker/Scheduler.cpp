@@ -8,8 +8,6 @@ namespace {
 
 /// A kernel's values are in its frame, so its stack holds little.
 constexpr size_t stackBytes = 1 << 20;
-/// No GPU holds more program instances at once.
-constexpr size_t maxTasks = 16384;
 /// A loop may poll for a while, and then give up.
 constexpr size_t maxIdleWaits = 1 << 16;
 
@@ -78,7 +76,7 @@ void Scheduler::join() {
 void Scheduler::endRound() {
   if (std::exchange(hasProgress, false)) {
     idleWaits = 0;
-  } else if (hasMore() && tasks.size() < maxTasks) {
+  } else if (hasMore()) {
     // Doubling brings all instances to a grid-wide barrier in few rounds.
     for (size_t count = tasks.size(); count > 0; --count)
       add(runInstances, nullptr);

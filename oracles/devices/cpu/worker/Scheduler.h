@@ -14,8 +14,9 @@ struct Instance;
 /// start in the meantime. The order is therefore the same in every run.
 class Scheduler {
 public:
-  /// Each *runner* calls `runInstances`, which takes instances and runs them
-  /// until `hasMore` returns false. `onDeadlock` must not return.
+  /// Each *runner* calls `runInstances`, which runs instances until none is
+  /// left. `hasMore` says whether another runner may start. `onDeadlock` must
+  /// not return.
   Scheduler(std::function<void()> runInstances, std::function<bool()> hasMore,
             std::function<void()> onDeadlock);
   ~Scheduler();

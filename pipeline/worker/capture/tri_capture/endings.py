@@ -14,10 +14,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 _MOST_TEXT = 100_000
+announced_test = ""
+"""The pytest plugin sets this, since a test may clear the environment."""
 
 
 def current_test() -> str:
     """Return the name of the test that is running, under pytest or unittest."""
+    if announced_test:
+        return announced_test
     if test := os.environ.get("PYTEST_CURRENT_TEST"):
         return test.rpartition(" (")[0]
     frame: Any = sys._getframe()
@@ -34,8 +38,8 @@ def describe_failure(error: BaseException) -> dict[str, Any]:
     return {"cause": cause, "raised": str(error)[:_MOST_TEXT] or cause, "time": time.time_ns()}
 
 
-def record(error: BaseException, test: str) -> None:
-    """Record that `error` has ended `test`, or with no test the process."""
+def record(error: BaseException, test: str, *, is_thread: bool = False) -> None:
+    """Record that `error` has ended `test`, or with no test the process or a thread."""
     import json
     import time
 
@@ -53,6 +57,7 @@ def record(error: BaseException, test: str) -> None:
         "summary": summary.partition("\n")[0],
         "text": "\n".join([summary, *texts]),
         "test": test,
+        "is_thread": is_thread,
     }
     journal.append("endings", json.dumps({**ending, "time": time.time_ns()}))
 
@@ -102,7 +107,40 @@ def _watch_unittest(module: Any) -> None:
     )
 
 
+def _watch_threads(module: Any) -> None:
+    report = module.excepthook
+
+    def report_watched(arguments: Any) -> None:
+        if isinstance(arguments.exc_value, Exception):
+            record(arguments.exc_value, "", is_thread=True)
+        report(arguments)
+
+    module.excepthook = report_watched
+
+
+def _watch_children(module: Any) -> None:
+    """A child of multiprocessing prints its exception itself, and never gets to `_at_exit`."""
+    start = module.BaseProcess._bootstrap
+
+    def start_watched(process: Any, *arguments: Any, **more: Any) -> Any:
+        run = process.run
+
+        def run_watched() -> None:
+            try:
+                run()
+            except Exception as error:
+                record(error, "")
+                raise
+
+        process.run = run_watched
+        return start(process, *arguments, **more)
+
+    module.BaseProcess._bootstrap = start_watched
+
+
 def install() -> None:
     atexit.register(_at_exit)
+    after_import("threading", _watch_threads)
+    after_import("multiprocessing.process", _watch_children)
     after_import("_pytest.config", _watch_pytest)
     after_import("unittest.result", _watch_unittest)

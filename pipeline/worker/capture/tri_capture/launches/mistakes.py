@@ -29,6 +29,14 @@ def is_on_cpu(buffer: Any) -> bool:
     return bool(buffer.is_cpu and buffer.data_ptr() != 0 and not buffer.is_pinned())
 
 
+def is_storage_on_cpu(storage: Any) -> bool:
+    if journal.TARGET:
+        from ..standin import placement
+
+        return placement.recorded(storage) == placement.HOST
+    return bool(storage.device.type == "cpu" and not storage.is_pinned())
+
+
 def in_pointers(launch: Launch) -> Mistake | None:
     for leaf in launch.leaves:
         if is_on_cpu(leaf.buffer):

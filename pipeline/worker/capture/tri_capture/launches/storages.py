@@ -11,6 +11,7 @@ import weakref
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from . import mistakes
 from .arguments import Leaf, is_tensor
 
 # Unlike a copy within this process, these fail rather than crash on a bad address.
@@ -53,10 +54,15 @@ _known: list[weakref.ref[Any]] = []
 
 
 def _search() -> None:
-    """List the storage of each tensor that is alive. PyTorch keeps no such list."""
+    """List the storages that are alive. PyTorch keeps no such list."""
     with _without_modes() as torch:
-        tensors = [one for one in gc.get_objects() if torch and issubclass(type(one), torch.Tensor)]
-        _known[:] = [weakref.ref(t.untyped_storage()) for t in tensors if torch._C._has_storage(t)]
+        kinds = (torch.Tensor, torch.UntypedStorage) if torch else ()
+        alive = [one for one in gc.get_objects() if issubclass(type(one), kinds)]
+        _known[:] = [
+            weakref.ref(one.untyped_storage() if is_tensor(one) else one)
+            for one in alive
+            if not is_tensor(one) or torch._C._has_storage(one)
+        ]
 
 
 def _look_up(address: int) -> _Storage | None:
@@ -116,11 +122,13 @@ class Storages:
             self._has_searched = True
             _search()
             storage = _look_up(address)
-        if storage is None and self._on_gpu:
+        # The search misses frozen objects, and on a GPU the memory of other libraries.
+        if storage is None and (self._on_gpu or gc.get_freeze_count()):
             raise UndescribableError("it uses an address that is in no tensor of PyTorch")
-        if storage is not None:
-            self._storages.append(storage)
-        return storage and storage.describe()
+        if storage is None or mistakes.is_storage_on_cpu(storage.owner):
+            return None
+        self._storages.append(storage)
+        return storage.describe()
 
     def copy(self, path: str, copies: list[list[int]], *, to_program: bool) -> None:
         file = os.open(path, os.O_RDWR)
