@@ -7,20 +7,6 @@
 namespace trireduce {
 namespace {
 
-using Plane = ProgramMemory::Plane;
-
-/// A run on the CPU, and what it has left in lent memory.
-struct LentExecution {
-  /// Returns the first instance of a kind of undefined behaviour, or null.
-  const RunEvent *eventOf(const char *kind) const {
-    auto found = execution.events.find(kind);
-    return found == execution.events.end() ? nullptr : &found->second;
-  }
-
-  Execution execution;
-  PlaneContents contents;
-};
-
 /// Returns the first sentence of a message, without the advice that follows for
 /// someone who holds IR.
 std::string withoutAdvice(StringRef message) {
@@ -46,8 +32,7 @@ public:
     bool runsCompiled = settings.compares && !request.isOnGpu;
     if (runsCompiled && checker.jobs > 1)
       beside = checker.helpers.async([this] { runCompiled(); });
-    Error error =
-        runReference(Plane::Reference, Variation::None).moveInto(reference);
+    Error error = runs->runReference();
     if (beside.valid())
       beside.wait();
     if (error)
@@ -61,9 +46,9 @@ public:
     return request.isOnGpu ? runOnGpu() : finishOnCpu();
   }
 
+  bool isTimedOut() const { return runs && runs->isTimedOut; }
+
   LaunchVerdict verdict;
-  /// Either of the runs that go side by side may set it.
-  std::atomic<bool> isTimedOut = false;
 
 private:
   Error prepare() {
@@ -83,74 +68,21 @@ private:
     if (!launch)
       return launch.takeError();
     lent.emplace(std::move(*launch));
+    runs.emplace(checker.cpus, settings.limits, *source, *lent, *memory);
     // A GPU may store where the reference never looks. Otherwise, only a small
     // storage is cheaper to copy than to ask for.
     return memory->fetchWhole(request.isOnGpu ? 64 << 20
                                               : 2 * LentMemory::pageSize);
   }
 
-  Expected<LentExecution> runOn(Device &cpu, const Program &program,
-                                const Launch &launch, const LentRun &run) {
-    auto execution =
-        cpu.run(program, launch, {.limits = settings.limits, .lent = &run});
-    if (!execution)
-      return execution.takeError();
-    if (execution->failure && !execution->fault) {
-      bool isSlow = execution->failure.kind == Failure::Kind::Hang;
-      isTimedOut = isTimedOut || isSlow;
-      return asRejection(missing(
-          isSlow ? "it takes more than " +
-                       formatSeconds(settings.limits.seconds) + " on the CPU"
-                 : "it takes more than " +
-                       std::to_string(settings.limits.megabytes) +
-                       " MB on the CPU"));
-    }
-    PlaneContents contents =
-        PlaneContents::of(run.plane, std::move(execution->activity.written));
-    return LentExecution{std::move(*execution), std::move(contents)};
-  }
-
-  Expected<LentExecution> runReference(Plane plane, Variation variation) {
-    return runOn(*checker.forReferences, source->program, lent->launch,
-                 {*memory, plane, variation, /*findsRaces=*/true, lent->names});
-  }
-
-  /// Runs IR that some or all of the passes have made.
-  Expected<LentExecution> runTransformed(const Program &program,
-                                         ArrayRef<Parameter> parameters) {
-    AdaptedLaunch adapted =
-        AdaptedLaunch::of(lent->launch, source->parameters, parameters);
-    std::vector<std::string> names(adapted.origins.size());
-    for (auto [name, origin] : llvm::zip(names, adapted.origins))
-      name = lent->names[origin];
-    return runOn(*checker.forCompiled, program, adapted.launch,
-                 {*memory, Plane::Compiled, Variation::None,
-                  /*findsRaces=*/false, names});
-  }
-
   void runCompiled() {
     Expected<const RunnableKernel::Form &> form = kernel->compiled();
-    if (Error error = form ? runTransformed(form->program, form->parameters)
-                                 .moveInto(compiled)
-                           : form.takeError())
+    if (Error error =
+            form ? runs->runTransformed(form->program, form->parameters)
+                       .moveInto(compiled)
+                 : form.takeError())
       whyNotCompiled =
           takeReport(withContext("after the passes", std::move(error)));
-  }
-
-  /// Makes sure that `varied` holds the first `count` variations.
-  Error vary(size_t count) {
-    constexpr std::array runs = {
-        std::pair(Plane::RoundedUp, Variation::RoundUp),
-        std::pair(Plane::RoundedDown, Variation::RoundDown)};
-    for (; variations < count; ++variations) {
-      auto run = runReference(runs[variations].first, runs[variations].second);
-      if (!run)
-        return run.takeError();
-      // A rounding may lead to another index, which then is out of bounds.
-      if (run->execution.ranToEnd)
-        varied.push_back(std::move(run->contents));
-    }
-    return Error::success();
   }
 
   /// With `savesInputs`, the failure is one that `--oracle fault` can reduce.
@@ -171,11 +103,12 @@ private:
   /// Returns a race that the reference shows in itself, or an unordered load
   /// and store whose order decides the result.
   Expected<std::optional<RunEvent>> findRace() {
+    const LentExecution &reference = runs->reference;
     if (const RunEvent *race = reference.eventOf(abi::race))
       return *race;
     if (!settings.compares || !reference.execution.activity.instancesMeet)
       return std::nullopt;
-    auto reversed = runReference(Plane::RoundedUp, Variation::Reversed);
+    auto reversed = runs->runReversed();
     if (!reversed)
       return reversed.takeError();
     if (const RunEvent *race = reversed->eventOf(abi::race))
@@ -184,7 +117,7 @@ private:
     std::optional<RunEvent> hazard =
         other.activity.overwrite ? reference.execution.activity.overwrite
                                  : std::nullopt;
-    for (const LentExecution *run : {&*reversed, &reference})
+    for (const LentExecution *run : {&std::as_const(*reversed), &reference})
       if (const RunEvent *load = run->eventOf(abi::racingLoad))
         hazard = *load;
     // A kernel may rely on the order in which a GPU starts its instances.
@@ -201,7 +134,7 @@ private:
 
   /// Looks for the kernel's own bugs.
   Error judgeReference() {
-    const Execution &execution = reference.execution;
+    const Execution &execution = runs->reference.execution;
     if (const Failure &failure = execution.failure) {
       // Another stream, or the host, may well do what it waits for.
       if (failure.kind == Failure::Kind::Hang && request.isOnGpu)
@@ -224,47 +157,6 @@ private:
     return Error::success();
   }
 
-  /// Returns the wrong result in `actual`, if there is one, and sets
-  /// `argument`.
-  Expected<Failure> compare(const PlaneContents &actual,
-                            std::string &argument) {
-    std::optional<LentDifference> difference;
-    // Most results are right without the allowance that varied runs add, so
-    // those are made only as they are needed.
-    for (size_t count : {0, 1, 2}) {
-      if (Error error = vary(count))
-        return error;
-      if (Error error =
-              lent->compare(reference.contents,
-                            varied.empty() ? ArrayRef(reference.contents)
-                                           : ArrayRef(varied),
-                            actual, reference.execution.activity.hasFreeOrder)
-                  .moveInto(difference))
-        return error;
-      if (!difference)
-        return Failure();
-    }
-    if (varied.empty())
-      return asRejection(
-          missing("its results differ, but no varied run ends, which "
-                  "would tell how far they may (" +
-                  difference->detail + ")"));
-    if (difference->isInconclusive)
-      return asRejection(
-          missing("its result depends on an order that a GPU may choose (" +
-                  difference->detail + ")"));
-    argument = difference->argument;
-    return Failure{.kind = Failure::Kind::WrongResult,
-                   .message = "values differ",
-                   .detail = difference->detail};
-  }
-
-  Expected<Failure> compare(const LentExecution &run, std::string &argument) {
-    if (run.execution.failure)
-      return asWrongResult(run.execution.failure);
-    return compare(run.contents, argument);
-  }
-
   Expected<std::string> findPass(const Reproducer &whole) {
     {
       std::scoped_lock lock(checker.mutex);
@@ -275,10 +167,10 @@ private:
         kernel->compiler, whole, settings.limits,
         [&](const Program &program) -> Expected<bool> {
           auto parameters = parametersOf(program.module);
-          auto run = parameters ? runTransformed(program, *parameters)
+          auto run = parameters ? runs->runTransformed(program, *parameters)
                                 : parameters.takeError();
           std::string argument;
-          auto failure = run ? compare(*run, argument) : run.takeError();
+          auto failure = run ? runs->compare(*run, argument) : run.takeError();
           if (!failure)
             return failure.takeError();
           return static_cast<bool>(*failure);
@@ -293,7 +185,8 @@ private:
     if (!poison.empty())
       return asRejection(
           missing("its results differ, but it has no right result: " + poison));
-    if (const RunEvent *promise = reference.eventOf(abi::falseAlignment)) {
+    if (const RunEvent *promise =
+            runs->reference.eventOf(abi::falseAlignment)) {
       RunEvent event = *promise;
       event.detail += "; the compiled kernel relies on it: " + failure.detail;
       return blameKernel("fault",
@@ -354,7 +247,7 @@ private:
     if (!compiled)
       return whyNotCompiled->toError();
     std::string argument;
-    auto failure = compare(*compiled, argument);
+    auto failure = runs->compare(*compiled, argument);
     if (failure && *failure)
       return blameCompiler(std::move(*failure), argument);
     return failure.takeError();
@@ -364,7 +257,7 @@ private:
   Error finishOnCpu() {
     Error error = settings.compares && !verdict.finding ? judgeCompiled()
                                                         : Error::success();
-    if (Error failure = memory->writeBack(reference.contents)) {
+    if (Error failure = memory->writeBack(runs->reference.contents)) {
       // Without its results, it does not matter what else the launch lacks.
       llvm::consumeError(std::move(error));
       return failure;
@@ -388,8 +281,9 @@ private:
                                      .detail = reply->error});
     if (reply->error.empty()) {
       auto results = memory->fetchFromGpu();
-      if (Error error = results ? compare(*results, argument).moveInto(failure)
-                                : results.takeError())
+      if (Error error =
+              results ? runs->compare(*results, argument).moveInto(failure)
+                      : results.takeError())
         return error;
     }
     return failure ? blameCompiler(std::move(failure), argument)
@@ -404,12 +298,10 @@ private:
   const RunnableKernel::Form *source = nullptr;
   std::unique_ptr<ProgramMemory> memory;
   std::optional<LentLaunch> lent;
-  LentExecution reference;
+  std::optional<LaunchRuns> runs;
   /// One of these is set once the compiled IR has been tried.
   std::optional<LentExecution> compiled;
   std::optional<ErrorReport> whyNotCompiled;
-  std::vector<PlaneContents> varied;
-  size_t variations = 0;
   /// Says how a result of the reference is poison, if one is.
   std::string poison;
 };
@@ -418,7 +310,7 @@ Expected<std::unique_ptr<LaunchChecker>>
 LaunchChecker::create(CompilerCache &compilers, unsigned jobs) {
   auto checker = std::make_unique<LaunchChecker>(compilers, jobs);
   for (std::unique_ptr<Device> *cpu :
-       {&checker->forReferences, &checker->forCompiled})
+       {&checker->cpus.forReferences, &checker->cpus.forCompiled})
     if (Error error = openCpu(/*keepsCode=*/true).moveInto(*cpu))
       return error;
   return checker;
@@ -434,7 +326,7 @@ Expected<LaunchVerdict> LaunchChecker::check(ProgramChannel &channel,
         withoutAdvice(takeReport(std::move(error)).message);
   else if (error)
     return error;
-  trial.verdict.isTimedOut = trial.isTimedOut;
+  trial.verdict.isTimedOut = trial.isTimedOut();
   return std::move(trial.verdict);
 }
 

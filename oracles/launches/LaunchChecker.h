@@ -2,8 +2,7 @@
 #define TRI_REDUCE_ORACLES_LAUNCHES_LAUNCHCHECKER_H
 
 #include "oracles/launches/Finding.h"
-#include "oracles/launches/KernelCache.h"
-#include "oracles/launches/LentLaunch.h"
+#include "oracles/launches/LaunchRuns.h"
 
 #include "llvm/Support/ThreadPool.h"
 
@@ -23,7 +22,7 @@ struct LaunchVerdict {
   bool isTimedOut = false;
 };
 
-/// Runs the launches of a program on the CPU, and judges them. Any thread may
+/// Judges the launches of a program by their runs on the CPU. Any thread may
 /// call it.
 class LaunchChecker {
 public:
@@ -55,8 +54,7 @@ private:
 
   KernelCache kernels;
   const unsigned jobs;
-  /// A worker keeps the code of its kernels, so each form has its own workers.
-  std::unique_ptr<Device> forReferences, forCompiled;
+  LaunchRuns::Cpus cpus;
   /// For each kernel's hash, the pass that has made its result wrong.
   std::map<std::string, std::string> culprits;
   std::mutex mutex;
