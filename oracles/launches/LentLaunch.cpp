@@ -206,7 +206,8 @@ Expected<Launch> LentLaunch::snapshot(bool usesAddresses) const {
       return parameters[viewer.argument].isDescriptor();
     });
     end = hasDescriptor ? storage.size : std::min(end, storage.size);
-    if ((total += end - begin) > maxBytes)
+    total += end - begin;
+    if (total > maxBytes)
       return asRejection(missing("what it accesses spans more than " +
                                  Twine(maxBytes >> 20) + " MiB"));
     auto bytes = memory.read({}, storage.place + begin, end - begin);

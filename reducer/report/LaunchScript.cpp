@@ -62,7 +62,8 @@ std::string wrapped(ArrayRef<std::string> items) {
   std::string text = "[";
   size_t column = width;
   for (const std::string &item : items) {
-    if ((column += item.size() + 2) > width) {
+    column += item.size() + 2;
+    if (column > width) {
       text += "\n   ";
       column = item.size() + 5;
     }
@@ -71,7 +72,7 @@ std::string wrapped(ArrayRef<std::string> items) {
   return text + "\n]";
 }
 
-constexpr StringRef sourceClass = R"(
+constexpr const char *sourceClass = R"(
 
 class Source({0}):
     """Takes IR in place of the front end's, so that every pass runs on it."""
@@ -94,7 +95,7 @@ def kernel({1}):
 
 )";
 
-constexpr StringRef relocation = R"(for table in [{0}]:
+constexpr const char *relocation = R"(for table in [{0}]:
     words = table.view(torch.int64)
     before = words.clone()
     for address, tensor in [{1}]:
@@ -102,7 +103,7 @@ constexpr StringRef relocation = R"(for table in [{0}]:
         words[inside] = before[inside] - address + tensor.data_ptr()
 )";
 
-constexpr StringRef comparison = R"(
+constexpr const char *comparison = R"(
 got = {0}.flatten().cpu()
 for index, expected, tolerance in {1}:
     actual = got[index].item()
@@ -149,7 +150,7 @@ public:
              "from triton.tools.tensor_descriptor import TensorDescriptor");
     text += "\nIR = \"\"\"\n" +
             inTripleQuotes(StringRef(reproducer.ir).trim()) + "\n\"\"\"\n";
-    text += formatv(sourceClass.data(),
+    text += formatv(sourceClass,
                     isGluon ? "GluonASTSource" : "triton.compiler.ASTSource",
                     llvm::join(names, ", "));
     return text + body;
@@ -208,7 +209,7 @@ private:
           targets.push_back(formatv("({0}, {1})", *address, name));
     }
     if (!tables.empty() && !targets.empty())
-      text += formatv(relocation.data(), llvm::join(tables, ", "),
+      text += formatv(relocation, llvm::join(tables, ", "),
                       llvm::join(targets, ", "));
     return text;
   }
@@ -254,11 +255,11 @@ private:
     for (size_t index = 0; index < parameters.size(); ++index) {
       const Parameter &parameter = parameters[index];
       std::string type = namesOf(parameter.elementType()).triton.str();
-      type = parameter.isDescriptor() ? formatv("tensordesc<{0}{1}>", type,
-                                                listOf(parameter.type.shape))
-                                            .str()
-             : parameter.isBuffer()   ? "*" + type
-                                      : type;
+      if (parameter.isDescriptor())
+        type = formatv("tensordesc<{0}{1}>", type, listOf(parameter.type.shape))
+                   .str();
+      else if (parameter.isBuffer())
+        type.insert(0, "*");
       names.push_back("arg" + std::to_string(index));
       types.push_back(formatv("\"{0}\": \"{1}\"", names.back(), type));
       values.push_back(valueOf(index));
@@ -280,12 +281,12 @@ private:
     if (!difference)
       return "";
     std::vector<std::string> elements;
+    elements.reserve(difference.elements.size());
     for (const WrongElement &element : difference.elements)
       elements.push_back(formatv("({0}, {1}, {2})", element.index,
                                  element.expected,
                                  llvm::format("%.3g", element.allowance)));
-    return formatv(comparison.data(),
-                   viewAs(difference.buffer, difference.type),
+    return formatv(comparison, viewAs(difference.buffer, difference.type),
                    wrapped(elements), launch.nameOf(difference.buffer));
   }
 

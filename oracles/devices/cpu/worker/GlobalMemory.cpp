@@ -21,8 +21,11 @@ fs::mapped_file_region map(StringRef path, const LentStorage &storage,
   fs::mapped_file_region region(
       *file, fs::mapped_file_region::readwrite, storage.size,
       plane * LentMemory::planeSize + storage.place, error);
-  if (error || (error = fs::closeFile(*file)))
-    llvm::report_fatal_error(llvm::errorCodeToError(error), false);
+  if (!error)
+    error = fs::closeFile(*file);
+  if (error)
+    llvm::report_fatal_error(llvm::errorCodeToError(error),
+                             /*gen_crash_diag=*/false);
   return region;
 }
 

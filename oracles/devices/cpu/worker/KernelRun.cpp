@@ -1,5 +1,7 @@
 #include "oracles/devices/cpu/worker/KernelRun.h"
 
+#include "llvm/Support/CheckedArithmetic.h"
+
 namespace trireduce::worker {
 
 using abi::Cell;
@@ -23,9 +25,8 @@ KernelRun::KernelRun(Exchange &exchange,
       activity{.reachedBlocks = std::vector<int>(kernel.blocks),
                .hasFreeOrder = kernel.reorders},
       polled(kernel.accesses.size()),
-      total(llvm::SaturatingMultiply<uint64_t>(
-                request.grid[0] * request.grid[1], request.grid[2]) &
-            INT64_MAX) {}
+      total(llvm::checkedMul(request.grid[0] * request.grid[1], request.grid[2])
+                .value_or(INT64_MAX)) {}
 
 std::array<int64_t, 3> KernelRun::idAt(int64_t position) const {
   const std::vector<int64_t> &grid = request.grid;

@@ -80,8 +80,10 @@ void Scheduler::endRound() {
     // Doubling brings all instances to a grid-wide barrier in few rounds.
     for (size_t count = tasks.size(); count > 0; --count)
       add(runInstances, nullptr);
-  } else if ((idleWaits += tasks.size()) > maxIdleWaits) {
-    onDeadlock();
+  } else {
+    idleWaits += tasks.size();
+    if (idleWaits > maxIdleWaits)
+      onDeadlock();
   }
 }
 
