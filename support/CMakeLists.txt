@@ -5,7 +5,7 @@ add_library(TriReduceSupport STATIC ${sources})
 # that the program takes to start.
 target_link_libraries(TriReduceSupport
   PUBLIC LLVMSupport PkgConfig::RE2 Threads::Threads
-  PRIVATE Boost::headers)
+  PRIVATE Boost::headers Iconv::Iconv)
 target_compile_definitions(TriReduceSupport PRIVATE BOOST_PROCESS_USE_STD_FS)
 if(Boost_VERSION VERSION_GREATER_EQUAL 1.86)
   find_package(Boost CONFIG REQUIRED COMPONENTS process)
