@@ -156,7 +156,7 @@ def test_only_a_release_and_an_acquire_order_stores(tool, semantic, races):
 def test_a_lock_whose_scope_is_the_block_orders_nothing(tool):
     text = locked("acq_rel").replace("gpu,", "cta,")
     result = run(tool, text, {"grid": [2], "args": ["x.npy", "x.npy"]}, x=np.zeros(1, "i4"))
-    assert "two lanes store different values" in result["undefined"][0]
+    assert "a load reads what another program stores" in result["undefined"][0]
 
 
 def test_a_seeded_lock_is_free(tool):
