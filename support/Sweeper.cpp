@@ -8,6 +8,7 @@
 #include <array>
 #include <csignal>
 #include <fcntl.h>
+#include <filesystem>
 #include <mutex>
 #include <random>
 #include <sys/wait.h>
@@ -61,8 +62,10 @@ bool killMarked(StringRef mark) {
   // A process that is killed may just have forked.
   for (int rounds = 100; rounds > 0 && killMarked(mark); --rounds)
     usleep(2000);
-  // Nobody is left to tell if this fails.
-  std::ignore = fs::remove_directories(folder);
+  // LLVM's function would leave sockets and FIFOs. Nobody is left to tell if
+  // this fails.
+  std::error_code ignored;
+  std::filesystem::remove_all(folder.str(), ignored);
   _exit(0);
 }
 
