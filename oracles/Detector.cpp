@@ -16,6 +16,18 @@ Limits TrialLimits::forFirstRun() const {
   return {seconds.value_or(defaultSeconds), megabytes, wasInterrupted};
 }
 
+Limits TrialLimits::forFirstRunOfSearch(const TestCase &input) const {
+  // A kernel of 3,000 ops has 400 KB of text, and its passes take 15 s.
+  constexpr size_t fewestSeconds = 20, bytesPerSecond = 4000;
+  Limits limits = forFirstRun();
+  // Neither a script nor bytecode tells by its size how much work it is.
+  if (!seconds && !input.kernel && !isBytecode(input.reproducer.ir))
+    limits.seconds = std::min<double>(
+        limits.seconds,
+        std::max(fewestSeconds, input.reproducer.ir.size() / bytesPerSecond));
+  return limits;
+}
+
 ArrayRef<OracleKind> allOracles() {
   static const OracleKind table[] = {
 #define TRI_REDUCE_ORACLE(name, stage, factory)                                \

@@ -40,6 +40,9 @@ struct TrialLimits {
   /// That run ends at an interrupt.
   Limits forFirstRun() const;
 
+  /// Does the same where a search follows, which gives up sooner on small IR.
+  Limits forFirstRunOfSearch(const TestCase &input) const;
+
   /// If it is empty, the limit follows the measured runs.
   std::optional<double> seconds;
   size_t megabytes = Limits().megabytes;
@@ -62,6 +65,9 @@ struct DetectorContext {
   std::string match;
   /// How many runs may go side by side.
   unsigned jobs = 1;
+  /// This is as in `ExtractedReproducer`, so that messages name the log's
+  /// lines.
+  std::vector<uint32_t> logLines;
 };
 
 /// What a search starts from.

@@ -64,6 +64,13 @@ public:
   /// they cannot go further in that direction.
   virtual bool adjust(Adjustment /*adjustment*/) { return false; }
 
+  /// Holds later candidates to the way in which this interesting one reaches
+  /// the failure, as far as the oracle can see that. No trial may be running.
+  /// Returns a note for the user if it sees less than it should, or else "".
+  virtual Expected<std::string> anchor(const TestCase & /*testCase*/) {
+    return "";
+  }
+
   /// Tells the oracle which verdict the search now builds on.
   virtual void adopt(const Verdict & /*verdict*/) {}
 };

@@ -16,7 +16,8 @@ std::vector<std::string> CompilerChoice::optFlags() const {
 
 const Pipeline &Job::pipeline() const {
   static const Pipeline none;
-  return stopAfter == CompileStage::Verifier ? none : input.pipeline;
+  return stopAfter == CompileStage::Verifier || usesOwnStages ? none
+                                                              : input.pipeline;
 }
 
 Expected<Outcome> Compiler::compile(const KernelJob & /*job*/,
@@ -25,7 +26,7 @@ Expected<Outcome> Compiler::compile(const KernelJob & /*job*/,
                                "Triton with --python.");
 }
 
-Expected<Pipeline> Compiler::remainingStages(const Reproducer & /*start*/) {
+Expected<Reproducer> Compiler::remainingStages(const Reproducer & /*start*/) {
   return asRejection(missing(info().name +
                              " cannot tell Triton's stages. Choose a "
                              "Triton with --python, or give --pipeline."));

@@ -57,6 +57,14 @@ enum class Isolation {
   Fresh,
 };
 
+/// Breakpoints to set while one pass runs. `BreakpointPlan` makes them.
+struct Breakpoints {
+  std::string pass;
+  /// A file that the worker can open, and a hash of what it holds.
+  std::string path;
+  uint64_t id = 0;
+};
+
 /// One run of a compiler. It carries its own settings, so one compiler serves
 /// jobs for any target and environment.
 struct Job {
@@ -79,6 +87,11 @@ struct Job {
   /// Runs the whole pipeline in one pass manager, even on a back end that then
   /// cannot tell which pass failed.
   bool together = false;
+  /// With `CompileStage::Codegen`, leaves the pipeline aside, and does with the
+  /// IR what `triton.compile` does with a file that holds it.
+  bool usesOwnStages = false;
+  /// Only a compiler with an `Info::library` sets them.
+  const Breakpoints *breakpoints = nullptr;
 };
 
 /// One compilation of a kernel from its Python source.
@@ -100,6 +113,8 @@ struct BuiltPipeline {
   bool accepted = false;
   /// The pipeline as the compiler prints it, or why it was refused.
   std::string text;
+  /// A sentence for each omitted option that did not get the pass's default.
+  std::vector<std::string> notes;
 };
 
 /// Parses, verifies, transforms and prints IR in another process, so that
@@ -117,12 +132,15 @@ public:
     std::vector<std::string> optCommand;
 
     bool mayHaveAssertions = true;
-    /// Whether a pass can be given with only some of its options.
-    bool knowsOptionDefaults = true;
+    /// Whether a result may leave options out. One for Triton spells them all
+    /// out, since its bindings take them all and their defaults change.
+    bool mayOmitOptions = true;
     /// Whether `Job::together` makes a difference to the passes.
     bool runsPassesApart = false;
     /// Whether it has `remainingStages` and `CompileStage::Codegen`.
     bool hasTritonStages = false;
+    /// The file of the library that holds its passes, if a probe can reach it.
+    std::string library;
   };
 
   virtual ~Compiler() = default;
@@ -138,8 +156,9 @@ public:
   /// Does the same for a kernel. Only a compiler with Triton's stages can.
   virtual Expected<Outcome> compile(const KernelJob &job, const Limits &limits);
   /// Returns the passes that take Triton IR from where `start` leaves it to the
-  /// LLVM dialect, for the target of its settings.
-  virtual Expected<Pipeline> remainingStages(const Reproducer &start);
+  /// LLVM dialect, for the target of its settings. The IR is that of `start`,
+  /// with any attributes that the stages set from compile options.
+  virtual Expected<Reproducer> remainingStages(const Reproducer &start);
 };
 
 } // namespace trireduce

@@ -24,6 +24,10 @@ struct ExtractedReproducer {
   std::vector<std::string> notes;
   size_t copies = 1;
   bool allowsUnregistered = false;
+  /// It is a dump, which names a pass but not the options that it ran with.
+  bool isDump = false;
+  /// For IR within a log, the line of the log that each of its lines stood on.
+  std::vector<uint32_t> logLines;
   /// It got through its passes, and failed in the stages after them.
   bool failsInCodegen = false;
 
@@ -49,6 +53,8 @@ struct Input {
   std::vector<ExtractedReproducer> reproducers;
   /// How many more there were than are kept.
   size_t omitted = 0;
+  /// What it holds that could not be used, and why.
+  std::vector<std::string> unread;
   /// In a log of dumps, the last that a failure after the passes can start
   /// from.
   std::optional<ExtractedReproducer> beforeLowering;

@@ -50,6 +50,12 @@ struct Outcome {
   /// The stack at the signal, innermost first.
   std::vector<Frame> frames;
 
+  /// Whether the job's breakpoints were set. They give the stack at the last
+  /// pass's first error, and the addresses of the statements that it reached.
+  bool wasProbed = false;
+  std::vector<Frame> diagnosticFrames;
+  std::vector<uint32_t> statements;
+
   /// All that the compiler said, and where in it the last pass began.
   std::string messages;
   size_t lastPassOffset = 0;

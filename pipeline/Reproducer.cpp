@@ -146,8 +146,11 @@ bool startsLikeIr(StringRef head) {
 bool isTritonIr(StringRef ir) {
   // Bytecode lists the names of its dialects, each ending in a NUL.
   static const Regex inBytecode(R"(\x00(tt|ttg|ttng)\x00)");
+  // Comments and strings are skipped, unless a string names an op or an
+  // attribute.
   static const Regex inText(
-      R"((?m)^(?:[^/\n]|/[^/\n])*?(?:^|[\s"!#{<(])(?:tt|ttg|ttng|triton_gpu)\.[a-z])");
+      R"re((?m)^(?:[^/"\n]|/[^/"\n]|"(?:[^"\\\n]|\\.)*")*?)re"
+      R"re((?:(?:^|[\s!#{<(])(?:tt|ttg|ttng|triton_gpu)\.[a-z]|"(?:tt|ttg|ttng|triton_gpu)\.[\w.-]+" ?[(=]))re");
   return (isBytecode(ir) ? inBytecode : inText).matches(ir);
 }
 

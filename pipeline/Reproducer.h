@@ -21,6 +21,9 @@ struct CompileSettings {
   std::vector<std::string> options;
   /// Variables that the compiler's process has on top of our own environment.
   std::map<std::string, std::string> environment;
+  /// The IR is known to be as the front end left it. Gluon's has layouts from
+  /// the start, so its text does not always tell.
+  bool startsFromFrontEnd = false;
 };
 
 /// IR, the passes to run on it, and the settings to run them under.

@@ -9,6 +9,17 @@
 namespace trireduce {
 namespace {
 
+/// Compares as MLIR's option parsers do, which read a value without its quotes,
+/// and a Boolean in several spellings.
+bool isSameValue(StringRef printed, StringRef given) {
+  given = given.trim("\"'{}");
+  if (printed == "true")
+    return given.equals_insensitive(printed) || given == "1" || given.empty();
+  if (printed == "false")
+    return given.equals_insensitive(printed) || given == "0";
+  return printed.trim("\"'{}") == given;
+}
+
 class Resolver {
 public:
   Resolver(Compiler &compiler, const Reproducer &reproducer)
@@ -29,6 +40,8 @@ public:
       return built.takeError();
     if (!built->accepted)
       return refusal("the pipeline", built->text);
+    for (const std::string &note : built->notes)
+      addOnce(result.optionNotes, note);
     // Some passes print options that do not parse back.
     if (auto printed = Pipeline::tryParse(built->text))
       compareWith(printed->passes());
@@ -77,7 +90,7 @@ private:
       result.expanded = result.pipeline.withPasses(built);
       return;
     }
-    if (compiler.info().knowsOptionDefaults)
+    if (compiler.info().mayOmitOptions)
       return;
     // Triton's bindings choose the nesting and some options themselves, and
     // always verify.
@@ -92,19 +105,12 @@ private:
       const PassOption *own = got.findOption(option.name);
       if (!own)
         noteMissingOption(wanted, option.name);
-      else if (own->value != option.value.value_or("true"))
+      else if (!isSameValue(own->value.value_or(""),
+                            option.value.value_or("true")))
         addOnce(result.optionNotes, name + " cannot run " + wanted.name +
                                         " with " + option.str() +
                                         "; it runs with " + own->str());
     }
-    std::vector<PassOption> omitted;
-    for (const PassOption &option : got.options)
-      if (!wanted.findOption(option.name))
-        omitted.push_back(option);
-    if (!omitted.empty())
-      addOnce(result.optionNotes, "the pipeline omits options; " + name +
-                                      " runs " +
-                                      Pass{wanted.name, omitted}.str());
   }
 
   void noteMissingOption(const Pass &pass, const std::string &option) {

@@ -271,6 +271,15 @@ void addSearch(Flags &flags, SearchSettings &search) {
       .valueName("SCRIPT")
       .excludes(match)
       .group(conditionGroup);
+  flags
+      .add("--passes-on", search.passesOn,
+           "Keep only what also passes on this interpreter's Triton")
+      .valueName("PYTHON")
+      .group(conditionGroup);
+  flags
+      .addSwitch("--loose", search.isLoose,
+                 "Keep whatever fails in the same words, even by another bug")
+      .group(conditionGroup);
   addJobs(flags, search.jobs);
   addMaxTime(flags, search);
 }

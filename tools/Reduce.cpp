@@ -153,9 +153,10 @@ private:
     const SearchSettings &search = request.search;
     if (!search.match.empty() || !search.script.empty() ||
         !search.moves.empty() || !search.skippedMoves.empty() ||
-        request.input.pick > 0)
-      return badInput("--store takes every failure as it is. Leave out --pick, "
-                      "--match, --test, --moves and --skip-moves.");
+        !search.passesOn.empty() || search.isLoose || request.input.pick > 0)
+      return badInput(
+          "--store takes every failure as it is. Leave out --pick, "
+          "--match, --test, --passes-on, --loose, --moves and --skip-moves.");
     batch.compilers = {request.compiler};
     batch.setup = request.setup;
     batch.reduces = search.reduces;

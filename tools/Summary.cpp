@@ -37,6 +37,8 @@ std::vector<Row> describeFailure(const ReduceResult &result,
   if (!search.script.empty())
     rows.push_back({"condition", shellJoin({"--test", search.script})});
   rows.push_back({"compiler", result.replay.compiler.name});
+  if (!result.passesOn.empty())
+    rows.push_back({"passes on", result.passesOn});
   if (!result.skippedPasses.empty())
     rows.push_back({"skipped", llvm::join(result.skippedPasses, ", ")});
   if (result.inputRate)
@@ -70,6 +72,8 @@ json::Object toJson(const ReduceResult &result) {
       {"failure", toJson(result.failure)},
       {"pipeline", jsonText(reduction.result.reproducer.pipeline.str())},
       {"needed_passes", jsonTexts(reduction.neededPasses.passNames())},
+      {"passes_on", jsonTextOrNull(result.passesOn)},
+      {"fix_check", jsonTextOrNull(result.fixCheck)},
       {"skipped_passes", jsonTexts(result.skippedPasses)},
       {"passes", json::Object{{"before", reduction.before.passes},
                               {"after", reduction.after.passes}}},
@@ -113,6 +117,11 @@ std::vector<Row> summarize(const ReduceResult &result,
     rows.push_back({"wrote", launch + ", and its arrays"});
   if (result.failure && !outputs.reproducer.empty())
     rows.push_back({"replay", result.replay.forFile(outputs.reproducer)});
+  if (!result.fixCheck.empty())
+    appendRows(
+        rows, "fix check",
+        {"a fix may lie in an earlier pass, so try it on the original too:",
+         result.fixCheck});
   return rows;
 }
 

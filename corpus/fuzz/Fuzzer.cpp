@@ -60,9 +60,9 @@ Expected<Pipeline> Fuzzer::pipelineFor(const Reproducer &seed, Random &random) {
                     (isTtir ? "" : shortHash(seed.ir, 16));
   std::scoped_lock lock(mutex);
   if (!stages.contains(key)) {
-    auto pipeline = compiler.remainingStages({seed.ir, {}, chosen});
-    auto resolved = pipeline ? resolve(compiler, seed.withPipeline(*pipeline))
-                             : pipeline.takeError();
+    auto own = compiler.remainingStages({seed.ir, {}, chosen});
+    auto resolved = own ? resolve(compiler, seed.withPipeline(own->pipeline))
+                        : own.takeError();
     if (!resolved)
       return resolved.takeError();
     stages[key] = resolved->pipeline;

@@ -4,6 +4,7 @@
 #include "oracles/Detector.h"
 #include "oracles/crash/FlakyPolicy.h"
 #include "oracles/crash/HangPolicy.h"
+#include "oracles/crash/StackMatcher.h"
 #include "oracles/failure/Replay.h"
 #include "support/Interrupt.h"
 
@@ -12,6 +13,13 @@
 namespace trireduce {
 namespace {
 
+/// Returns a rough measure of what compiling `testCase` normally costs.
+double workOf(const TestCase &testCase) {
+  const Reproducer &reproducer = testCase.reproducer;
+  return static_cast<double>(1 + reproducer.ir.size() *
+                                     reproducer.pipeline.passes().size());
+}
+
 class CrashOracle : public Oracle {
 public:
   CrashOracle(const DetectorContext &context,
@@ -19,6 +27,7 @@ public:
       : context(context), matcher(std::move(matcher)), together(first.together),
         lastStage(first.failure.stage), lastPass(first.failure.outerPass),
         hangs(context.limits.seconds, first.outcome.seconds),
+        firstOutcome(first.outcome),
         flakiness(*this->matcher, std::bind_front(&CrashOracle::runOnce, this),
                   context.jobs) {}
 
@@ -35,7 +44,16 @@ public:
     auto work = secondsBefore(rate.symptoms[0], input);
     if (!work)
       return work.takeError();
-    hangs.holdHang(*work);
+    if (input.kernel) {
+      hangs.holdHang(*work);
+      return Error::success();
+    }
+    auto idle = run(input.withPipeline({}), Isolation::Warm,
+                    limits(hangs.firstRunLimit(), wasInterrupted));
+    if (!idle)
+      return idle.takeError();
+    hangs.holdHang(*work, idle->seconds);
+    inputWork = workOf(input);
     return Error::success();
   }
 
@@ -46,7 +64,9 @@ public:
 
   Expected<Verdict> judge(const TestCase &candidate,
                           const Cancelled &cancelled) override {
-    return flakiness.judge(candidate, limits(hangs.trialLimit(), cancelled));
+    return flakiness.judge(
+        candidate,
+        limits(hangs.trialLimit(workOf(candidate) / inputWork), cancelled));
   }
 
   Expected<Verdict> confirm(const TestCase &result,
@@ -61,6 +81,42 @@ public:
     if (adjustment == Adjustment::Looser)
       return hangs.loosen();
     return hangs.holdsHang() ? hangs.tighten() : flakiness.tighten();
+  }
+
+  Expected<std::string> anchor(const TestCase &testCase) override {
+    // A stack that changes from run to run, or is never seen, says nothing.
+    const Failure &failure = inputRate().symptoms[0];
+    const Compiler::Info &compiler = context.compiler.info();
+    if (!context.match.empty() || together || inputRate().isFlaky() ||
+        failure.corruptsMemory || hangs.holdsHang() ||
+        failure.kind == Failure::Kind::OutOfMemory ||
+        isCodegenStage(failure.pass))
+      return "";
+    if (compiler.library.empty()) {
+      context.observer.onDetail(
+          compiler.name + " has no probe, so stacks are not compared by line.");
+      return "";
+    }
+    if (!stacks) {
+      auto opened = StackMatcher::create(compiler.library, failure.outerPass);
+      if (opened.errorIsA<Rejection>())
+        return "stacks were not compared by line, so another bug with the same "
+               "message may have been taken for this one. libtriton cannot be "
+               "probed: " +
+               toString(opened.takeError());
+      if (Error error = std::move(opened).moveInto(stacks))
+        return error;
+    }
+    std::optional<Outcome> outcome = std::exchange(firstOutcome, std::nullopt);
+    // Only a crash has a stack without breakpoints.
+    if (!outcome || outcome->signal == 0)
+      if (Error error = run(testCase, Isolation::Warm,
+                            limits(hangs.limit(), wasInterrupted))
+                            .moveInto(outcome))
+        return error;
+    if (matcher->matches(classify(*outcome), *outcome))
+      stacks->holdTo(*outcome);
+    return "";
   }
 
   void adopt(const Verdict &verdict) override { hangs.adopt(verdict.seconds); }
@@ -96,7 +152,10 @@ private:
       return context.compiler.run({.input = testCase.reproducer,
                                    .stopAfter = compileStageOf(context.stage),
                                    .isolation = isolation,
-                                   .together = isAsWritten},
+                                   .together = isAsWritten,
+                                   .breakpoints = stacks && !isAsWritten
+                                                      ? &stacks->breakpoints()
+                                                      : nullptr},
                                   within);
     KernelJob job{.input = *testCase.kernel,
                   .isolation = isolation,
@@ -117,6 +176,11 @@ private:
       return outcome.takeError();
     Failure failure = classify(*outcome);
     bool interesting = matcher->matches(failure, *outcome);
+    if (std::string why = interesting && stacks && isolation != Isolation::Fresh
+                              ? stacks->whyDifferent(*outcome)
+                              : "";
+        !why.empty())
+      return Verdict{.seconds = outcome->seconds, .reason = std::move(why)};
     return Verdict{interesting, std::move(failure), outcome->seconds,
                    hangs.nearMiss(*outcome)};
   }
@@ -126,6 +190,10 @@ private:
   const bool together;
   const std::string lastStage, lastPass;
   HangPolicy hangs;
+  double inputWork = 1;
+  std::optional<StackMatcher> stacks;
+  /// The input's first run, until the first anchor has used it.
+  std::optional<Outcome> firstOutcome;
   FlakyPolicy flakiness;
 };
 
@@ -144,7 +212,7 @@ public:
 
   Expected<std::optional<Baseline>>
   createOracle(const TestCase &input) override {
-    auto first = replay(input, context.limits.forFirstRun());
+    auto first = replay(input, context.limits.forFirstRunOfSearch(input));
     if (!first)
       return first.takeError();
     if (first->failure.beforePasses) {
@@ -220,7 +288,7 @@ private:
       return replayKernel(context.compiler, *input.kernel, announced);
     return replayInput(context.compiler, input.reproducer,
                        compileStageOf(context.stage), announced,
-                       context.inputName);
+                       context.inputName, context.logLines);
   }
 
   Error explainUnrepeated(const Failure &failure) const {

@@ -6,8 +6,9 @@ namespace trireduce {
 namespace {
 
 /// A rate is measured over this many runs. The input makes do with fewer after
-/// a time, which is short while they all agree.
-constexpr unsigned runsForRate = 20, fewestRunsForRate = 4;
+/// a time, and sooner while they all agree: a failure that goes missing later
+/// still leads to repeated trials.
+constexpr unsigned runsForRate = 20, agreeingRuns = 8, fewestRunsForRate = 4;
 constexpr double surveySeconds = 10, agreeingSeconds = 1;
 
 /// How often a test case has to fail when it is repeated.
@@ -63,7 +64,8 @@ Expected<FailureRate> FlakyPolicy::survey(const TestCase &input,
             addRuns(input, fewestRunsForRate, Isolation::Fresh, limits, fresh))
       return error;
     bool agree = fresh.failures == 0 || !fresh.isFlaky();
-    if (stopwatch.seconds() > (agree ? agreeingSeconds : surveySeconds))
+    if (stopwatch.seconds() > (agree ? agreeingSeconds : surveySeconds) ||
+        (fresh.runs >= agreeingRuns && fresh.failures > 0 && agree))
       break;
   }
   return fresh;
@@ -81,18 +83,35 @@ Error FlakyPolicy::calibrate(const TestCase &input, const Verdict &firstRun,
   return Error::success();
 }
 
-/// A use after free can be steady on the input, and crash elsewhere in the pass
-/// on a candidate. If that candidate also shows the failure in a new process,
+/// What a stray pointer meets depends on the jobs that a worker has had, and so
+/// on how many run side by side. A worker that has had none answers for those.
+///
+/// A use after free can also be steady on the input, and crash elsewhere in the
+/// pass on a candidate. If that candidate shows the failure in a new process,
 /// both are symptoms of one bug.
 Expected<Verdict> FlakyPolicy::runWarm(const TestCase &candidate,
                                        const Limits &limits) {
-  auto warm = runOnce(candidate, Isolation::Warm, limits);
-  if (!warm || warm->interesting ||
-      !matcher.isSignalInSamePass(warm->failure) || secondOpinions-- <= 0)
-    return warm;
+  bool isSteady = !rate.symptoms.at(0).corruptsMemory;
+  auto first = runOnce(candidate,
+                       isSteady ? Isolation::Warm : Isolation::Forked, limits);
+  if (!first || first->interesting ||
+      first->failure.kind != Failure::Kind::Signal)
+    return first;
+  Failure seen = first->failure;
+  auto verdict = isSteady ? runOnce(candidate, Isolation::Forked, limits)
+                          : std::move(first);
+  if (!verdict || verdict->interesting)
+    return verdict;
+  bool mayBeStray =
+      !isSteady || seen.corruptsMemory || !seen.isSameAs(verdict->failure);
+  if (!mayBeStray || !matcher.isSignalInSamePass(verdict->failure) ||
+      secondOpinions-- <= 0)
+    return verdict;
   auto fresh = runOnce(candidate, Isolation::Fresh, limits);
-  if (fresh && fresh->interesting)
-    matcher.addSymptom(warm->failure);
+  if (fresh && !fresh->interesting)
+    return verdict;
+  if (fresh)
+    matcher.addSymptom(verdict->failure);
   return fresh;
 }
 

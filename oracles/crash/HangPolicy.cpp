@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace trireduce {
 namespace {
@@ -12,7 +13,10 @@ constexpr double slack = 10, floorSeconds = 1;
 
 /// IR that is just slow enough for the limit is no hang on a faster machine. So
 /// a result has to outlast the limit by this factor.
-constexpr double hangMargin = 5, shortestHangSeconds = 0.2;
+constexpr double hangMargin = 5;
+
+/// The floors of the limit in the first two phases.
+constexpr double quickSeconds = 0.03, shortSeconds = 0.2;
 
 double limitAfter(double runSeconds) {
   return std::max(floorSeconds, slack * runSeconds);
@@ -29,16 +33,25 @@ double HangPolicy::firstRunLimit() const {
   return fixedSeconds.value_or(seconds / slack);
 }
 
-void HangPolicy::holdHang(double secondsOfRealWork) {
-  slowSeconds = slack * secondsOfRealWork;
-  shortSeconds = std::max(shortestHangSeconds, 2 * slowSeconds);
+void HangPolicy::holdHang(double secondsOfRealWork,
+                          std::optional<double> secondsOfNoWork) {
+  idleSeconds = secondsOfNoWork.value_or(0);
+  workSeconds = secondsOfRealWork;
+  phase = secondsOfNoWork ? Phase::Quick : Phase::Short;
   if (!fixedSeconds)
     seconds = std::ceil(
-        std::max(floorSeconds, std::min(slowSeconds, firstRunLimit())));
+        std::max(floorSeconds, std::min(slack * workSeconds, firstRunLimit())));
 }
 
-double HangPolicy::trialLimit() const {
-  return std::min<double>(seconds, shortSeconds);
+double HangPolicy::trialLimit(double share) const {
+  if (!holdsHang() || phase == Phase::Full)
+    return seconds;
+  double limit =
+      phase == Phase::Quick
+          ? std::max({quickSeconds, 4 * idleSeconds,
+                      2 * slack * workSeconds * std::min(share, 1.0)})
+          : std::max(shortSeconds, 2 * slack * workSeconds);
+  return std::min<double>(seconds, limit) * (isLoosened ? 0.7 : 1);
 }
 
 double HangPolicy::confirmationLimit() const {
@@ -50,7 +63,8 @@ double HangPolicy::confirmationLimit() const {
 
 double HangPolicy::nearMiss(const Outcome &outcome) const {
   bool isSlow =
-      outcome.end != Outcome::End::TimedOut && outcome.seconds > slowSeconds;
+      holdsHang() && outcome.end != Outcome::End::TimedOut &&
+      outcome.seconds > std::min(slack * workSeconds, trialLimit(0) / 2);
   return isSlow ? outcome.seconds / seconds : 0;
 }
 
@@ -61,18 +75,17 @@ void HangPolicy::adopt(double runSeconds) {
 
 /// IR that only just outlasts the limit falls below it by any edit at all.
 bool HangPolicy::loosen() {
-  if (!holdsHang() || phase != Phase::Short)
-    return false;
-  phase = Phase::Shorter;
-  shortSeconds = 0.7 * trialLimit();
-  return true;
+  return holdsHang() && phase != Phase::Full &&
+         !std::exchange(isLoosened, true);
 }
 
 bool HangPolicy::tighten() {
   if (!holdsHang() || phase == Phase::Full)
     return false;
-  phase = Phase::Full;
-  shortSeconds = seconds = seconds * hangMargin;
+  isLoosened = false;
+  phase = phase == Phase::Quick ? Phase::Short : Phase::Full;
+  if (phase == Phase::Full)
+    seconds = seconds * hangMargin;
   return true;
 }
 

@@ -21,20 +21,25 @@ public:
   /// Returns the limit that the input's first run was stopped at, if it hung.
   double firstRunLimit() const;
   /// Says that a hang is being reduced. The passes before the one that hangs
-  /// took `secondsOfRealWork`.
-  void holdHang(double secondsOfRealWork);
-  bool holdsHang() const { return slowSeconds != unlimited; }
+  /// took `secondsOfRealWork`. If it is known how long a run with no
+  /// passes takes, the search starts with a limit not far above that.
+  void holdHang(double secondsOfRealWork,
+                std::optional<double> secondsOfNoWork = std::nullopt);
+  bool holdsHang() const { return workSeconds != unlimited; }
 
   /// Returns the limit that the user is told of.
   double limit() const { return seconds; }
-  double trialLimit() const;
+  /// `share` is the candidate's part of the input's work, by its size and
+  /// passes.
+  double trialLimit(double share = 1) const;
   double confirmationLimit() const;
   /// Returns the value of `Verdict::nearMiss` for a run.
   double nearMiss(const Outcome &outcome) const;
 
   /// Follows the time that the best candidate takes.
   void adopt(double runSeconds);
-  /// Each of these works once, and only for a hang. It returns whether it did.
+  /// These work only for a hang, and return whether they did. A limit can be
+  /// loosened once, and tightened until it has the full margin.
   bool loosen();
   bool tighten();
 
@@ -42,19 +47,21 @@ private:
   static constexpr double unlimited = std::numeric_limits<double>::infinity();
   enum class Phase {
     /// Every trial that still hangs costs its whole limit, so the search starts
-    /// with a short one.
+    /// with one that shrinks with the candidate.
+    Quick,
+    /// The limit is short, but fits the input's own size.
     Short,
-    Shorter,
     /// Trials have the whole margin that a result needs.
     Full,
   };
 
   const std::optional<double> fixedSeconds;
   std::atomic<double> seconds;
-  /// The time above which a run that ends counts as slow.
-  double slowSeconds = unlimited;
-  double shortSeconds = unlimited;
+  /// What the passes before the hanging one take, if a hang is being reduced.
+  double workSeconds = unlimited;
+  double idleSeconds = 0;
   Phase phase = Phase::Short;
+  bool isLoosened = false;
 };
 
 } // namespace trireduce

@@ -77,14 +77,18 @@ private:
 
 Expected<Replay> replayInput(Compiler &compiler, const Reproducer &reproducer,
                              CompileStage stopAfter, const Limits &limits,
-                             StringRef inputName) {
+                             StringRef inputName, ArrayRef<uint32_t> logLines) {
   auto replay =
       Replayer(compiler, reproducer, stopAfter, limits).firstThatFails();
   if (!replay)
     return replay;
   Failure &failure = replay->failure;
-  if (failure.file == "<input>")
+  if (failure.file == "<input>") {
     failure.file = inputName;
+    if (failure.line > 0 && !logLines.empty())
+      failure.line =
+          logLines[std::min<size_t>(failure.line, logLines.size()) - 1];
+  }
   const std::string &name = compiler.info().name;
   if (failure.kind == Failure::Kind::InvalidPipeline)
     return asRejection(

@@ -18,10 +18,12 @@ struct Replay {
 
 /// Runs `reproducer` in the way that tells most. If that passes, runs it again
 /// in each way that is closer to how it is written. IR or a pipeline that the
-/// compiler refuses is a `Rejection`, whose message calls it `inputName`.
+/// compiler refuses is a `Rejection`, whose message calls it `inputName`. If
+/// the IR was cut from a log, `logLines` says where each of its lines stood.
 Expected<Replay> replayInput(Compiler &compiler, const Reproducer &reproducer,
                              CompileStage stopAfter, const Limits &limits,
-                             StringRef inputName);
+                             StringRef inputName,
+                             ArrayRef<uint32_t> logLines = {});
 
 /// Does the same for a kernel. `Replay::together` says that the failure needs
 /// `KernelJob::isExact`.

@@ -83,9 +83,9 @@ Expected<Baseline> createScriptOracle(const DetectorContext &context,
                                       StringRef script, const TestCase &input) {
   // The script may run passes of its own; our compiler only has to read the IR.
   Limits limits = context.limits.forFirstRun();
-  if (auto read =
-          replayInput(context.compiler, input.reproducer.withPipeline({}),
-                      CompileStage::Passes, limits, context.inputName);
+  if (auto read = replayInput(
+          context.compiler, input.reproducer.withPipeline({}),
+          CompileStage::Passes, limits, context.inputName, context.logLines);
       !read)
     return read.takeError();
   std::optional<std::string> path =

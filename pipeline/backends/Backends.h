@@ -10,9 +10,9 @@
 namespace trireduce {
 
 /// Opens the MLIR that this program was built with, or the worker of `choice`,
-/// with the plugins of `choice`.
+/// with the plugins of `choice`. `secondCopy` is as in `TritonPreload`.
 Expected<std::unique_ptr<Compiler>>
-openBuiltin(const CompilerChoice &choice = {});
+openBuiltin(const CompilerChoice &choice = {}, bool secondCopy = false);
 
 /// Says what jobs a Triton will get, so that it can load for them at once. Any
 /// other job works too, but may have to wait.
@@ -25,6 +25,8 @@ struct TritonPreload {
   bool secondCopy = false;
   /// Jobs will be kernels, which even a release that cannot replay IR takes.
   bool kernels = false;
+  /// Every job may have ops of dialects that Triton does not know.
+  bool allowUnregistered = false;
 };
 
 /// Opens the Triton that is installed in the interpreter `python`.

@@ -68,7 +68,10 @@ public:
   explicit BuiltinCompiler(std::vector<std::string> arguments)
       : pools(std::move(arguments)) {}
 
-  Error connect(const CompilerChoice &choice) {
+  Error connect(const CompilerChoice &choice, bool secondCopy) {
+    if (secondCopy)
+      if (Error error = pools.under({}).prepareFresh())
+        return explainFailedStart(choice, takeReport(std::move(error)));
     std::string own = llvm::sys::path::filename(choice.worker).str();
     auto result = pools.under({}).query<Hello>(json::Object{{"op", "hello"}});
     if (!result)
@@ -119,7 +122,8 @@ private:
 
 } // namespace
 
-Expected<std::unique_ptr<Compiler>> openBuiltin(const CompilerChoice &choice) {
+Expected<std::unique_ptr<Compiler>> openBuiltin(const CompilerChoice &choice,
+                                                bool secondCopy) {
   auto worker = choice.worker.empty()
                     ? workerFile(workerName)
                     : findProgram(choice.worker).value_or(choice.worker);
@@ -128,7 +132,7 @@ Expected<std::unique_ptr<Compiler>> openBuiltin(const CompilerChoice &choice) {
   std::vector<std::string> arguments = {*worker, protocol::serveFlag};
   llvm::append_range(arguments, choice.optFlags());
   auto compiler = std::make_unique<BuiltinCompiler>(std::move(arguments));
-  if (Error error = compiler->connect(choice))
+  if (Error error = compiler->connect(choice, secondCopy))
     return error;
   return compiler;
 }

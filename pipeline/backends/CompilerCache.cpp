@@ -35,7 +35,8 @@ CompilerCache::open(const CompilerChoice &choice, const Reproducer &input,
                     CompileStage stage) {
   TritonPreload preload{.environment = input.settings.environment,
                         .stages = stage == CompileStage::Codegen,
-                        .secondCopy = workload == Workload::OneSearch};
+                        .secondCopy = workload == Workload::OneSearch,
+                        .allowUnregistered = choice.allowUnregistered};
   if (!choice.python.empty())
     return openTriton(choice.python, preload);
   if (!choice.opt.empty()) {
@@ -48,7 +49,7 @@ CompilerCache::open(const CompilerChoice &choice, const Reproducer &input,
                     !choice.passPlugins.empty();
   if (input.needsTriton() && (!isExtended || preload.stages))
     return findTriton(preload, observer);
-  return openBuiltin(choice);
+  return openBuiltin(choice, preload.secondCopy);
 }
 
 Expected<Compiler &> CompilerCache::get(const CompilerChoice &choice,

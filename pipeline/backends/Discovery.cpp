@@ -13,14 +13,14 @@ std::string variable(const char *name) {
   return value ? value : "";
 }
 
+} // namespace
+
 std::string setupFolder() {
   if (std::string home = variable("TRI_REDUCE_HOME"); !home.empty())
     return home;
   std::string cache = variable("XDG_CACHE_HOME");
   return (cache.empty() ? variable("HOME") + "/.cache" : cache) + "/tri-reduce";
 }
-
-} // namespace
 
 std::string pinnedPython() { return setupFolder() + "/triton/bin/python3"; }
 

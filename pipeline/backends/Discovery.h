@@ -30,6 +30,9 @@ Expected<std::unique_ptr<Compiler>> findTriton(const TritonPreload &preload,
 /// Tells the user what to do when there is no Triton.
 extern const char *const howToGetTriton;
 
+/// Returns the folder for what tri-reduce installs and caches.
+std::string setupFolder();
+
 /// Returns the interpreter that scripts/setup installs the pinned Triton in.
 std::string pinnedPython();
 

@@ -147,10 +147,12 @@ private:
       return finished.takeError();
     if (finished->stop == Stop::Cancelled)
       return interrupted();
-    // The dump ends with an empty line.
+    // The dump is one line, or else ends with the anchor's own parenthesis.
     StringRef said = finished->errors,
               dump = said.split("Pass Manager with ").second.split('\n').second;
-    dump = dump.split("\n\n").first.trim();
+    dump = dump.split('\n').first.ends_with("(")
+               ? dump.substr(0, dump.find("\n)") + 2)
+               : dump.split('\n').first;
     if (!dump.consume_front(anchor) || !dump.consume_front("(") ||
         !dump.consume_back(")"))
       return BuiltPipeline{false, said.str()};

@@ -27,8 +27,14 @@ class OutcomeReader {
 public:
   void readLine(StringRef line) {
     auto [message, record] = line.split(protocol::recordMark);
-    if (!message.empty())
+    // A breakpoint can write its record in the middle of a message.
+    if (!unfinished.empty() || interrupts(record)) {
+      unfinished += message;
+      if (!interrupts(record) && !unfinished.empty())
+        readMessage(std::exchange(unfinished, {}));
+    } else if (!message.empty()) {
       readMessage(message);
+    }
     if (!record.empty())
       readRecord(record);
   }
@@ -47,6 +53,12 @@ public:
   bool failedInOrder() const { return verifying; }
 
 private:
+  bool interrupts(StringRef record) const {
+    return signals == 0 &&
+           (record.starts_with("line ") || record.starts_with("frame ") ||
+            record == "diagnostic");
+  }
+
   void readMessage(StringRef line) {
     // A diagnostic's source line and its caret are indented.
     skipping = isBoilerplate(line) ||
@@ -77,6 +89,18 @@ private:
       outcome.frames.push_back({fields.str(), address});
     } else if (signals > 0) {
       return;
+    } else if (name == "probe") {
+      outcome.wasProbed = true;
+      outcome.diagnosticFrames.clear();
+      outcome.statements.clear();
+      diagnostics = 0;
+    } else if (name == "diagnostic") {
+      ++diagnostics;
+    } else if (name == "frame" && diagnostics == 1) {
+      uint64_t address = takeNumber(fields, 16);
+      outcome.diagnosticFrames.push_back({fields.str(), address});
+    } else if (name == "line") {
+      outcome.statements.push_back(takeNumber(fields, 16));
     } else if (name == "start") {
       outcome.started = true;
     } else if (name == "enter") {
@@ -96,8 +120,8 @@ private:
   }
 
   Outcome outcome;
-  std::string verifyAgain, lastPass;
-  unsigned signals = 0;
+  std::string verifyAgain, lastPass, unfinished;
+  unsigned signals = 0, diagnostics = 0;
   bool verifying = false, skipping = false;
 };
 

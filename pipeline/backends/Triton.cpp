@@ -3,6 +3,7 @@
 #include "pipeline/backends/Runtime.h"
 #include "pipeline/backends/WorkerPool.h"
 #include "support/Files.h"
+#include "support/Regex.h"
 #include "support/Strings.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -12,6 +13,24 @@ namespace {
 
 /// Returns the "gfx942" of "hip:gfx942".
 std::string archOf(StringRef target) { return target.split(':').second.str(); }
+
+/// Returns whether IR with layouts has what Gluon's first stage removes: its
+/// own dialect, or a function to inline.
+bool looksLikeGluonSource(StringRef ir) {
+  static const Regex marks =
+      R"(#gluon\.|= "?gluon\.|tt\.func private .*noinline = false)";
+  return marks.matches(ir);
+}
+
+struct BreakpointKeys {
+  void mapJson(auto &map) {
+    map.required("pass", breakpoints.pass);
+    map.required("path", breakpoints.path);
+    map.required("id", breakpoints.id);
+  }
+
+  Breakpoints breakpoints;
+};
 
 struct PassCall {
   void mapJson(auto &map) {
@@ -49,25 +68,41 @@ struct PassCalls {
 /// Says which of Triton's own stages to run, and for what.
 struct Stages {
   static Stages after(const Reproducer &start) {
-    // TTIR may come from before the first stage, which does other TTIR no harm.
-    bool isTtgir = llvm::is_contained(start.pipeline.passNames(),
-                                      "convert-triton-to-tritongpu") ||
-                   StringRef(start.ir).contains("ttg.num-warps");
     assertInvariant(!start.settings.target.empty(),
                     "a job for Triton's stages has a target");
-    return {archOf(start.settings.target), start.settings.options,
-            isTtgir ? "llir" : "ttir"};
+    Stages stages{archOf(start.settings.target), start.settings.options};
+    bool hasLayouts = StringRef(start.ir).contains("ttg.num-warps");
+    stages.isGluon =
+        hasLayouts && start.pipeline.empty() &&
+        (start.settings.startsFromFrontEnd || looksLikeGluonSource(start.ir));
+    bool isTtgir =
+        hasLayouts || llvm::is_contained(start.pipeline.passNames(),
+                                         "convert-triton-to-tritongpu");
+    // TTIR may come from before the first stage, which does other TTIR no harm.
+    stages.first = stages.isGluon ? "" : isTtgir ? "llir" : "ttir";
+    return stages;
+  }
+
+  /// `triton.compile` starts after the stage that a file's extension names.
+  static Stages ofFile(const Reproducer &file) {
+    return {archOf(file.settings.target), file.settings.options,
+            StringRef(file.ir).contains("ttg.num-warps") ? "llir" : "ttgir",
+            /*isGluon=*/false, /*isFile=*/true};
   }
 
   void mapJson(auto &map) {
     map.required("arch", arch);
     map.required("options", options);
     map.required("first", first);
+    map.required("gluon", isGluon);
+    map.required("file", isFile);
   }
 
   std::string arch;
   std::vector<std::string> options;
+  /// It is empty for the back end's very first stage.
   std::string first;
+  bool isGluon = false, isFile = false;
 };
 
 struct TritonRunRequest {
@@ -76,12 +111,15 @@ struct TritonRunRequest {
     calls.mapJson(map);
     map.required("together", together);
     map.required("stages", stages);
+    map.required("unregistered", allowUnregistered);
+    map.required("breakpoints", breakpoints);
   }
 
   CommonRunKeys common;
   PassCalls calls;
-  bool together = false;
+  bool together = false, allowUnregistered = false;
   std::optional<Stages> stages;
+  std::optional<BreakpointKeys> breakpoints;
 };
 
 struct BuildRequest {
@@ -109,9 +147,12 @@ struct CompileRequest {
 };
 
 struct Hello {
-  void mapJson(auto &map) { map.required("version", version); }
+  void mapJson(auto &map) {
+    map.required("version", version);
+    map.optional("library", library);
+  }
 
-  std::string version;
+  std::string version, library;
 };
 
 class TritonCompiler : public Compiler {
@@ -123,11 +164,13 @@ public:
         about{.path = arguments[0],
               .choice = {.python = arguments[0]},
               .optCommand = {"triton-opt", "--run-reproducer"},
-              .knowsOptionDefaults = false,
+              .mayOmitOptions = false,
               .runsPassesApart = true,
               .hasTritonStages = true} {}
 
   Error connect(const TritonPreload &preload) {
+    about.choice.allowUnregistered = preload.allowUnregistered;
+    llvm::append_range(about.optCommand, about.choice.optFlags());
     WorkerPool &pool = (preload.kernels ? kernelPools : pools)
                            .under({.environment = preload.environment});
     if (preload.secondCopy)
@@ -139,6 +182,7 @@ public:
     if (!hello->reply)
       return missing("its worker ended without an answer");
     about.name = "Triton " + hello->reply->version;
+    about.library = hello->reply->library;
     return Error::success();
   }
 
@@ -156,9 +200,12 @@ public:
   Expected<Outcome> run(const Job &job, const Limits &limits) override {
     TritonRunRequest request{CommonRunKeys::of(job),
                              PassCalls::of(job.pipeline(), job.input.ir),
-                             job.together};
+                             job.together, about.choice.allowUnregistered};
     if (job.stopAfter == CompileStage::Codegen)
-      request.stages = Stages::after(job.input);
+      request.stages = job.usesOwnStages ? Stages::ofFile(job.input)
+                                         : Stages::after(job.input);
+    if (job.breakpoints)
+      request.breakpoints = {*job.breakpoints};
     auto outcome =
         pools.under(job.input.settings)
             .run(toJson(request), job.input.ir, job.isolation, limits);
@@ -177,7 +224,7 @@ public:
              job.input.script, job.isolation, limits);
   }
 
-  Expected<Pipeline> remainingStages(const Reproducer &start) override {
+  Expected<Reproducer> remainingStages(const Reproducer &start) override {
     auto result =
         pools.under(start.settings)
             .query<PipelineReply>(
@@ -199,10 +246,11 @@ public:
     for (StringRef line : linesOf(reply.text)) {
       auto stage = Pipeline::parse(line);
       if (!stage)
-        return stage;
+        return stage.takeError();
       llvm::append_range(passes, stage->withoutOuterAny().passes());
     }
-    return Pipeline().withPasses(passes);
+    return Reproducer{reply.ir.empty() ? start.ir : reply.ir,
+                      Pipeline().withPasses(passes), start.settings};
   }
 
 private:
@@ -245,6 +293,12 @@ Expected<std::unique_ptr<Compiler>> openTriton(StringRef python,
   auto compiler = std::make_unique<TritonCompiler>(arguments, kernelArguments);
   if (Error error = compiler->connect(preload)) {
     ErrorReport report = takeReport(std::move(error));
+    // These are the words of tri_worker.py.
+    if (StringRef(report.message).contains("too old to replay IR"))
+      return makeError(report.code,
+                       *path + ": " + report.message +
+                           ". Choose a later one with --python, or reduce the "
+                           "program with `tri-reduce -- python script.py`.");
     return makeError(report.code,
                      *path + " has no working Triton (" + report.message +
                          "). Install it with `" +

@@ -108,7 +108,8 @@ Expected<BuiltPipeline> WorkerPool::build(const json::Value &request) {
     return result.takeError();
   PipelineReply reply = result->reply.value_or(PipelineReply());
   return BuiltPipeline{reply.ok,
-                       reply.ok ? reply.text : result->messages + reply.text};
+                       reply.ok ? reply.text : result->messages + reply.text,
+                       reply.notes};
 }
 
 Expected<QueryResult<std::string>>

@@ -31,10 +31,15 @@ struct PipelineReply {
   void mapJson(auto &map) {
     map.required("ok", ok);
     map.required("text", text);
+    map.optional("notes", notes);
+    map.optional("ir", ir);
   }
 
   bool ok = false;
   std::string text;
+  std::vector<std::string> notes;
+  /// It is set if Triton's stages changed the module before their passes.
+  std::string ir;
 };
 
 template <typename Reply>

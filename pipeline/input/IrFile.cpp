@@ -1,6 +1,7 @@
 #include "pipeline/input/IrFile.h"
 
 #include "pipeline/Syntax.h"
+#include "pipeline/input/LitTest.h"
 #include "pipeline/input/logs/Bounds.h"
 #include "pipeline/input/logs/Damage.h"
 #include "pipeline/input/logs/OptCommand.h"
@@ -27,39 +28,19 @@ Expected<bool> bracesClose(StringRef ir) {
   return depth <= 0;
 }
 
-std::vector<OptCommand> commandsIn(StringRef text) {
-  static const Regex comment = R"(^\s*// *(?:RUN:(.*)|configuration:.*))";
-  std::vector<OptCommand> commands;
-  std::string joined;
-  for (StringRef line : llvm::split(text, '\n')) {
-    Regex::Match match =
-        line.contains("//") ? comment.find(line.rtrim()) : Regex::Match();
-    if (!match)
-      continue;
-    joined += (match[1].empty() ? match[0] : match[1]).rtrim('\\');
-    if (match[0].ends_with("\\"))
-      continue;
-    if (auto command = OptCommand::find(std::exchange(joined, {}));
-        command && commands.size() < logs::maxReproducers)
-      commands.push_back(std::move(*command));
-  }
-  return commands;
-}
-
 /// Each part is padded, so that a diagnostic's line is the file's.
 void addParts(const ExtractedReproducer &whole, const OptCommand &command,
               Input &input) {
-  static const Regex marker = R"((?m)^// -----\s*?$)";
   StringRef rest = whole.reproducer.ir;
   size_t line = 1, bytes = 0;
   for (const ExtractedReproducer &found : input.reproducers)
     bytes += found.reproducer.ir.size();
   while (!rest.empty()) {
-    Regex::Match split =
-        command.splitsInput ? marker.find(rest) : Regex::Match();
-    StringRef part = split ? textBefore(rest, split[0]) : rest;
-    if (input.reproducers.size() < logs::maxReproducers &&
-        bytes < logs::maxIrBytes) {
+    // MLIR splits at the marker wherever in a line it stands.
+    auto [part, after] = command.splitMarker.empty()
+                             ? std::pair(rest, StringRef())
+                             : rest.split(command.splitMarker);
+    if (input.reproducers.empty() || bytes < logs::maxFileBytes) {
       input.reproducers.push_back(
           {.reproducer = {std::string(line - 1, '\n') + part.str(),
                           command.pipeline},
@@ -72,7 +53,7 @@ void addParts(const ExtractedReproducer &whole, const OptCommand &command,
       ++input.omitted;
     }
     line += part.count('\n');
-    rest = rest.drop_front(part.size() + (split ? split[0].size() : 0));
+    rest = after.ltrim('-');
   }
 }
 
@@ -109,9 +90,12 @@ Expected<Input> readIrFile(StringRef text) {
   logs::dropLostLocations(found);
 
   Input input;
-  if (found.reproducer.pipeline.empty())
-    for (const OptCommand &command : commandsIn(text))
+  if (found.reproducer.pipeline.empty()) {
+    LitRuns runs = readLitRuns(text);
+    input.unread = std::move(runs.unread);
+    for (const OptCommand &command : runs.commands)
       addParts(found, command, input);
+  }
   if (input.reproducers.empty())
     input.reproducers.push_back(std::move(found));
   return input;

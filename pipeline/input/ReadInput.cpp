@@ -1,6 +1,7 @@
 #include "pipeline/input/ReadInput.h"
 
 #include "pipeline/backends/Backends.h"
+#include "pipeline/input/CacheFolder.h"
 #include "pipeline/input/IrFile.h"
 #include "pipeline/input/logs/Bounds.h"
 #include "pipeline/input/logs/Extractor.h"
@@ -87,7 +88,8 @@ Expected<Input> readLog(const ByteSource &text, StringRef folder,
   return extractor.finish(folder);
 }
 
-Expected<Input> readOne(StringRef path, const LineHandler &onLine) {
+Expected<Input> readOne(StringRef path, const LineHandler &onLine,
+                        bool isInFolder = false) {
   auto file = FileReader::open(path);
   if (!file)
     return file.takeError();
@@ -96,16 +98,18 @@ Expected<Input> readOne(StringRef path, const LineHandler &onLine) {
                          folder.empty() ? "." : folder, onLine);
   if (!input)
     return withContext(path, input.takeError());
+  if (input->reproducers.size() == 1 && path != "-")
+    addCacheSettings(input->reproducers[0], path, isInFolder);
   return input;
 }
 
 /// Returns a rank, or nothing for a file that is of no use. The lower it is,
 /// the likelier that the stage which wrote this file failed. Triton writes each
 /// stage's whole pipeline within `any(...)`, and on a failure writes it again
-/// without. Of a cache, the last stage present is the input of the one that
-/// failed.
+/// without. Of a cache, the earliest IR comes first, since it takes in every
+/// stage.
 std::optional<int> rankOf(StringRef path) {
-  constexpr std::array<StringRef, 3> stages = {".ttgir", ".ttir", ".source"};
+  constexpr std::array<StringRef, 3> stages = {".source", ".ttir", ".ttgir"};
   if (const auto *stage = llvm::find(stages, llvm::sys::path::extension(path));
       stage != stages.end())
     return 2 + (stage - stages.begin());
@@ -141,7 +145,7 @@ Expected<Input> readFolder(StringRef folder, StringRef prefix) {
   Input all{.omitted =
                 files.size() - std::min(files.size(), logs::maxReproducers)};
   for (const auto &[rank, age, path] : ArrayRef(files).drop_back(all.omitted)) {
-    auto input = readOne(path, {});
+    auto input = readOne(path, {}, /*isInFolder=*/true);
     if (!input)
       all.reproducers.push_back(
           {.origin = path, .losses = {takeReport(input.takeError()).message}});

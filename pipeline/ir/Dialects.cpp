@@ -1,5 +1,7 @@
 #include "pipeline/ir/Dialects.h"
 
+#include "support/Regex.h"
+
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -22,7 +24,13 @@ const Flow reduction = {.operands = true,
                         .arguments = 1,
                         .yields = 1,
                         .doubledArguments = true};
-const OpInfo tritonDot = {.shapeRule = ShapeRule::Dot, .minExtent = 16};
+const OpInfo byElements = {.selects = Selects::ByElements};
+const OpInfo byTypes = {.selects = Selects::ByTypes};
+const OpInfo plainDot = {.shapeRule = ShapeRule::Dot,
+                         .minExtent = 16,
+                         .selects = Selects::ByElements};
+const OpInfo fixedDot = {
+    .shapeRule = ShapeRule::Dot, .minExtent = 16, .selects = Selects::ByTypes};
 
 const Table builtinOps = {
     {"builtin.module", container},
@@ -37,31 +45,46 @@ const Table ttOps = {
     {"tt.broadcast", cast},
     {"tt.reshape", cast},
     {"tt.bitcast", cast},
-    {"tt.fp_to_fp", cast},
+    {"tt.fp_to_fp", {.isCast = true, .selects = Selects::ByElements}},
     {"tt.expand_dims", {.isCast = true, .shapeRule = ShapeRule::Axis}},
     {"tt.trans", {.shapeRule = ShapeRule::Transpose}},
     {"tt.load", {.requiredOperands = 1}},
     {"tt.store", {.requiredOperands = 2}},
-    {"tt.atomic_rmw", {.requiredOperands = 2}},
+    {"tt.atomic_rmw", {.requiredOperands = 2, .selects = Selects::ByElements}},
     {"tt.histogram", {.requiredOperands = 1}},
     {"tt.print", {.requiredOperands = 0}},
     {"tt.reduce", {.flows = {reduction}, .shapeRule = ShapeRule::Axis}},
     {"tt.scan", {.flows = {reduction}}},
-    {"tt.dot", tritonDot},
-    {"tt.dot_scaled", tritonDot},
+    {"tt.dot", plainDot},
+    {"tt.cat", byTypes},
+    {"tt.atomic_cas", byElements},
+    {"tt.extern_elementwise", byElements},
+    {"tt.elementwise_inline_asm", byElements},
+    {"tt.make_tensor_descriptor", {.firstOffset = 1}},
+    {"tt.descriptor_load", byTypes},
+    {"tt.descriptor_store", byTypes},
+    {"tt.descriptor_reduce", byTypes},
+    {"tt.descriptor_gather", byTypes},
+    {"tt.descriptor_scatter", byTypes},
+    {"tt.dot_scaled", fixedDot},
 };
 
 const Table ttgOps = {
     {"ttg.convert_layout", cast},
     {"ttg.local_alloc", {.requiredOperands = 0}},
     {"ttg.local_load", {.requiredOperands = 1}},
+    {"ttg.async_copy_global_to_local", byTypes},
+    {"ttg.fp4_to_fp", byTypes},
+    {"ttg.memdesc_reinterpret", byTypes},
+    {"ttg.memdesc_subslice", byTypes},
+    {"ttg.memdesc_subview", {.selects = Selects::ByTypes, .firstOffset = 2}},
     {"ttg.async_wait", {.requiredOperands = 0}},
     {"ttg.async_commit_group", {.requiredOperands = 0}},
     {"ttg.memdesc_trans", {.shapeRule = ShapeRule::Transpose}},
     {"ttg.warp_specialize", {.flows = {{.results = true, .yields = 1}}}},
     {"ttg.warp_specialize.partitions", {.isolated = true}},
-    {"ttng.warp_group_dot", tritonDot},
-    {"ttng.tc_gen5_mma", tritonDot},
+    {"ttng.warp_group_dot", fixedDot},
+    {"ttng.tc_gen5_mma", fixedDot},
 };
 
 const Table funcOps = {
@@ -174,7 +197,12 @@ const OpInfo &infoOf(const Op &op) {
   }();
   static const OpInfo nothing;
   auto found = all.find(op.name());
-  return found == all.end() ? nothing : found->second;
+  if (found != all.end())
+    return found->second;
+  // Each op of a vendor's dialect stands for an instruction.
+  bool isVendors = llvm::is_contained(
+      {"amdg", "amdgpu", "nvg", "nvgpu", "nvws", "ttng"}, op.dialect());
+  return isVendors ? byTypes : nothing;
 }
 
 bool isKnownDialect(const Op &op) {
@@ -192,9 +220,40 @@ bool isStructuralAttribute(StringRef name) {
       "upperBoundMap", "value", "arg_attrs",
       // Triton's passes assume that these are present.
       "ttg.num-ctas", "ttg.num-warps", "ttg.target", "ttg.threads-per-warp",
+      // Its lowering assumes that these are, once memory has been allocated.
+      "allocation.offset", "tensor_memory_col_offset",
+      "tensor_memory_row_offset", "ttg.global_scratch_memory_offset",
+      "ttg.shared", "ttg.total-num-warps",
       // This marks a module that carries its launch configuration.
       "tri.grid"};
   return structural.contains(name.trim('"'));
+}
+
+bool isScheduleAttribute(StringRef name) {
+  static const Regex schedule =
+      R"(^(?:loop\.(?:stage|cluster)|tt\.(?:scheduled_max_stage|(?:self_)?latency)|ttg\.partition.*|async_task_id)$)";
+  return schedule.matches(name.trim('"'));
+}
+
+bool hasRigidLayout(StringRef type) {
+  static const Regex rigid =
+      R"(#ttg\.(?:nvidia_mma|nvmma_shared|amd_\w+|padded_shared|partitioned_shared|shared_linear|linear)|#ttng\.|CGALayout|CTAsPerCGA)";
+  return rigid.matches(type);
+}
+
+bool reliesOn(StringRef later, StringRef earlier) {
+  static const Regex preparesLowering =
+      R"(^(?:allocate-.*shared-memory.*|triton-tensor-memory-allocation|tritongpu-global-scratch-memory-allocation|tritongpu-allocate-warp-groups|convert-scf-to-cf)$)";
+  return later.starts_with("convert-triton") &&
+         later.ends_with("gpu-to-llvm") && preparesLowering.matches(earlier);
+}
+
+bool takesTensorArguments(StringRef pass) {
+  // These choose a layout for every tensor, and cannot change a signature.
+  return !llvm::is_contained({"triton-nvidia-gpu-plan-cta",
+                              "gluon-resolve-auto-encodings",
+                              "gluon-infer-coalesced-encodings"},
+                             pass);
 }
 
 } // namespace trireduce::ir

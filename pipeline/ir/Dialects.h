@@ -46,6 +46,16 @@ enum class ShapeRule {
   Axis,
 };
 
+/// How much of an op's types picks the instruction that it becomes. Old
+/// verifiers accept many combinations that no hardware has.
+enum class Selects {
+  Nothing,
+  /// The element type of each operand and result does.
+  ByElements,
+  /// So do their shapes and layouts, and the number of warps.
+  ByTypes,
+};
+
 struct OpInfo {
   /// Whether the op is isolated from above. Functions always are, and need not
   /// set this.
@@ -74,6 +84,10 @@ struct OpInfo {
   /// `shapeAttributeOf`, or of the result if that is -1.
   StringRef shapeAttribute;
   int shapeAttributeOf = -1;
+  Selects selects = Selects::Nothing;
+  /// If set, the operands from this one on are offsets or strides, which the
+  /// hardware may need to be constants.
+  std::optional<unsigned> firstOffset;
 };
 
 const OpInfo &infoOf(const Op &op);
@@ -85,6 +99,23 @@ bool isKnownDialect(const Op &op);
 /// Returns true if the attribute `name` must not be dropped, because its op
 /// requires it or because other moves maintain it.
 bool isStructuralAttribute(StringRef name);
+
+/// Returns true if the attribute `name` is part of a schedule, which one pass
+/// writes only for a later one to carry out.
+bool isScheduleAttribute(StringRef name);
+
+/// Returns true if `type` has a layout that fits only some shapes and element
+/// types: that of a matrix unit or of the memory that feeds one, a linear one,
+/// or one that spans several CTAs.
+bool hasRigidLayout(StringRef type);
+
+/// Returns true if the pass `later` takes for granted what `earlier` does,
+/// whatever the IR is.
+bool reliesOn(StringRef later, StringRef earlier);
+
+/// Returns true if `pass` can take a function with a tensor among its
+/// arguments.
+bool takesTensorArguments(StringRef pass);
 
 } // namespace trireduce::ir
 

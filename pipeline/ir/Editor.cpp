@@ -29,13 +29,13 @@ void shrinkSegment(Op &op, StringRef attribute, size_t index) {
   }
 }
 
-/// Appends an empty dictionary to `arg_attrs` or `res_attrs`, if `op` has it,
+/// Appends empty dictionaries to `arg_attrs` or `res_attrs`, if `op` has it,
 /// so that it keeps one entry for each argument or result.
-void appendEmptyEntry(Op &op, StringRef attribute) {
+void appendEmptyEntries(Op &op, StringRef attribute, size_t count = 1) {
   if (!op.has(attribute))
     return;
   std::vector<std::string> entries = syntax::elementsOf(op.get(attribute));
-  entries.emplace_back("{}");
+  entries.resize(entries.size() + count, "{}");
   op.set(attribute, syntax::withElements("[]", entries));
 }
 
@@ -59,6 +59,13 @@ const Symbols &Editor::symbols() {
 }
 
 void Editor::finish() {
+  for (const auto &[function, indices] : std::exchange(erasedInputs, {}))
+    eraseInputs(function, indices);
+  for (const auto &[function, indices] : std::exchange(erasedResults, {}))
+    eraseFunctionResults(function, indices);
+  for (const auto &[op, indices] : std::exchange(erasedCases, {}))
+    eraseCases(op, indices);
+  argumentCache.clear();
   for (auto [op, region] : rerouted)
     if (!module[op].erased)
       eraseUnreachable(module[op].regions[region]);
@@ -78,6 +85,7 @@ void Editor::finish() {
       module.replaceUses(
           erased, standIn(scopeOf(module, call), module.typeOf(erased), true));
   }
+  declareAddedInputs();
 }
 
 /// Returns a constant or a splat to stand in for a value of `type`. Returns
@@ -91,28 +99,48 @@ ValueId Editor::runnableStandIn(OpId scope, const Text &type, bool mayShare) {
   OpId first = module[module.entryOf(scope)].first;
   if (!made)
     made = insertConstant(first, type, /*one=*/true);
-  if (!made && parts.head == "tensor<" && module[scope].name() == "tt.func") {
-    OpId splat = module.createOp("tt.splat");
-    module.insertOperand(splat, 0, standIn(scope, parts.element, mayShare));
-    module.place(splat, module.entryOf(scope), first);
-    made = module.addResult(splat, type);
-  }
+  if (!made && parts.head == "tensor<" && module[scope].name() == "tt.func")
+    return splatStandIn(scope, type, mayShare);
   return made;
+}
+
+ValueId Editor::splatStandIn(OpId scope, const Text &type, bool mayShare) {
+  ValueId &made = standInCache[{scope, type.str().str()}];
+  if (made)
+    return made;
+  BlockId entry = module.entryOf(scope);
+  OpId splat = module.createOp("tt.splat");
+  module.insertOperand(splat, 0,
+                       standIn(scope, TypeParts(type.str()).element, mayShare));
+  module.place(splat, entry, module[entry].first);
+  return made = module.addResult(splat, type);
 }
 
 ValueId Editor::standIn(OpId scope, const Text &type, bool mayShare) {
   if (ValueId made =
           keepsRunnable ? runnableStandIn(scope, type, mayShare) : ValueId())
     return made;
+  if (mayBecomeArgument && module[scope].name() == "tt.func" &&
+      type.str().starts_with("tensor<") && !mayBecomeArgument(type.str()))
+    return splatStandIn(scope, type, mayShare);
   BlockId entry = module.entryOf(scope);
-  bool isInput =
-      Signature::parse(module[scope].get("function_type")).has_value();
-  if (mayShare || !isInput || module[entry].arguments.size() >= maxInputs)
+  auto [cached, isNew] = argumentCache.try_emplace(scope);
+  auto &arguments = cached->second;
+  if (isNew && module[scope].regions.size() == 1)
     for (ValueId argument : module[entry].arguments)
-      if (module.typeOf(argument) == type && module[scope].regions.size() == 1)
-        return argument;
-  if (isInput)
-    return addInput(scope, type);
+      arguments.try_emplace(module.typeOf(argument), argument);
+  auto shared = arguments.find(type);
+  if (shared != arguments.end() &&
+      (mayShare || module[entry].arguments.size() >= maxInputs))
+    return shared->second;
+  if (addedInputs.contains(scope) ||
+      Signature::parse(module[scope].get("function_type"))) {
+    ValueId input = addInputLater(scope, type);
+    arguments.try_emplace(type, input);
+    return input;
+  }
+  if (shared != arguments.end())
+    return shared->second;
   OpId first = module[entry].first;
   if (ValueId constant = insertConstant(first, type))
     return constant;
@@ -188,18 +216,37 @@ void Editor::setSignature(OpId function, const Signature &signature) {
 }
 
 ValueId Editor::addInput(OpId function, const Text &type) {
-  Signature signature = signatureOf(module[function]);
-  size_t index = signature.inputs.size();
-  for (OpId call : symbols().callsOf(module, function)) {
+  ValueId input = addInputLater(function, type);
+  declareAddedInputs();
+  return input;
+}
+
+void Editor::declareAddedInputs() {
+  for (const auto &[function, added] : std::exchange(addedInputs, {})) {
+    Signature signature = signatureOf(module[function]);
+    llvm::append_range(signature.inputs, added.types);
+    setSignature(function, signature);
+    appendEmptyEntries(module[function], "arg_attrs", added.types.size());
+    for (OpId call : added.calls)
+      appendEmptyEntries(module[call], "arg_attrs", added.types.size());
+  }
+}
+
+/// Rewriting the signature for each of many arguments would take quadratic
+/// time.
+ValueId Editor::addInputLater(OpId function, const Text &type) {
+  if (!addedInputs.contains(function))
+    addedInputs[function] = {signatureOf(module[function]).inputs.size(),
+                             symbols().callsOf(module, function)};
+  AddedInputs &added = addedInputs[function];
+  size_t index = added.declared + added.types.size();
+  added.types.push_back(type.str().str());
+  for (OpId call : added.calls) {
     ValueId passed = placeholder(type);
     pendingCallOperands[passed] = call;
     insertOperand(call, callArguments(module[call]).begin + index, passed,
                   infoOf(module[call]).callArguments.value_or(-1));
-    appendEmptyEntry(module[call], "arg_attrs");
   }
-  signature.inputs.push_back(type.str().str());
-  setSignature(function, signature);
-  appendEmptyEntry(module[function], "arg_attrs");
 
   BlockId entry = module.entryOf(function);
   ValueId input = module.createValue(type);
@@ -210,20 +257,6 @@ ValueId Editor::addInput(OpId function, const Text &type) {
   return input;
 }
 
-void Editor::eraseInput(OpId function, size_t index) {
-  for (OpId call : symbols().callsOf(module, function)) {
-    eraseOperand(call, callArguments(module[call]).begin + index);
-    eraseEntry(module[call], "arg_attrs", index);
-  }
-  if (BlockId entry = module.entryOf(function))
-    eraseBlockArgument(module[entry].arguments[index]);
-  Signature signature = signatureOf(module[function]);
-  signature.inputs.erase(signature.inputs.begin() +
-                         static_cast<ptrdiff_t>(index));
-  setSignature(function, signature);
-  eraseEntry(module[function], "arg_attrs", index);
-}
-
 void Editor::addFunctionResult(OpId function, OpId returnOp, ValueId value) {
   const Text &type = module.typeOf(value);
   for (OpId other : returnsOf(module, function))
@@ -231,28 +264,12 @@ void Editor::addFunctionResult(OpId function, OpId returnOp, ValueId value) {
                          other == returnOp ? value : placeholder(type));
   for (OpId call : symbols().callsOf(module, function)) {
     module.addResult(call, type);
-    appendEmptyEntry(module[call], "res_attrs");
+    appendEmptyEntries(module[call], "res_attrs");
   }
   Signature signature = signatureOf(module[function]);
   signature.results.push_back(type.str().str());
   setSignature(function, signature);
-  appendEmptyEntry(module[function], "res_attrs");
-}
-
-void Editor::eraseFunctionResult(OpId function, size_t index) {
-  for (OpId returnOp : returnsOf(module, function))
-    if (index < module[returnOp].operands.size())
-      eraseOperand(returnOp, index);
-  for (OpId call : symbols().callsOf(module, function))
-    if (index < module[call].results.size()) {
-      eraseResult(module[call].results[index]);
-      eraseEntry(module[call], "res_attrs", index);
-    }
-  Signature signature = signatureOf(module[function]);
-  signature.results.erase(signature.results.begin() +
-                          static_cast<ptrdiff_t>(index));
-  setSignature(function, signature);
-  eraseEntry(module[function], "res_attrs", index);
+  appendEmptyEntries(module[function], "res_attrs");
 }
 
 void Editor::inlineBlock(BlockId block, OpId op) {

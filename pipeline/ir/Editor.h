@@ -3,8 +3,10 @@
 
 #include "pipeline/ir/Structure.h"
 
+#include <functional>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 namespace trireduce::ir {
 
@@ -18,6 +20,9 @@ public:
   /// If set, the replacement for an erased value must be something that a run
   /// can supply: a constant, or a scalar or pointer argument of the kernel.
   bool keepsRunnable = false;
+  /// If it is set, a tensor whose type it refuses is replaced with a splat, and
+  /// not with a new argument.
+  std::function<bool(StringRef type)> mayBecomeArgument;
 
   const Symbols &symbols();
 
@@ -47,9 +52,19 @@ public:
 
   /// These also update the function's signature, calls and returns.
   ValueId addInput(OpId function, const Text &type);
-  void eraseInput(OpId function, size_t index);
   void addFunctionResult(OpId function, OpId returnOp, ValueId value);
-  void eraseFunctionResult(OpId function, size_t index);
+
+  /// These take effect in `finish`, all at once, since each has to rewrite a
+  /// list as long as the op's. So no index shifts before that.
+  void eraseInput(OpId function, size_t index) {
+    erasedInputs[function].insert(index);
+  }
+  void eraseFunctionResult(OpId function, size_t index) {
+    erasedResults[function].insert(index);
+  }
+  void eraseCase(OpId switchOp, size_t index) {
+    erasedCases[switchOp].insert(index);
+  }
 
   /// Moves the ops of `block` before `op`, except the terminator.
   void inlineBlock(BlockId block, OpId op);
@@ -63,12 +78,30 @@ public:
   void noteRerouted(BlockId block);
 
 private:
+  using Indices = std::set<size_t>;
+
+  ValueId addInputLater(OpId function, const Text &type);
+  void declareAddedInputs();
+  void eraseInputs(OpId function, const Indices &indices);
+  void eraseFunctionResults(OpId function, const Indices &indices);
+  void eraseCases(OpId switchOp, const Indices &indices);
+  ValueId splatStandIn(OpId scope, const Text &type, bool mayShare);
   void eraseUnreachable(const Region &region);
   ValueId standIn(OpId scope, const Text &type, bool mayShare);
   ValueId runnableStandIn(OpId scope, const Text &type, bool mayShare);
   void setSignature(OpId function, const Signature &signature);
 
   std::optional<Symbols> symbolCache;
+  std::map<OpId, Indices> erasedInputs, erasedResults, erasedCases;
+  /// The arguments that a function has gained, which its signature still lacks.
+  struct AddedInputs {
+    size_t declared;
+    std::vector<OpId> calls;
+    std::vector<std::string> types;
+  };
+  std::map<OpId, AddedInputs> addedInputs;
+  /// The first argument of each type, for each scope that has needed one.
+  std::map<OpId, std::unordered_map<Text, ValueId, Text::Hash>> argumentCache;
   /// The placeholder operands that calls received when their callees gained an
   /// argument, each mapped to its call.
   std::map<ValueId, OpId> pendingCallOperands;

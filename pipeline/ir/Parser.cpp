@@ -209,9 +209,16 @@ private:
   }
 
   bool parseProperties(OpId op) {
-    if (!peek("{"))
-      return fail("a dictionary of properties");
-    parseDictionary(op, /*isProperty=*/true);
+    if (peek("{")) {
+      parseDictionary(op, /*isProperty=*/true);
+      return expect(">");
+    }
+    // An unregistered op may have any attribute for its properties.
+    size_t end = syntax::findOutside(text, ">", at);
+    if (end >= text.size())
+      return fail("properties that end in '>'");
+    module[op].attributes.push_back(
+        {{}, aliases.expand(text.slice(std::exchange(at, end), end)), true});
     return expect(">");
   }
 

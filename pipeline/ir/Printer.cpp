@@ -92,6 +92,10 @@ private:
     for (const Attribute &attribute : op.attributes) {
       if (attribute.isProperty != properties)
         continue;
+      if (attribute.name.empty()) {
+        text += (" <" + attribute.value.str() + ">").str();
+        continue;
+      }
       text += !first ? ", " : properties ? " <{" : " {";
       first = false;
       text += attribute.name.str();

@@ -190,6 +190,14 @@ Span successorOperands(const Module &module, OpId branch, size_t successor) {
   return span;
 }
 
+size_t countCases(const Op &op) {
+  if (op.name() == "scf.index_switch")
+    return op.regions.size() - 1;
+  return op.has("case_values") && op.has("case_operand_segments")
+             ? op.successors.size() - 1
+             : 0;
+}
+
 std::vector<Lane> lanesOf(const Module &module, OpId op) {
   const Op &data = module[op];
   SmallVector<Flow, 2> flows = infoOf(data).flows;

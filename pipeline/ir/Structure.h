@@ -47,6 +47,10 @@ std::vector<OpId> returnsOf(const Module &module, OpId function);
 /// Returns the operands that `branch` passes to one of its successors.
 Span successorOperands(const Module &module, OpId branch, size_t successor);
 
+/// Returns the number of cases that a switch has besides its default. That is 0
+/// for any other op.
+size_t countCases(const Op &op);
+
 /// A branch, and which of its successors is meant.
 struct Edge {
   OpId branch;

@@ -1,5 +1,5 @@
 # Preloaded into other people's programs, so it depends on libc alone.
-add_library(tri-reduce-runtime SHARED ForkServer.cpp Trap.cpp)
+add_library(tri-reduce-runtime SHARED Breakpoints.cpp ForkServer.cpp Trap.cpp)
 target_compile_options(tri-reduce-runtime PRIVATE
   -fno-exceptions -fno-threadsafe-statics -fno-sanitize=all)
 target_link_options(tri-reduce-runtime PRIVATE -fno-sanitize=all)

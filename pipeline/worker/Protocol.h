@@ -4,6 +4,8 @@
 #ifndef TRI_REDUCE_PIPELINE_WORKER_PROTOCOL_H
 #define TRI_REDUCE_PIPELINE_WORKER_PROTOCOL_H
 
+#include <cstdint>
+
 namespace trireduce::protocol {
 
 /// Other projects keep workers that an earlier release's source was compiled
@@ -39,7 +41,9 @@ constexpr char questionMark = '?';
 ///   enter NAME / leave           a pass began or ended
 ///   verify                       a failed pass's result is verified again
 ///   signal NUMBER ADDRESS DEEP   a fatal signal; DEEP is 1 on a stack overflow
-///   frame ADDRESS LIBRARY        its stack, innermost first
+///   diagnostic                   a breakpoint saw an error being raised
+///   frame ADDRESS LIBRARY        the stack of either, innermost first
+///   line ADDRESS                 a breakpoint on a statement was hit
 constexpr char recordMark = '\x1e';
 
 } // namespace trireduce::protocol
@@ -57,6 +61,29 @@ void triReduceAllowRecovery();
 
 /// Makes crashes fatal again. Returns whether one was recovered from.
 int triReduceEndRecovery();
+
+/// Points the functions below at a library that is loaded already. Each that
+/// returns an int says whether it worked.
+int triReduceOpenProbe(const char *path);
+
+/// Returns the address of a symbol, even of a local one, or null.
+void *triReduceFindSymbol(const char *name);
+
+/// Sets the breakpoints of the plan at `path`, which is read only if `id` is
+/// new. A plan is a list of 32-bit words: a count, that many addresses whose
+/// stacks are wanted, and then the addresses of statements. Each breakpoint
+/// writes one record, and is then off until the next call.
+int triReduceArmBreakpoints(const char *path, uint64_t id);
+
+/// Keeps the breakpoints from writing records until they are armed again.
+void triReduceMuteBreakpoints();
+
+/// Starts to note the first argument of each call to `function`, which only one
+/// thread may call meanwhile.
+int triReduceCatchCalls(void *function);
+
+/// Ends that, and returns the latest argument not yet taken, or null.
+void *triReduceTakeCaughtCall();
 }
 
 #endif // TRI_REDUCE_PIPELINE_WORKER_PROTOCOL_H

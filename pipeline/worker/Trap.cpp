@@ -4,10 +4,12 @@
 /// plain failure look alike. It reinstalls its handlers for every run, so the
 /// only way to run before them is to be preloaded and to interpose `sigaction`.
 
+#include "pipeline/worker/Breakpoints.h"
 #include "pipeline/worker/Protocol.h"
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
@@ -18,6 +20,7 @@
 #include <unistd.h>
 
 using trireduce::protocol::recordMark;
+using trireduce::runtime::Hit;
 
 namespace {
 
@@ -120,11 +123,24 @@ void rewindWildCall([[maybe_unused]] ucontext_t &context) {
 }
 
 void onSignal(int signal, siginfo_t *info, void *data) {
+  auto &context = *static_cast<ucontext_t *>(data);
+  if (Hit hit = signal == SIGTRAP ? trireduce::runtime::takeBreakpoint(context)
+                                  : Hit();
+      hit.kind != Hit::Foreign) {
+    int errorNumber = errno;
+    if (hit.kind == Hit::Line)
+      record("%cline %x\n", hit.offset);
+    if (hit.kind == Hit::Diagnostic) {
+      record("%cdiagnostic\n");
+      recordStack();
+    }
+    errno = errorNumber;
+    return;
+  }
   if (crashed)
     die(signal);
   crashed = 1;
 
-  auto &context = *static_cast<ucontext_t *>(data);
   bool isFault = signal == SIGSEGV || signal == SIGBUS;
   // The kernel gives no address for a pointer outside the address space.
   uintptr_t address = !isFault ? 0

@@ -13,6 +13,8 @@ namespace {
 /// An `mlir-opt` command says all that a capture would find.
 Expected<LoadedInput> loadOptCommand(ArrayRef<std::string> words,
                                      const Setup &setup) {
+  if (std::string why = logs::explainIreeCompile(words); !why.empty())
+    return badInput(why);
   auto command = logs::OptCommand::parse(words.drop_front());
   if (!command || command->input.empty())
     return badInput(
@@ -37,7 +39,9 @@ bool isPythonFile(StringRef name) { return name.ends_with(".py"); }
 Error explainNothing(const LoadedInput &loaded, ExitCode code) {
   const Problem &lead = loaded.diagnosis.lead();
   std::string text = loaded.name + ": it holds no MLIR. ";
-  if (std::string command = loaded.commandToCapture(); !command.empty())
+  if (!loaded.input.unread.empty())
+    text += loaded.input.unread[0];
+  else if (std::string command = loaded.commandToCapture(); !command.empty())
     text +=
         "It holds Python, which is never run unasked. " +
         std::string(isPythonFile(loaded.name)
@@ -159,6 +163,8 @@ Expected<LoadedInput> load(const InputSource &source,
     return loaded;
   if (loaded->input.reproducers.empty())
     return explainNothing(*loaded, ifNone);
+  for (const std::string &why : loaded->input.unread)
+    observer.onWarning(why);
   if (Error error = loaded->choose(source.pick, observer))
     return error;
   return loaded;

@@ -7,6 +7,20 @@
 #include "llvm/Support/FileSystem.h"
 
 namespace trireduce {
+namespace {
+
+/// A pass in a dump ran for the module's GPU, and not for its default one.
+Pipeline forTarget(const Pipeline &pipeline, StringRef target) {
+  std::vector<Pass> passes = pipeline.passes();
+  if (target.consume_front("cuda:"))
+    for (Pass &pass : passes)
+      for (PassOption &option : pass.options)
+        if (option.name == "compute-capability")
+          option.value = target;
+  return pipeline.withPasses(passes);
+}
+
+} // namespace
 
 void PreparedCase::warnOfDifferences(Observer &observer) const {
   for (const std::string &note : source->notes)
@@ -117,7 +131,8 @@ Preparer::withWholePipeline(const ExtractedReproducer &extracted) {
   if (!stages)
     return stages.takeError();
   std::vector<Pass> passes = pipeline.passes();
-  llvm::append_range(passes, stages->passes());
+  llvm::append_range(passes, stages->pipeline.passes());
+  reproducer->ir = std::move(stages->ir);
   pipeline = pipeline.withPasses(passes);
   return reproducer;
 }
@@ -178,7 +193,20 @@ Expected<PreparedCase> Preparer::prepare(const ExtractedReproducer &extracted) {
     reproducer.pipeline = beforeLowering(reproducer.pipeline);
   if (Error error = resolve(*compiler, reproducer).moveInto(prepared.resolved))
     return error;
+  if (extracted.isDump && !setup.pipeline)
+    prepared.resolved.pipeline =
+        forTarget(prepared.resolved.pipeline, reproducer.settings.target);
   reproducer.pipeline = prepared.resolved.pipeline;
+  if (llvm::is_contained(prepared.resolved.unknownPasses,
+                         "iree-op-pipeline-adaptor") &&
+      !setup.skipsUnknownPasses)
+    return asRejection(missing(
+        "iree-compile wrote this pipeline with iree-op-pipeline-adaptor in "
+        "place "
+        "of the passes that it nests, so no tool can run it. Give --opt "
+        "iree-opt "
+        "--pipeline iree-transformation-pipeline, and each of iree-compile's "
+        "flags with --opt-arg."));
   if (!prepared.resolved.unknownPasses.empty() && !setup.skipsUnknownPasses)
     return asRejection(
         missing(prepared.resolved.describeUnknownPasses(*compiler) +
@@ -247,6 +275,11 @@ Expected<PreparedCase> Preparer::prepareFailing() {
     if (!doubtful && (*failure || !prepared->resolved.unknownPasses.empty()))
       doubtful = extracted;
   }
+  if (errors.empty() && loaded.input.omitted > 0)
+    return badInput(loaded.name + ": none of its first " +
+                    countOf(loaded.input.reproducers.size(), "reproducer") +
+                    " fails, but " + Twine(loaded.input.omitted) +
+                    " more were left out, and not tried. Split it up.");
   if (errors.empty())
     return announced(prepare(doubtful ? *doubtful : *choices[0]));
   errors[0].notes.push_back(
@@ -286,10 +319,18 @@ Expected<PreparedCase> Preparer::prepareToRun() {
 }
 
 DetectorContext Preparer::contextFor(const PreparedCase &prepared) const {
-  return {*prepared.compiler, prepared.oracle->stage,
-          observer,           loaded.name,
-          setup.limits,       setup.device,
-          setup.seed,         prepared.source->provenance.realPipeline};
+  const ExtractedReproducer &source = *prepared.source;
+  // The IR may be one file of a folder, or one that a log names.
+  bool hasOwnFile = llvm::sys::fs::is_regular_file(source.origin);
+  return {.compiler = *prepared.compiler,
+          .stage = prepared.oracle->stage,
+          .observer = observer,
+          .inputName = hasOwnFile ? source.origin : loaded.name,
+          .limits = setup.limits,
+          .device = setup.device,
+          .seed = setup.seed,
+          .realPipeline = source.provenance.realPipeline,
+          .logLines = source.logLines};
 }
 
 Expected<Failure> Preparer::detect(const PreparedCase &prepared) const {

@@ -1,6 +1,7 @@
 #include "reducer/driver/ReduceLoaded.h"
 
 #include "oracles/script/ScriptOracle.h"
+#include "reducer/driver/PassesOn.h"
 #include "reducer/ir/moves/MoveTable.h"
 #include "support/Files.h"
 
@@ -100,6 +101,16 @@ void noteConfirmedFailure(const SearchSettings &search, OracleStage stage,
         "the minimum of a hang depends on the limit, which --timeout sets");
 }
 
+/// The report of a wrong result shows what the passes make of the IR.
+Error printAfterPasses(Compiler &compiler, const Limits &limits,
+                       Reduction &reduction) {
+  auto outcome = compiler.run(
+      {.input = reduction.result.reproducer, .print = Form::Custom}, limits);
+  if (outcome && outcome->passed())
+    reduction.irAfterPasses = std::move(outcome->output);
+  return unlessInterrupted(outcome.takeError());
+}
+
 ReplayCommand replayCommandFor(const PreparedCase &prepared, const Setup &setup,
                                const ReduceResult &result) {
   ReplayCommand replay{.compiler = prepared.compiler->info(),
@@ -116,7 +127,11 @@ ReplayCommand replayCommandFor(const PreparedCase &prepared, const Setup &setup,
 } // namespace
 
 Report ReduceResult::report() const {
-  Report report{reduction, failure, replay, {}, sourceFiles};
+  Report report{
+      reduction,        failure, replay, {}, sourceFiles, inputRate.has_value(),
+      !fixCheck.empty()};
+  if (!passesOn.empty())
+    report.facts["Passes on"] = passesOn;
   for (const auto &[name, value] : diagnosis.facts)
     if (name != "kernel" && name != "inductor_metadata")
       report.facts["In the log, " + name] = value;
@@ -164,6 +179,13 @@ reduceLoaded(const LoadedInput &loaded, const CompilerChoice &choice,
         "the input is flaky: it " + baseline->rate->describe() +
         ". The result has to fail repeatedly, in new processes.");
 
+  std::string passesOn;
+  if (!search.passesOn.empty())
+    if (Error error = requirePassingOn(search.passesOn, *prepared->oracle,
+                                       context, compilers, *baseline)
+                          .moveInto(passesOn))
+      return error;
+
   ReductionSettings settings{.moves = search.select(allMoves()),
                              .stage = context.stage,
                              .jobs = search.jobs,
@@ -171,6 +193,7 @@ reduceLoaded(const LoadedInput &loaded, const CompilerChoice &choice,
                              .passesOnly = keepsIr,
                              .keepsSideFailures =
                                  search.keepsSideFailures && !keepsIr,
+                             .isLoose = search.isLoose,
                              .isStrict = search.isStrict,
                              .shouldStop = std::move(shouldStop)};
   // A script has Triton compile it from the start, under the name that the user
@@ -198,6 +221,7 @@ reduceLoaded(const LoadedInput &loaded, const CompilerChoice &choice,
       .realPipeline = context.realPipeline,
       .limits = {baseline->oracle->timeLimit(), setup.limits.megabytes},
       .skippedPasses = prepared->resolved.unknownPasses,
+      .passesOn = std::move(passesOn),
       .inputRate = baseline->rate};
   // The result stands without its rate.
   if (baseline->rate && !result.reduction.stoppedEarly)
@@ -209,7 +233,17 @@ reduceLoaded(const LoadedInput &loaded, const CompilerChoice &choice,
   if (!difference.empty())
     result.reduction.notes.push_back(difference);
   noteConfirmedFailure(search, context.stage, result);
+  if (result.failure.kind == Failure::Kind::WrongResult)
+    if (Error error = printAfterPasses(
+            *prepared->compiler, setup.limits.forFirstRun(), result.reduction))
+      return error;
   result.replay = replayCommandFor(*prepared, setup, result);
+  if (!keepsIr && result.failure && result.passesOn.empty())
+    result.fixCheck = result.replay.forCheckingFix(
+        prepared->source->provenance.python.empty() ? loaded.name : "",
+        prepared->testCase.reproducer,
+        result.reduction.result.reproducer.pipeline,
+        result.reduction.neededPasses);
   result.seconds = stopwatch.seconds();
   return result;
 }

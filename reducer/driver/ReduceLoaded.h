@@ -30,6 +30,11 @@ struct ReduceResult {
   /// The limits that a trial had at the end.
   Limits limits;
   std::vector<std::string> skippedPasses;
+  /// The name of the compiler on which the result has to pass, if there is one.
+  std::string passesOn;
+  /// If a fix could lie in a pass that the result no longer runs, this command
+  /// checks for that.
+  std::string fixCheck;
   /// These are measured only if the input is flaky.
   std::optional<FailureRate> inputRate, resultRate;
   std::vector<SavedSideFailure> savedSideFailures;

@@ -1,5 +1,7 @@
 #include "reducer/driver/ReduceScript.h"
 
+#include "reducer/driver/PassesOn.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace trireduce {
@@ -97,13 +99,14 @@ reduceScript(const Compilation &compilation, const CompilerChoice &choice,
   kernel.variables = input->variables;
 
   const OracleKind &oracle = oracleFor(OracleStage::Codegen);
-  auto detector = oracle.createDetector({.compiler = *compiler,
-                                         .stage = oracle.stage,
-                                         .observer = observer,
-                                         .inputName = "the script",
-                                         .limits = setup.limits,
-                                         .match = search.match,
-                                         .jobs = search.jobs});
+  DetectorContext context{.compiler = *compiler,
+                          .stage = oracle.stage,
+                          .observer = observer,
+                          .inputName = "the script",
+                          .limits = setup.limits,
+                          .match = search.match,
+                          .jobs = search.jobs};
+  auto detector = oracle.createDetector(context);
   auto found = detector ? (*detector)->createOracle({.kernel = kernel})
                         : detector.takeError();
   if (found.errorIsA<Rejection>())
@@ -117,7 +120,13 @@ reduceScript(const Compilation &compilation, const CompilerChoice &choice,
   Failure failure = *found ? (*found)->failure : Failure();
   if (!*found || (isAsCaptured && !isAsRecorded(failure, compilation)))
     return explainMismatch(compilation, failure);
-  const Baseline &baseline = **found;
+  Baseline &baseline = **found;
+  std::string passesOn;
+  if (!search.passesOn.empty())
+    if (Error error = requirePassingOn(search.passesOn, oracle, context,
+                                       compilers, baseline)
+                          .moveInto(passesOn))
+      return error;
   observer.onProgress("Found in the Python source: " + failure.headline());
 
   ScriptResult result{
@@ -151,6 +160,8 @@ reduceScript(const Compilation &compilation, const CompilerChoice &choice,
           " " + output.str() + " holds the last script that failed in a trial.";
     return report.toError();
   }
+  if (!passesOn.empty())
+    result.reduction.notes.push_back("the script compiles on " + passesOn);
   if (baseline.rate)
     result.reduction.notes.push_back("the kernel is flaky: it " +
                                      baseline.rate->describe());

@@ -29,6 +29,8 @@ struct SearchSettings {
   /// Each of these, if it is not empty, replaces the oracle's own condition: a
   /// regular expression for what the compiler says, or a script.
   std::string match, script;
+  /// If it is not empty, each result has to pass on this interpreter's Triton.
+  std::string passesOn;
   /// The names of the moves to use, or none for all, and of those to leave out.
   std::vector<std::string> moves, skippedMoves;
   /// Stops after the passes, and leaves the IR as it is written.
@@ -36,6 +38,9 @@ struct SearchSettings {
   /// Without this, the input is only confirmed, and written whole.
   bool reduces = true;
   bool keepsSideFailures = true;
+  /// Takes any candidate that fails in the same words, however odd it is and
+  /// whichever way it gets there.
+  bool isLoose = false;
   /// Ends with an error at the first candidate that the compiler refuses.
   bool isStrict = false;
   unsigned jobs = 1;

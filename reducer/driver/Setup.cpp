@@ -5,7 +5,8 @@
 namespace trireduce {
 
 bool InputSource::isProgram() const {
-  return !command.empty() && !logs::isOptTool(command[0]);
+  return !command.empty() && !logs::isOptTool(command[0]) &&
+         logs::explainIreeCompile(command).empty();
 }
 
 Error Setup::check() const {

@@ -33,7 +33,7 @@ Candidate Candidate::with(ir::Module editedModule,
                           Pipeline editedPipeline) const {
   Size editedSize = sizeOf(editedModule, editedPipeline);
   return {std::move(editedModule), std::move(editedPipeline), origin,
-          editedSize};
+          editedSize, oddities};
 }
 
 TestCase Candidate::render() const {

@@ -2,6 +2,7 @@
 #define TRI_REDUCE_REDUCER_IR_CANDIDATE_H
 
 #include "pipeline/TestCase.h"
+#include "reducer/ir/Oddities.h"
 #include "reducer/ir/Size.h"
 
 #include <memory>
@@ -30,6 +31,8 @@ struct Candidate {
   /// an opaque candidate.
   std::shared_ptr<const TestCase> origin;
   Size size;
+  /// Those of the IR that it descends from. It is null if any are allowed.
+  std::shared_ptr<const Oddities> oddities;
 };
 
 } // namespace trireduce

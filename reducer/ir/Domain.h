@@ -17,6 +17,8 @@ struct IrDomain {
   static const Size &sizeOf(const Candidate &candidate) {
     return candidate.size;
   }
+  /// Returns why `candidate` must not be tried, or else "".
+  std::string whyUnfit(const Candidate &candidate) const;
   static TestCase render(const Candidate &candidate) {
     return candidate.render();
   }
@@ -28,11 +30,21 @@ struct IrDomain {
   /// These three go into each `MoveInput`.
   Failure failure;
   MoveInput::Compile compile;
-  bool knowsOptionDefaults = true;
+  bool mayOmitOptions = true;
   /// The oracle runs candidates, so a lost value cannot become just any
   /// argument.
   bool keepsRunnable = false;
+  /// A pass that a later one relies on may be applied to the IR, but not
+  /// dropped.
+  bool keepsPrerequisites = false;
+  /// If it is set, it adds to `whyUnfit`.
+  std::function<std::string(const Candidate &)> veto;
 };
+
+/// Returns `kept`, which is a part of `all`, with each pass of `all` that a
+/// later one relies on. Without that pass the failure may still come first, but
+/// would be followed by another once it is fixed.
+std::vector<Pass> withPrerequisites(ArrayRef<Pass> kept, ArrayRef<Pass> all);
 
 } // namespace trireduce
 

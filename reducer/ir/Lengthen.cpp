@@ -32,9 +32,7 @@ void repeat(Module &module, OpId link) {
   module.place(copy, op.parent, op.next);
 }
 
-} // namespace
-
-std::vector<Module> lengthened(const Module &module) {
+std::vector<OpId> chainOf(const Module &module) {
   constexpr size_t fewestLinks = 4;
   llvm::MapVector<StringRef, std::vector<OpId>> byName;
   for (OpId op : module.walk())
@@ -44,6 +42,28 @@ std::vector<Module> lengthened(const Module &module) {
   for (const auto &[name, links] : byName)
     if (links.size() >= std::max(fewestLinks, chain.size() + 1))
       chain = links;
+  return chain;
+}
+
+} // namespace
+
+std::string chainedOpOf(const Module &module) {
+  std::vector<OpId> chain = chainOf(module);
+  return chain.empty() ? "" : module[chain[0]].name().str();
+}
+
+size_t countLinks(const Module &module, StringRef name) {
+  size_t links = 0;
+  for (OpId op : module.walk())
+    if (module[op].name() == name)
+      links += llvm::count_if(module[op].operands, [&](ValueId operand) {
+        return module[operand].op && module[module[operand].op].name() == name;
+      });
+  return links;
+}
+
+std::vector<Module> lengthened(const Module &module) {
+  std::vector<OpId> chain = chainOf(module);
   std::vector<Module> variants;
   // If each op doubles the cost, a few more ops exceed the longer time limit. A
   // polynomial cost needs many more.

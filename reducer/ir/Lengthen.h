@@ -14,6 +14,12 @@ namespace trireduce {
 /// longer limit.
 std::vector<ir::Module> lengthened(const ir::Module &module);
 
+/// Returns the name of the op that `lengthened` repeats, or "".
+std::string chainedOpOf(const ir::Module &module);
+
+/// Returns how many operands of ops called `name` come from such ops.
+size_t countLinks(const ir::Module &module, llvm::StringRef name);
+
 } // namespace trireduce
 
 #endif // TRI_REDUCE_REDUCER_IR_LENGTHEN_H

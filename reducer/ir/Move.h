@@ -20,7 +20,7 @@ struct MoveInput {
   std::vector<Pass> passes;
   const Failure &failure;
   const Compile &compile;
-  bool knowsOptionDefaults = true;
+  bool mayOmitOptions = true;
 };
 
 /// A copy of a candidate, for edits to change.
@@ -30,6 +30,8 @@ struct Draft : ir::Editor {
 
   /// An edit drops a pass by clearing its name, which keeps the others' places.
   std::vector<Pass> passes;
+  /// What the compiler has done to the module, in place of an edit of ours.
+  enum class Compiled { No, CleanedUp, Advanced } compiled = Compiled::No;
 };
 
 /// An edit is one change. It names what it changes by id, and may find that an

@@ -1,12 +1,15 @@
 #include "reducer/ir/Reduction.h"
 
+#include "reducer/ir/ChainSearch.h"
 #include "reducer/ir/Confirmation.h"
 #include "reducer/ir/Domain.h"
+#include "reducer/ir/Guards.h"
 #include "reducer/ir/Lengthen.h"
-#include "reducer/ir/RoundTripOracle.h"
+#include "reducer/ir/Spelling.h"
 #include "reducer/search/Search.h"
 #include "reducer/search/StopSignal.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace trireduce {
@@ -19,8 +22,7 @@ public:
   Reducer(Compiler &compiler, const Baseline &baseline,
           const ReductionSettings &settings, Observer &observer)
       : compiler(compiler), baseline(baseline), settings(settings),
-        observer(observer),
-        oracle(*baseline.oracle, compiler, settings.megabytes),
+        observer(observer), oracle(*baseline.oracle),
         translator(compiler, baseline.testCase.reproducer.settings,
                    [this] { return limits(); }),
         confirmation(oracle, translator,
@@ -28,8 +30,7 @@ public:
                       [this] { return stop.isOverdue(); }}),
         domain{settings.moves, baseline.failure,
                std::bind_front(&Reducer::compileForMove, this),
-               compiler.info().knowsOptionDefaults,
-               runsProgram(settings.stage)},
+               compiler.info().mayOmitOptions, runsProgram(settings.stage)},
         trials(oracle, settings.jobs,
                {[this] { return poll(); },
                 [this](const TestCase &candidate, const Failure &other) {
@@ -44,6 +45,8 @@ public:
   }
 
   Expected<Reduction> run() {
+    if (Error error = anchor(baseline.testCase))
+      return error;
     reducePasses();
     if (!settings.passesOnly)
       if (Error error = reduceOps())
@@ -77,6 +80,8 @@ private:
               return windingUp ? stop.isOverdue() : settings.shouldStop();
             }};
   }
+
+  bool isHang() const { return baseline.failure.kind == Failure::Kind::Hang; }
 
   bool poll() {
     progress.trials = trials.count();
@@ -142,10 +147,83 @@ private:
     auto module = translator.read(testCase.reproducer.ir);
     if (!module)
       return module.takeError();
-    return Candidate::editable(std::move(*module), testCase);
+    Candidate candidate = Candidate::editable(std::move(*module), testCase);
+    if (!settings.isLoose && testCase.reproducer.needsTriton())
+      candidate.oddities = std::make_shared<const Oddities>(
+          candidate.module, candidate.pipeline.passes());
+    return candidate;
+  }
+
+  Error anchor(const TestCase &testCase) {
+    if (settings.isLoose || settings.moves.empty() || trials.stopped())
+      return Error::success();
+    trials.forget(/*interesting=*/false);
+    auto note = oracle.anchor(testCase);
+    if (note && !note->empty() && !llvm::is_contained(reduction.notes, *note))
+      reduction.notes.push_back(*note);
+    return unlessInterrupted(note.takeError());
+  }
+
+  /// Puts back the passes that the failing one relies on, though the failure
+  /// does not need them.
+  void restorePrerequisites() {
+    domain.keepsPrerequisites = true;
+    std::vector<Pass> needed = best.pipeline.passes(),
+                      passes = withPrerequisites(
+                          needed, steps.front().reproducer.pipeline.passes());
+    if (passes == needed)
+      return;
+    if (auto longer = ifInteresting(
+            steps.back().withPipeline(best.pipeline.withPasses(passes)),
+            "the passes that the failing one relies on")) {
+      steps.push_back(*longer);
+      best = Candidate::opaque(std::move(*longer));
+    }
+  }
+
+  Error keepSpelling() {
+    auto spelling =
+        Spelling::learn(baseline.testCase.reproducer.ir, translator);
+    if (!spelling || spelling->skipped().empty())
+      return spelling.takeError();
+    reduction.notes.push_back(
+        compiler.info().name +
+        " skips these parameters of the input's layouts: " +
+        llvm::join(spelling->skipped(), ", ") + ". The result keeps them");
+    translator.setSpelling(
+        std::bind_front(&Spelling::restore, std::move(*spelling)));
+    return Error::success();
+  }
+
+  /// A maintainer will give the IR of a codegen failure to `triton.compile`.
+  Error holdToOwnStages() {
+    if (settings.stage != OracleStage::Codegen ||
+        !isCodegenStage(baseline.failure.pass) || trials.stopped())
+      return Error::success();
+    GuardedOracle::Guard guard =
+        underOwnStagesToo(baseline.failure, compiler,
+                          {.seconds = 60, .megabytes = settings.megabytes});
+    auto whyNot = guard(steps.back(), settings.shouldStop);
+    if (!whyNot || settings.shouldStop())
+      return unlessInterrupted(whyNot.takeError());
+    reduction.failsUnderOwnStages = whyNot->empty();
+    trials.forget(/*interesting=*/true);
+    if (whyNot->empty())
+      oracle.guardAll(std::move(guard));
+    else
+      reduction.notes.push_back("the IR needs its own pipeline to fail: " +
+                                *whyNot);
+    return Error::success();
   }
 
   Error reduceOps() {
+    if (!settings.isLoose) {
+      restorePrerequisites();
+      if (Error error = keepSpelling())
+        return unlessInterrupted(std::move(error));
+      if (Error error = holdToOwnStages())
+        return error;
+    }
     auto generic = editable(steps.back());
     if (generic.errorIsA<Rejection>()) {
       reduction.notes.push_back("the IR is not reduced: " +
@@ -157,6 +235,12 @@ private:
     reduction.before.ops = best.size.ops = generic->size.ops;
     std::optional<TestCase> start =
         ifInteresting(generic->render(), "the input in generic form");
+    if (!start && !runsProgram(settings.stage) && !isHang()) {
+      // Printing reorders the uses of values, so another op may fail first.
+      if (Error error = anchor(generic->render()))
+        return error;
+      start = ifInteresting(generic->render(), "the input in generic form");
+    }
     if (!start)
       if (Error error = retryAsFlaky(generic->render()).moveInto(start))
         return unlessInterrupted(std::move(error));
@@ -166,8 +250,10 @@ private:
     }
     steps.push_back(std::move(*start));
     best = std::move(*generic);
+    if (isHang() && searchHang())
+      return Error::success();
     search();
-    if (!trials.hadNearMisses() || trials.stopped())
+    if (trials.nearMisses() == 0 || trials.stopped())
       return Error::success();
     trials.forget(/*interesting=*/false);
     if (oracle.adjust(Oracle::Adjustment::Looser))
@@ -175,11 +261,25 @@ private:
     return Error::success();
   }
 
+  /// Returns whether the search is done.
+  bool searchHang() {
+    bool isDone =
+        searchBesideChain(best, trials, [&](Candidate from, auto veto) {
+          llvm::SaveAndRestore vetoing(domain.veto, std::move(veto));
+          best = std::move(from);
+          search();
+          return std::move(best);
+        });
+    // It may have gone back to a candidate before the last step.
+    if (!isDone)
+      steps.push_back(best.render());
+    return isDone;
+  }
+
   /// A failure may be flaky though the first replays agreed, and one missed
   /// trial must not end the reduction. From here on, trials are repeated.
   Expected<std::optional<TestCase>> retryAsFlaky(const TestCase &refused) {
-    if (trials.stopped() || baseline.failure.kind == Failure::Kind::Hang ||
-        runsProgram(settings.stage))
+    if (trials.stopped() || isHang() || runsProgram(settings.stage))
       return std::nullopt;
     trials.forget(/*interesting=*/false);
     trials.forget(/*interesting=*/true);
@@ -208,7 +308,7 @@ private:
 
   /// Returns whether a longer form of a hang is confirmed. It is then the best.
   Expected<bool> lengthen() {
-    if (baseline.failure.kind != Failure::Kind::Hang || !best.isEditable())
+    if (!isHang() || !best.isEditable())
       return false;
     for (ir::Module &variant : lengthened(best.module)) {
       Candidate longer = best.with(std::move(variant), best.pipeline);
@@ -229,9 +329,14 @@ private:
   /// if they already are.
   bool tighten(Answer refusal) {
     trials.forget(/*interesting=*/true);
-    return (refusal != Answer::NotInCustomForm &&
-            oracle.adjust(Oracle::Adjustment::Stricter)) ||
-           oracle.switchOn();
+    if (refusal != Answer::NotInCustomForm &&
+        oracle.adjust(Oracle::Adjustment::Stricter))
+      return true;
+    if (std::exchange(judgesCustomForm, true))
+      return false;
+    oracle.guardTrials(
+        inCustomFormToo(*baseline.oracle, compiler, settings.megabytes));
+    return true;
   }
 
   /// Confirms the last step, in generic form if it has to be.
@@ -286,7 +391,7 @@ private:
   const Baseline &baseline;
   const ReductionSettings &settings;
   Observer &observer;
-  RoundTripOracle oracle;
+  GuardedOracle oracle;
   Translator translator;
   Confirmation confirmation;
   IrDomain domain;
@@ -295,7 +400,7 @@ private:
   /// The input, and then each test case that was accepted. The last is `best`.
   std::vector<TestCase> steps;
   Candidate best;
-  bool lostInGenericForm = false;
+  bool lostInGenericForm = false, judgesCustomForm = false;
   /// While this is set, the compiler may go on after a stop, until it is
   /// overdue.
   bool windingUp = false;

@@ -19,6 +19,9 @@ struct ReductionSettings {
   /// Stops after the passes, and leaves the IR as it is written.
   bool passesOnly = false;
   bool keepsSideFailures = true;
+  /// Takes any candidate that fails in the same words, however odd it is and
+  /// whichever way it gets there.
+  bool isLoose = false;
   /// Ends with an error at the first candidate that the compiler refuses.
   bool isStrict = false;
   /// Is polled between trials. Returning true stops the search, which keeps its
@@ -43,6 +46,10 @@ struct Reduction {
   /// The fewest passes under which the input's own IR fails.
   Pipeline neededPasses;
   Size before, after;
+  /// For a wrong result, what the result's passes make of its IR.
+  std::string irAfterPasses;
+  /// Whether Triton's own stages were seen to fail on the result's IR alone.
+  bool failsUnderOwnStages = false;
   std::vector<SideFailure> sideFailures;
   size_t trials = 0;
   double compilerSeconds = 0;

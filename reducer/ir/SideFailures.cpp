@@ -33,7 +33,9 @@ std::vector<SideFailure> SideFailures::verified(Compiler &compiler,
     if (Error error =
             translator.write(met.reproducer.ir).moveInto(met.reproducer.ir))
       return error;
-    if (met.failure.kind != Failure::Kind::Signal)
+    // Running into a limit again would take too long.
+    if (met.failure.kind == Failure::Kind::Hang ||
+        met.failure.kind == Failure::Kind::OutOfMemory)
       return Error::success();
     auto again = compiler.run({.input = met.reproducer,
                                .stopAfter = stopAfter,

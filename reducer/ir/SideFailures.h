@@ -28,7 +28,7 @@ public:
   void note(const Reproducer &candidate, const Failure &failure,
             size_t passesOfBest);
 
-  /// Returns them in custom form. A crash counts only if it comes again in a
+  /// Returns them in custom form. A failure counts only if it comes again in a
   /// worker that has run nothing else. `observer` is told of each that is lost.
   std::vector<SideFailure> verified(Compiler &compiler, CompileStage stopAfter,
                                     Translator &translator,

@@ -41,8 +41,11 @@ Expected<ir::Module> Translator::read(StringRef ir) {
 }
 
 Expected<std::string> Translator::write(StringRef ir) {
-  return print(Job::toCustomForm({ir.str(), {}, settings}),
-               {.seconds = 60, .megabytes = limits().megabytes});
+  auto text = print(Job::toCustomForm({ir.str(), {}, settings}),
+                    {.seconds = 60, .megabytes = limits().megabytes});
+  if (text)
+    *text = spelling(std::move(*text));
+  return text;
 }
 
 Expected<ir::Module> Translator::compile(const ir::Module &module,

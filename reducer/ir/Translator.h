@@ -21,6 +21,11 @@ public:
   /// Returns `ir` in custom form. It is never cancelled, since results go
   /// through it.
   Expected<std::string> write(StringRef ir);
+  /// From now on, `write` passes its text through `respell`.
+  void setSpelling(std::function<std::string(std::string)> respell) {
+    spelling = std::move(respell);
+  }
+
   /// Returns `module` after `passes`.
   Expected<ir::Module> compile(const ir::Module &module, ArrayRef<Pass> passes);
 
@@ -31,6 +36,7 @@ private:
   Compiler &compiler;
   const CompileSettings settings;
   const std::function<Limits()> limits;
+  std::function<std::string(std::string)> spelling = std::identity();
 };
 
 } // namespace trireduce

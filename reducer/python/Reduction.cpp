@@ -99,7 +99,7 @@ public:
 
   Expected<KernelReduction> run() {
     search();
-    if (trials.hadNearMisses() && !trials.stopped()) {
+    if (trials.nearMisses() > 0 && !trials.stopped()) {
       trials.forget(/*interesting=*/false);
       if (oracle.adjust(Oracle::Adjustment::Looser))
         search();

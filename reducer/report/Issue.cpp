@@ -66,6 +66,42 @@ std::string survivingLines(const ir::Module &module,
   return text;
 }
 
+/// Returns the commands that show the failure, and what they show.
+std::string describeReplay(const Report &report) {
+  constexpr size_t maxBytesAfterPasses = 8000;
+  const ReplayCommand &replay = report.replay;
+  const Reduction &reduction = report.reduction;
+  auto alone = [&](bool usesOwnStages) {
+    return quoteBlock(
+        replay.withCompilerAlone(reduction.result.reproducer.ir, usesOwnStages),
+        "sh");
+  };
+  std::string withTool = quoteBlock(replay.forReport(), "sh");
+  // No tool of the compiler's runs a program, or goes on from given passes.
+  if (report.failure.kind == Failure::Kind::Fault)
+    return "\nThis runs it, and shows the fault:\n\n" + withTool;
+  if (report.failure.kind == Failure::Kind::WrongResult) {
+    std::string text = "\nThis runs it both ways, and shows the first value "
+                       "that differs:\n\n" +
+                       withTool;
+    if (reduction.result.reproducer.pipeline.empty())
+      return text;
+    text += "\n## IR after the passes\n\nThe compiler prints it with:\n\n" +
+            alone(false);
+    std::string after = escapeLines(anonymized(reduction.irAfterPasses));
+    if (!after.empty() && after.size() <= maxBytesAfterPasses)
+      text += "\n" + markdown::fenced(after, "mlir");
+    return text;
+  }
+  bool isAfterPasses = isCodegenStage(report.failure.pass);
+  if (isAfterPasses && !reduction.failsUnderOwnStages)
+    return "\nWith tri-reduce, which goes on from these passes to a "
+           "binary:\n\n" +
+           withTool;
+  return "\nWith the compiler alone:\n\n" + alone(isAfterPasses) +
+         "\nWith tri-reduce, which needs no build of it:\n\n" + withTool;
+}
+
 } // namespace
 
 std::string Report::markdown() const {
@@ -89,10 +125,7 @@ std::string Report::markdown() const {
     text += "Save it as `reduced.mlir`.\n\n" + markdown::fenced(file, "mlir");
   else
     text += "It is too large to show here, so attach it as `reduced.mlir`.\n";
-  text += "\nWith the compiler alone:\n\n" +
-          quoteBlock(replay.withCompilerAlone(result.reproducer.ir), "sh") +
-          "\nWith tri-reduce, which needs no build of it:\n\n" +
-          quoteBlock(replay.forReport(), "sh");
+  text += describeReplay(*this);
 
   if (!reduction.neededPasses.empty())
     text += "\n## Passes that the original needed\n\n" +
@@ -101,6 +134,10 @@ std::string Report::markdown() const {
       !lines.empty())
     text += "\n## Python lines that remain\n\n" + quoteBlock(lines);
   std::vector<std::string> notes = reduction.notes;
+  if (mayBeFixedEarlier)
+    notes.emplace_back(
+        "passes before the failing one were applied or left out, so "
+        "a fix in one of those shows only on the original");
   if (result.launch)
     notes.push_back("attach its launch and arrays; reduced.launch.json is " +
                     result.launch->str("reduced"));

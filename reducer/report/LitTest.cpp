@@ -20,6 +20,37 @@ std::string asRunLine(ArrayRef<std::string> words) {
       replaceAll(replaceAll(shellJoin(words), "%", "%%"), "\n", " ")));
 }
 
+/// Returns a sentence for each reason why the test may pass on a compiler that
+/// has the bug.
+std::vector<StringRef> whatIsMissing(const Report &report) {
+  using enum Failure::Kind;
+  const Failure &failure = report.failure;
+  const Pipeline &pipeline = report.reduction.result.reproducer.pipeline;
+  if (failure.kind == Fault && pipeline.empty())
+    return {"It faults only when it is run, which this test does not do. Add a "
+            "check that runs it."};
+  if (failure.kind == WrongResult || failure.kind == Fault)
+    return {
+        "These passes run without an error, so this test passes with the bug.",
+        "Add a check for the IR that they should leave."};
+  if (isCodegenStage(failure.pass))
+    return {"It failed after these passes. Add a check for the IR that they "
+            "should leave."};
+  if (!failure)
+    return {"These passes run without an error. Add a check for what it was "
+            "reduced for."};
+  std::vector<StringRef> lacks;
+  if (failure.kind == Assertion)
+    lacks.emplace_back("It needs a build with assertions to fail in that way.");
+  if (failure.kind == Hang || failure.kind == OutOfMemory)
+    lacks.emplace_back("It fails only under a limit on time or memory, such as "
+                       "lit's --timeout.");
+  if (report.isFlaky || failure.corruptsMemory)
+    lacks.emplace_back("It may not fail in every run. A build with "
+                       "AddressSanitizer makes it steady.");
+  return lacks;
+}
+
 } // namespace
 
 std::string Report::litTest() const {
@@ -42,10 +73,8 @@ std::string Report::litTest() const {
     text += "// This failed with: " +
             withoutDirectives(escapeLine(anonymized(failure.headline()))) +
             "\n";
-  // The passes run without a word, so the test has to say what was wrong.
-  if (replay.oracle->stage == OracleStage::Codegen && !failure.message.empty())
-    text += "// It failed after these passes. Add a check for the IR that they "
-            "should leave.\n";
+  for (StringRef lack : whatIsMissing(*this))
+    text += "// " + lack.str() + "\n";
   return text + "// CHECK: module\n" +
          escapeLines(
              withoutDirectives(anonymized(StringRef(result.ir).rtrim()))) +

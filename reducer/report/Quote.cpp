@@ -3,6 +3,7 @@
 #include "reducer/report/Anonymize.h"
 #include "support/Escape.h"
 #include "support/Markdown.h"
+#include "support/Regex.h"
 
 namespace trireduce {
 
@@ -17,9 +18,13 @@ std::string quoteSpan(StringRef text) {
 }
 
 std::string quoteTitle(StringRef headline) {
+  // A tool such as ptxas starts with its temporary file, and the line in that.
+  static const Regex place =
+      R"re((?:ptxas\S* )?"?(?:/|[A-Za-z]:\\)[^\s,]+(?:, line \d+;|:\d+(?::\d+)?:) *(?:(?:error|fatal) *: *)?)re";
+  std::string message = place.replace(headline, "");
   // Cutting first could leave the start of a path that no longer looks like
   // one.
-  return "# " + quoteSpan(printable(anonymized(headline), 140)) + "\n\n";
+  return "# " + quoteSpan(printable(anonymized(message), 140)) + "\n\n";
 }
 
 } // namespace trireduce

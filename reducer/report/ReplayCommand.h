@@ -14,8 +14,16 @@ struct ReplayCommand {
   /// has.
   std::string forReport() const;
   /// Returns shell commands for `reduced.mlir`, whose IR is `ir`, that need
-  /// only the compiler.
-  std::string withCompilerAlone(StringRef ir) const;
+  /// only the compiler. They run its passes, or else Triton's own stages.
+  std::string withCompilerAlone(StringRef ir, bool usesOwnStages) const;
+  /// Returns the command that tries a fixed compiler on the input at `path`, or
+  /// on the program if that is empty. Returns "" if the result, whose passes
+  /// are `kept`, leaves no earlier pass in which the fix could lie. `needed`
+  /// are those that `original` cannot fail without.
+  std::string forCheckingFix(StringRef path, const Reproducer &original,
+                             const Pipeline &kept,
+                             const Pipeline &needed) const;
+
   /// Returns "NAME=VALUE" for each variable that another machine needs too.
   std::vector<std::string> portableEnvironment() const;
 

@@ -27,6 +27,10 @@ struct Report {
   /// The files whose lines may be quoted: those of a program that the user ran.
   /// A location in the IR may be a stranger's, and may name any file.
   std::set<std::string> quotableFiles;
+  /// The failure does not show in every run.
+  bool isFlaky = false;
+  /// The result starts after passes that may hold the fix.
+  bool mayBeFixedEarlier = false;
 };
 
 } // namespace trireduce

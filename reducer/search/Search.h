@@ -109,6 +109,15 @@ private:
     size_t edits;
   };
 
+  /// A domain may have a `whyUnfit` of its own, which spares a trial.
+  std::string whyUntried(const State &candidate, const State &best) const {
+    if (!(domain.sizeOf(candidate) < domain.sizeOf(best)))
+      return "it is no smaller";
+    if constexpr (requires { domain.whyUnfit(candidate); })
+      return domain.whyUnfit(candidate);
+    return "";
+  }
+
   void explain(StringRef move, size_t edits, const Twine &what) const {
     observer.onDetail(move + ", " + countOf(edits, "edit") + ": " + what);
   }
@@ -126,10 +135,11 @@ private:
           ArrayRef<Edit> chunk = cursor.seek(edits);
           Candidate next{domain.apply(best, chunk), cursor, chunk.size()};
           cursor.at += cursor.step();
-          if (domain.sizeOf(next.state) < domain.sizeOf(best))
+          std::string unfit = whyUntried(next.state, best);
+          if (unfit.empty())
             return domain.render(undecided.emplace_back(std::move(next)).state);
           if (observer.wantsDetails())
-            explain(move.name, chunk.size(), "turned down: it is no smaller");
+            explain(move.name, chunk.size(), "turned down: " + unfit);
         }
         return std::nullopt;
       };

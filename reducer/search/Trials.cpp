@@ -145,7 +145,7 @@ Trials::firstInteresting(llvm::function_ref<std::optional<TestCase>()> draw,
     } else {
       if (verdict->failure.isInPipeline() && hooks.onOtherFailure)
         hooks.onOtherFailure(*candidate, verdict->failure);
-      missedNarrowly |= verdict->nearMiss > 0;
+      missedNarrowly += verdict->nearMiss > 0 ? 1 : 0;
       turnDown(*verdict);
       window.pop_front();
     }

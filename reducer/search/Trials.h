@@ -50,8 +50,8 @@ public:
   void forget(bool interesting);
 
   size_t count() const { return finished; }
-  /// Returns whether a candidate that was turned down was a near miss.
-  bool hadNearMisses() const { return missedNarrowly; }
+  /// Returns how many of the candidates that were turned down were near misses.
+  size_t nearMisses() const { return missedNarrowly; }
   /// Returns the time that the oracle measured, over all trials.
   double compilerSeconds() const { return measured; }
 
@@ -69,7 +69,7 @@ private:
   std::atomic<bool> stopping = false;
   std::atomic<size_t> finished = 0;
   std::atomic<double> measured = 0;
-  bool missedNarrowly = false;
+  size_t missedNarrowly = 0;
 
   std::mutex mutex;
   std::condition_variable queued, done;

@@ -90,6 +90,18 @@ TEST(HangPolicy, AHangIsSearchedUnderAShortLimitAndConfirmedUnderALongOne) {
   EXPECT_FALSE(policy.tighten());
 }
 
+TEST(HangPolicy, AQuickLimitShrinksWithTheCandidateAndIsTightenedTwice) {
+  HangPolicy policy(std::nullopt, 60);
+  policy.holdHang(0.02, /*secondsOfNoWork=*/0.002);
+  EXPECT_DOUBLE_EQ(policy.trialLimit(1), 0.4);
+  EXPECT_DOUBLE_EQ(policy.trialLimit(0.25), 0.1);
+  EXPECT_DOUBLE_EQ(policy.trialLimit(0), 0.03);
+  EXPECT_TRUE(policy.tighten());
+  EXPECT_DOUBLE_EQ(policy.trialLimit(0), 0.4);
+  EXPECT_TRUE(policy.tighten());
+  EXPECT_EQ(policy.trialLimit(0), 5);
+}
+
 class ScriptedCrash : public testing::Test {
 protected:
   /// Makes the compiler answer with each of `outcomes` in turn, over and over.
@@ -196,7 +208,7 @@ TEST_F(ScriptedCrash, AHangGetsItsLimitFromThePassesBeforeIt) {
   };
   Baseline baseline = start().value();
   EXPECT_TRUE(judge(baseline) && confirm(baseline));
-  EXPECT_THAT(limits, ElementsAre(60, 60, 3, 15));
+  EXPECT_THAT(limits, ElementsAre(20, 20, 20, 3, 15));
 }
 
 TEST_F(ScriptedCrash, AWorkerThatCannotStartIsAnErrorAndNoVerdict) {

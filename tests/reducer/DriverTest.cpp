@@ -70,7 +70,7 @@ TEST(Compiler, OneTritonServesJobsWithSettingsOfTheirOwn) {
       must(readFile(sourcePath("corpus/kernels/softmax/kernel.ttir")))};
   auto stagesUnder = [&](CompileSettings settings) {
     kernel.settings = std::move(settings);
-    return must(compilerFor(kernel.ir).remainingStages(kernel)).str();
+    return must(compilerFor(kernel.ir).remainingStages(kernel)).pipeline.str();
   };
   constexpr const char *buffers = "convert-buffer-ops";
   EXPECT_THAT(stagesUnder({"hip:gfx942", {}, {{"AMDGCN_USE_BUFFER_OPS", "0"}}}),

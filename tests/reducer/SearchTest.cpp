@@ -103,7 +103,7 @@ TEST(Search, AMoveThatOnlyMissesNarrowlyIsRetired) {
   Trials trials(oracle, 1);
   Search(Letters(), trials, observer).run("abcdefghijklmnopqrstuvwxyz");
   EXPECT_LT(trials.count(), 10U);
-  EXPECT_TRUE(trials.hadNearMisses());
+  EXPECT_GT(trials.nearMisses(), 0U);
 }
 
 TEST(Trials, TellCandidatesApartByTheirSettingsAndLaunch) {

@@ -8,7 +8,7 @@ import pytest
 from driver import CASES, FLAGS, NEWEST, ROOT, case, crash
 
 NAMES = sorted(path.name for path in CASES.iterdir() if (path / "case.json").exists())
-STEADY = [name for name in NAMES if name not in ("bytecode-vm", "use-after-free")]
+STEADY = [name for name in NAMES if case(name)["kind"] != "hang" and name != "use-after-free"]
 FINDS = ROOT / "corpus/finds"
 FOUND = list(csv.DictReader((FINDS / "expected.tsv").read_text().splitlines(), delimiter="\t"))
 

@@ -51,7 +51,8 @@ void Collector::noteLoss(std::string what) {
     excerpt.losses.push_back(std::move(what));
 }
 
-void Collector::append(StringRef text) {
+void Collector::append(StringRef text, size_t number) {
+  excerpt.lineNumbers.push_back(number);
   excerpt.ir += text;
   excerpt.ir += '\n';
   ++lines;
@@ -95,11 +96,11 @@ void Collector::addToIr(StringRef whole, size_t number) {
   if (isAlias) {
     aliases.insert(text.split(' ').first);
     state = state == State::Idle ? State::Aliases : state;
-    append(text);
+    append(text, number);
   } else if (opens || (state == State::Body && mayBeIr(text))) {
     inModule |= opens && module.matches(text);
     isIndented |= whole.starts_with("  ") && !opens;
-    append(opens ? text : whole);
+    append(opens ? text : whole, number);
     depth += syntax::bracesOpened(text);
     // A function signature may continue on the next line.
     state = depth > 0 || text.ends_with("(") || text.ends_with(",")
@@ -137,8 +138,10 @@ std::optional<Excerpt> Collector::add(const Line &line) {
     whole = textBefore(whole, repeated.find(whole)[0]);
   StringRef text = whole.ltrim();
   if (text.empty()) {
-    if (state == State::Body)
+    if (state == State::Body) {
       excerpt.ir += '\n';
+      excerpt.lineNumbers.push_back(line.number);
+    }
     return std::nullopt;
   }
   // A diagnostic echoes a line of its input, with a caret under it.

@@ -15,6 +15,8 @@ struct Excerpt {
   /// The pass manager's "IR Dump" header that precedes the IR, if any.
   std::string dumpHeader;
   size_t line = 0;
+  /// The line of the log that each line of `ir` stood on.
+  std::vector<uint32_t> lineNumbers;
   /// Messages that describe what is known to be missing from the IR.
   std::vector<std::string> losses;
   size_t foreignLines = 0;
@@ -46,7 +48,7 @@ private:
   bool startsAnother(StringRef text) const;
   void addToIr(StringRef text, size_t number);
   void addToBlock(StringRef text);
-  void append(StringRef text);
+  void append(StringRef text, size_t number);
   void noteLoss(std::string what);
 
   State state = State::Idle;

@@ -83,6 +83,11 @@ void dropLostLocations(ExtractedReproducer &found) {
   StringRef ir = found.reproducer.ir;
   if (!ir.contains("#loc") || llvm::none_of(undefinedIn(ir), isLocation))
     return;
+  std::vector<uint32_t> kept;
+  for (auto [line, number] : llvm::zip(linesOf(ir), found.logLines))
+    if (!withoutLocations(line.str() + "\n").empty())
+      kept.push_back(number);
+  found.logLines = std::move(kept);
   found.reproducer.ir = withoutLocations(ir);
   found.notes.emplace_back(
       "the #loc lines after the module are missing, so locations were dropped");

@@ -37,6 +37,7 @@ std::string withoutLostFlags(StringRef block) {
 ExtractedReproducer reproducerIn(Excerpt excerpt) {
   ExtractedReproducer found{.origin = "line " + std::to_string(excerpt.line),
                             .losses = std::move(excerpt.losses)};
+  found.logLines = std::move(excerpt.lineNumbers);
   if (!excerpt.block.empty() && !StringRef(excerpt.block).contains("#-}")) {
     excerpt.block = withoutLostFlags(excerpt.block);
     if (!excerpt.block.empty())
@@ -88,6 +89,8 @@ Error Extractor::add(const Line &line) {
   } else if (auto found = OptCommand::find(text);
              found && (!command || text.contains("Program arguments:"))) {
     command = std::move(found);
+  } else if (std::string why = explainIreeCompile(text); !why.empty()) {
+    input.unread = {std::move(why)};
   }
 
   uint64_t previous = std::exchange(lastStream, line.stream);
@@ -177,6 +180,7 @@ void Extractor::addFromDump() {
       for (const Pass &logged : command->pipeline.passes())
         pass = logged.name == pass.name ? logged : pass;
     found.reproducer.pipeline = pipeline->withPasses(pass);
+    found.isDump = pass.options.empty();
     found.notes.push_back("this is the last dump, before " + pass.name +
                           (pass.options.empty()
                                ? "; a dump does not tell the pass's options"

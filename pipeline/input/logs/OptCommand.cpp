@@ -1,12 +1,11 @@
 #include "pipeline/input/logs/OptCommand.h"
 
+#include "pipeline/input/logs/Shell.h"
 #include "support/Regex.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Allocator.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/StringSaver.h"
+#include "llvm/Support/Path.h"
 
 namespace trireduce::logs {
 namespace {
@@ -15,31 +14,18 @@ constexpr size_t maxCommandBytes = 1 << 20;
 
 /// The tool's own options. Any other names a pass.
 const Regex isSetting =
-    R"(^(?:mlir-.*|(?:verify|debug|dump|load|emit|print-ir|log|elide|remarks|no-implicit|pass-stat|output-split|show|list)(?:-.*)?|)"
-    R"(run-reproducer|split-input-file|allow-unregistered-dialect|o|help|version|color|irdl-file|stats)$)";
+    R"(^(?:mlir-.*|(?:verify|debug|dump|load|emit|print-ir|log|elide|remarks?|no-implicit|pass-stat|output-split|show|list)(?:-.*)?|)"
+    R"(run-reproducer|disable-pass|split-input-file|allow-unregistered-dialect|o|help|version|color|irdl-file|stats)$)";
 
 /// Returns the words up to where the shell or the prose goes on to something
 /// else.
 std::vector<std::string> wordsOf(StringRef text) {
-  static const Regex ends = R"(^(?:\d?[|><&;]|#$))";
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  llvm::SmallVector<const char *> tokens;
-  llvm::cl::TokenizeGNUCommandLine(text.split('`').first, saver, tokens);
-  std::vector<std::string> words;
-  int open = 0;
-  for (StringRef token : tokens) {
-    // A stack dump prints arguments without their quotes.
-    if (open > 0)
-      words.back() += " " + token.str();
-    else if (ends.matches(token))
-      break;
-    else
-      words.push_back(token.str());
-    open += static_cast<int>(token.count('(') + token.count('{')) -
-            static_cast<int>(token.count(')') + token.count('}'));
-  }
-  return words;
+  std::vector<ShellCommand> commands = splitShellLine(text.split('`').first);
+  if (commands.empty())
+    return {};
+  if (!commands[0].input.empty())
+    commands[0].words.push_back(commands[0].input);
+  return std::move(commands[0].words);
 }
 
 } // namespace
@@ -47,6 +33,34 @@ std::vector<std::string> wordsOf(StringRef text) {
 bool isOptTool(StringRef program) {
   static const Regex name = R"(\w-opt(?:-\d+)?(?:\.exe)?$)";
   return name.matches(program);
+}
+
+std::string explainIreeCompile(ArrayRef<std::string> words) {
+  if (words.empty() || llvm::sys::path::stem(llvm::sys::path::filename(
+                           words[0])) != "iree-compile")
+    return "";
+  std::vector<std::string> replay = {
+      "tri-reduce", "FILE",       "--opt",
+      "iree-opt",   "--pipeline", "iree-transformation-pipeline"};
+  for (auto [before, word] : llvm::zip(words, words.drop_front()))
+    if (word.starts_with("--iree-"))
+      replay.push_back("--opt-arg=" + word);
+    else if (before != "-o" &&
+             (word.ends_with(".mlir") || word.ends_with(".mlirbc")))
+      replay[1] = word;
+  return "iree-compile builds its passes from its flags, and cannot run a part "
+         "of them. iree-opt runs the same ones: " +
+         printable(shellJoin(replay), 2000);
+}
+
+std::string explainIreeCompile(StringRef line) {
+  static const Regex command = R"(\biree-compile(?:\.exe)?"? (.*--iree-.*))";
+  Regex::Match match =
+      line.size() <= maxCommandBytes && line.contains("iree-compile")
+          ? command.find(line)
+          : Regex::Match();
+  return match ? explainIreeCompile(wordsOf("iree-compile " + match[1].str()))
+               : "";
 }
 
 std::optional<OptCommand> OptCommand::parse(ArrayRef<std::string> arguments) {
@@ -72,7 +86,10 @@ std::optional<OptCommand> OptCommand::parse(ArrayRef<std::string> arguments) {
         i + 1 < arguments.size())
       value = arguments[++i];
     command.allowsUnregistered |= name == "allow-unregistered-dialect";
-    command.splitsInput |= name == "split-input-file";
+    if (name == "split-input-file")
+      command.splitMarker = value.empty() ? "// -----" : value;
+    if (name == "o")
+      command.output = value;
     disableThreading |= name == "mlir-disable-threading";
     verifyEach &= name != "verify-each" || (value != "false" && value != "0");
     if (isPipeline)
@@ -93,7 +110,7 @@ std::optional<OptCommand> OptCommand::parse(ArrayRef<std::string> arguments) {
 std::optional<OptCommand> OptCommand::find(StringRef line) {
   static const Regex start =
       R"((?:// configuration:|Program arguments:\s+\S+|\w-opt(?:-\d+)?(?:\.exe)?"?)(\s.*))";
-  if (line.size() > maxCommandBytes ||
+  if (line.size() > maxCommandBytes || line.contains("iree-compile") ||
       (!line.contains("-opt") && !line.contains("configuration:") &&
        !line.contains("Program arguments:")))
     return std::nullopt;

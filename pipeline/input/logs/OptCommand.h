@@ -17,11 +17,23 @@ struct OptCommand {
   Pipeline pipeline;
   /// The file that it names, if any.
   std::string input;
-  bool allowsUnregistered = false, splitsInput = false;
+  /// The file that `-o` names, if any.
+  std::string output;
+  /// What `--split-input-file` splits the input at. It is empty without that.
+  std::string splitMarker;
+  bool allowsUnregistered = false;
 };
 
 /// Returns whether `program` is named like `mlir-opt`.
 bool isOptTool(StringRef program);
+
+/// If `words` are a command of `iree-compile`, returns why it cannot be
+/// replayed as it is, and the command that does replay it. Otherwise returns
+/// "".
+std::string explainIreeCompile(ArrayRef<std::string> words);
+
+/// Does the same for a line of a log or of prose.
+std::string explainIreeCompile(StringRef line);
 
 } // namespace trireduce::logs
 

@@ -23,6 +23,8 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+# Under PYTHONSAFEPATH or -P, a script's own folder is not searched.
+sys.path.insert(0, os.path.dirname(__file__))
 sys.path.insert(1, os.path.join(os.path.dirname(__file__), "capture"))
 
 from tri_capture import causes, hooks, settings

@@ -10,6 +10,8 @@ import re
 import sys
 from types import ModuleType
 
+from tri_probe import Probe
+
 TYPE_CHECKING = False  # Importing `typing` would add a tenth to the start-up time.
 if TYPE_CHECKING:
     from typing import Any
@@ -46,6 +48,8 @@ class Library:
             found = re.search(r"__version__ = ['\"]([^'\"]+)", source.read())
         self.version: str = found[1] if found else "(unknown version)"
         self.root: Any = _load_extension(os.path.dirname(spec.origin))
+        self.path = str(self.root.__file__)
+        self.probe = Probe(os.fsencode(self.path))
         self.ir: Any = self.root.ir
         self.backends: list[Any] = [
             module
@@ -63,6 +67,10 @@ class Library:
         for backend in self.backends:
             backend.load_dialects(context)
         return context
+
+    def allow_unregistered_dialects(self, context: Any) -> bool:
+        """No binding does this. Return whether the probe could."""
+        return self.probe.allow_unregistered_dialects(lambda: self.ir.load_dialects(context))
 
     def parse(self, path: str, context: Any) -> Any:
         """Parse the file at `path`. Raise RuntimeError unless it parses and verifies."""

@@ -17,9 +17,11 @@ if TYPE_CHECKING:
     from tri_library import Library
 
     Options = dict[str, str]
+    # A binding, its arguments, and what the user should know of how they were chosen.
+    Call = tuple[Any, list[Any], list[str]]
 
-# For each argument type, the value to pass when the pipeline omits the option, and a different
-# value with which to probe which option the argument sets.
+# For each argument type, two values with which to learn which option the argument sets. The first
+# is also the guess for an omitted option whose default cannot be read.
 _VALUES: dict[type, tuple[Any, Any]] = {
     str: ("gfx942", "gfx90a"),
     bool: (False, True),
@@ -52,10 +54,18 @@ def _signatures(function: Any) -> Iterator[list[type]]:
 def _convert(kind: type, name: str, text: str) -> Any:
     try:
         if kind is bool:
-            return {"true": True, "1": True, "false": False, "0": False}[text.lower()]
+            return {"true": True, "1": True, "": True, "false": False, "0": False}[text.lower()]
         return int(text) if kind is int else text.strip("{}\"'")
     except (KeyError, ValueError):
         raise PipelineError(f"'{text}' is not a valid value for option {name}") from None
+
+
+def _names_gpu(option: str) -> bool:
+    return re.search("arch|target|capability", option) is not None
+
+
+def _spelled_for(option: str, arch: str) -> str:
+    return arch if option != "target" else f"cuda:{arch}" if arch.isdigit() else f"hip:{arch}"
 
 
 class _Binding:
@@ -71,6 +81,10 @@ class _Binding:
     def probe(self, arguments: list[Any]) -> tuple[str, Options]:
         manager = self._table.manager()
         self.function(manager, *arguments)
+        return self._read(manager)
+
+    @staticmethod
+    def _read(manager: Any) -> tuple[str, Options]:
         found = re.fullmatch(r"(?:[\w.]+\()*([\w-]+)(?:\{(.*)\})?\)*", manager.get_pipeline_str())
         if not found:
             raise ValueError("it adds no pass, or several")
@@ -84,19 +98,34 @@ class _Binding:
             (key for key, value in options.items() if self._options.get(key) != value), None
         )
 
-    def arguments(self, options: Options, arch: str) -> list[Any]:
-        values = []
-        for index, kind in enumerate(self._kinds):
-            option = self._option_of(index)
-            if option is not None and option in options:
-                values.append(_convert(kind, option, options[option]))
-            elif kind is str and arch:
-                values.append(arch)
-            elif arch.isdigit() and option == "compute-capability":
-                values.append(int(arch))
+    def _defaults(self) -> Options | None:
+        """Return the options as the pass declares them, or None if this build hides that."""
+        manager = self._table.manager()
+        if not self._table.probe.with_default_options(lambda: self.function(manager, *self._base)):
+            return None
+        return self._read(manager)[1]
+
+    def call(self, options: Options, arch: str) -> Call:
+        names = [self._option_of(index) for index in range(len(self._kinds))]
+        defaults = self._defaults() if {*names} - {None, *options} else {}
+        values, notes = [], []
+        for name, kind, guess in zip(names, self._kinds, self._base):
+            if name is None:
+                values.append(arch if kind is str and arch else guess)
+            elif name in options:
+                values.append(_convert(kind, name, options[name]))
+            elif kind is str and arch and _names_gpu(name) and not (defaults or {}).get(name):
+                values.append(_spelled_for(name, arch))
+                notes.append(f"{self.name} has no {name}, so it runs with the module's, {arch}")
+            elif defaults is not None:
+                values.append(_convert(kind, name, defaults[name]))
             else:
-                values.append(self._base[index])
-        return values
+                values.append(int(arch) if arch.isdigit() and _names_gpu(name) else guess)
+                notes.append(
+                    f"this build hides the defaults of {self.name}, so {name}={values[-1]} is a "
+                    "guess. Spell the option out"
+                )
+        return self.function, values, notes
 
 
 class PassTable:
@@ -105,8 +134,9 @@ class PassTable:
     def __init__(self, library: Library, context: Any) -> None:
         self._library = library
         self._context = context
+        self.probe = library.probe
         self._bindings: dict[str, list[_Binding]] = {}
-        self._calls: dict[str, tuple[Any, list[Any]]] = {}
+        self._calls: dict[str, Call] = {}
         for owner in [library.root, *library.backends]:
             for function in _functions(owner.passes):
                 for kinds in _signatures(function):
@@ -119,21 +149,22 @@ class PassTable:
     def manager(self) -> Any:
         return self._library.ir.pass_manager(self._context)
 
-    def add(self, manager: Any, name: str, options: Options, arch: str) -> None:
-        """Add a pass to `manager`. `arch` supplies the target if `options` does not name one."""
+    def add(self, manager: Any, name: str, options: Options, arch: str) -> list[str]:
+        """Add a pass to `manager`, and return notes. `arch` is for a target with no default."""
         key = repr((name, options, arch))
         if key not in self._calls:
             self._calls[key] = self._closest(name, options, arch)
-        function, arguments = self._calls[key]
+        function, arguments, notes = self._calls[key]
         try:
             function(manager, *arguments)
         except TypeError:
             raise PipelineError(f"an option of {name} is out of range") from None
+        return notes
 
-    def _closest(self, name: str, options: Options, arch: str) -> tuple[Any, list[Any]]:
+    def _closest(self, name: str, options: Options, arch: str) -> Call:
         if name not in self._bindings:
             raise PipelineError(f"'{name}' does not refer to a registered pass")
-        calls = [(binding, binding.arguments(options, arch)) for binding in self._bindings[name]]
+        calls = [(binding, binding.call(options, arch)) for binding in self._bindings[name]]
         if len(calls) > 1:
-            calls.sort(key=lambda call: len(options.items() - call[0].probe(call[1])[1].items()))
-        return calls[0][0].function, calls[0][1]
+            calls.sort(key=lambda one: len(options.items() - one[0].probe(one[1][1])[1].items()))
+        return calls[0][1]

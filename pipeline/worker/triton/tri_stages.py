@@ -42,9 +42,11 @@ def reason_of(error: BaseException) -> str:
 
 
 class Stages:
-    """One compilation of `module` for `arch`, which is "gfx942" or "90"."""
+    """One compilation of `module`, as the `stages` of a request describe it."""
 
-    def __init__(self, root: Any, module: Any, arch: str, options: list[str]) -> None:
+    def __init__(self, root: Any, module: Any, request: dict[str, Any]) -> None:
+        arch, options = request["arch"], request["options"]
+        self._first: str = request["first"]
         self._root = root
         self._module = module
         compiler = importlib.import_module("triton.compiler.compiler")
@@ -62,7 +64,8 @@ class Stages:
             backend = compiler.make_backend(target)
             parsed = backend.parse_options(given)
             takes_language = "language" in inspect.signature(backend.add_stages).parameters
-            language = [backends.Language.TRITON] if takes_language else []
+            name = "GLUON" if request["gluon"] else "TRITON"
+            language = [backends.Language[name]] if takes_language else []
             backend.add_stages(self._stages, parsed, *language)
         except Exception as error:
             raise PipelineError(reason_of(error)) from error
@@ -72,10 +75,10 @@ class Stages:
 
     def _from(self, first: str) -> list[str]:
         names = list(self._stages)
-        return names[names.index(first) :]
+        return names[names.index(first) if first else 0 :]
 
-    def pipelines(self, first: str) -> list[str]:
-        """What the stages from `first` on would run, down to the LLVM dialect."""
+    def pipelines(self) -> list[str]:
+        """What the stages would run, down to the LLVM dialect."""
         texts: list[str] = []
 
         def stop(*_: Any) -> None:
@@ -91,7 +94,7 @@ class Stages:
             _replaced(type(self._module), "get_tensordesc_metadata", lambda _: []),
         ):
             try:
-                for name in self._from(first):
+                for name in self._from(self._first):
                     self._stages[name](self._module, self._metadata)
             except _LoweredError:
                 pass
@@ -104,11 +107,23 @@ class Stages:
         with _replaced(self._root.ir.pass_manager, "run", lambda *_: None):
             return self.build("llir") is not None
 
-    def build(self, first: str) -> bytes | None:
-        """Run the stages from `first` on. Return a line that describes the kernel, and its binary."""
+    def compile_as_file(self) -> bool:
+        """Do what `triton.compile` does with a file of IR, without its cache."""
+        module = self._module
+        record("enter make_source")
+        try:
+            module.get_function_signature(module.get_function(module.get_entry_func_name()))
+        except Exception as error:  # noqa: BLE001
+            print_error(reason_of(error))
+            return False
+        record("leave")
+        return self.build() is not None
+
+    def build(self, first: str = "") -> bytes | None:
+        """Run the stages, from `first` if it is given. Return a line of metadata, and the binary."""
         source = self._module
         with contextlib.redirect_stdout(io.StringIO()):
-            for name in self._from(first):
+            for name in self._from(first or self._first):
                 record(f"enter make_{name}")
                 try:
                     source = self._stages[name](source, self._metadata)

@@ -10,6 +10,9 @@ import importlib
 import os
 import sys
 
+# Under PYTHONSAFEPATH or -P, a script's own folder is not searched.
+sys.path.insert(0, os.path.dirname(__file__))
+
 from tri_library import Library
 from tri_passes import PassTable, PipelineError
 from tri_serving import INPUT, print_error, print_no_reproducers, record, run_passes, serve
@@ -35,6 +38,7 @@ class Worker:
         if not hasattr(self._library.ir.pass_manager, "get_pipeline_str"):
             sys.exit(f"Triton {self._library.version} is too old to replay IR; 3.3.1 is the first")
         self._context = self._library.context()
+        self._allows_unregistered = False
         self._table = PassTable(self._library, self._context)
         os.environ.pop("TRITON_REPRODUCER_PATH", None)
         print_no_reproducers(threads=False)
@@ -50,38 +54,53 @@ class Worker:
             if request["op"] == "stages":
                 return self._list_stages(request)
             if request["op"] == "build":
-                manager = self._build(self._context, request["passes"], request["arch"])
-                return {"ok": True, "text": manager.get_pipeline_str()}
+                manager, notes = self._build(self._context, request["passes"], request["arch"])
+                return {"ok": True, "text": manager.get_pipeline_str(), "notes": notes}
         except PipelineError as error:
             if request["op"] == "run":
                 print_error(str(error))
             return {"ok": False, "text": str(error)}
-        return {"version": self._library.version}
+        return {"version": self._library.version, "library": self._library.path}
 
     def _stages(self, module: Any, stages: Message) -> Stages:
         from tri_stages import Stages  # Slow to import, and most runs need none.
 
-        return Stages(self._library.root, module, stages["arch"], stages["options"])
+        return Stages(self._library.root, module, stages)
 
     def _list_stages(self, request: Message) -> Message:
         try:
             module = self._library.parse(INPUT, self._context)
         except RuntimeError:
             return {"ok": False, "text": "the input does not parse"}
-        stages = request["stages"]
-        pipelines = self._stages(module, stages).pipelines(stages["first"])
-        return {"ok": True, "text": "\n".join(pipelines)}
+        before = module.str()
+        pipelines = self._stages(module, request["stages"]).pipelines()
+        # A stage hands some compile options, such as maxnreg, to its passes as attributes.
+        after = module.str()
+        return {"ok": True, "text": "\n".join(pipelines), "ir": "" if after == before else after}
 
-    def _build(self, context: Any, passes: list[Message], arch: str) -> Any:
+    def _build(self, context: Any, passes: list[Message], arch: str) -> tuple[Any, list[str]]:
         manager = self._library.ir.pass_manager(context)
+        notes = []
         for one in passes:
-            self._table.add(manager, one["name"], one["options"], arch)
-        return manager
+            notes += self._table.add(manager, one["name"], one["options"], arch)
+        return manager, notes
+
+    def _context_for(self, request: Message) -> Any:
+        if not request["unregistered"]:
+            return self._library.context(threads=True) if request["threads"] else self._context
+        if not self._allows_unregistered:
+            self._allows_unregistered = self._library.allow_unregistered_dialects(self._context)
+        if not self._allows_unregistered:
+            raise PipelineError(
+                "this build of Triton has no symbols, so it cannot allow unregistered dialects. "
+                "Use --opt triton-opt"
+            )
+        return self._context
 
     def _run(self, request: Message) -> bool:
         threads = request["threads"]
         print_no_reproducers(threads=threads)
-        context = self._library.context(threads=True) if threads else self._context
+        context = self._context_for(request)
         try:
             module = self._library.parse(INPUT, context)
         except RuntimeError:
@@ -91,18 +110,26 @@ class Worker:
         # One pass manager for each pass is the only way to see which of them fails.
         steps = [passes] if request["together"] and passes else [[one] for one in passes]
         for step in steps:
-            manager = self._build(context, step, request["arch"])
-            if len(step) == 1:
-                record(f"enter {step[0]['name']}")
+            manager, _ = self._build(context, step, request["arch"])
+            name = step[0]["name"] if len(step) == 1 else ""
+            if name:
+                record(f"enter {name}")
+            plan = request["breakpoints"]
+            if plan and plan["pass"] == name and self._library.probe.arm(plan):
+                record("probe")
             run = functools.partial(self._library.run, manager, module)
-            if not run_passes(run, module, recover=not threads):
+            passed = run_passes(run, module, recover=not threads)
+            self._library.probe.mute()
+            if not passed:
                 return False
             record("leave")
         stages = request["stages"]
         if request["print"] == "binary":
-            binary = self._stages(module, stages).build(stages["first"])
+            binary = self._stages(module, stages).build()
             _print(binary or b"")
             return binary is not None
+        if stages and stages["file"]:
+            return self._stages(module, stages).compile_as_file()
         if stages and passes:
             return self._stages(module, stages).generate_code()
         if request["print"]:

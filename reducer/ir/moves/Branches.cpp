@@ -78,7 +78,66 @@ void eraseArgument(Draft &draft, ValueId argument, ArrayRef<Edge> edges,
   draft.eraseBlockArgument(argument);
 }
 
+Edit takeSide(OpId branch, size_t side) {
+  return [branch, side](Draft &draft) {
+    const Op &op = draft.module[branch];
+    draft.replaceTerminator(branch, plainBranchFor(op),
+                            edgeOperands(draft.module, {branch, side}),
+                            op.successors[side]);
+  };
+}
+
+/// Returns each two-way branch of `region`, with the side from which the
+/// longest path leads on.
+std::vector<Edge> longerSides(const Module &module, const Region &region) {
+  std::vector<Edge> sides;
+  std::map<BlockId, size_t> lengths;
+  std::vector<BlockId> order = reachableBlocks(module, region);
+  for (BlockId block : llvm::reverse(order)) {
+    OpId last = module[block].last;
+    if (!last)
+      continue;
+    // The target of a back edge has no length yet.
+    ArrayRef<BlockId> successors = module[last].successors;
+    const BlockId *longest =
+        llvm::max_element(successors, [&](BlockId a, BlockId b) {
+          return lengths[a] < lengths[b];
+        });
+    lengths[block] = module.opsIn(block).size() +
+                     (successors.empty() ? 0 : lengths[*longest]);
+    if (successors.size() == 2)
+      sides.push_back(
+          {last, static_cast<size_t>(longest - successors.begin())});
+  }
+  return sides;
+}
+
 } // namespace
+
+/// Behind a row of guards, every other move would spend a trial on each.
+Edits skipGuards(const MoveInput &input) {
+  Edits edits;
+  for (OpId op : input.module.walk())
+    for (const Region &region : input.module[op].regions) {
+      if (region.size() < manyGuards)
+        continue;
+      if (std::vector<Edge> sides = longerSides(input.module, region);
+          sides.size() >= manyGuards)
+        for (Edge side : sides)
+          edits.batched.push_back(takeSide(side.branch, side.successor));
+    }
+  return edits;
+}
+
+Edits dropCases(const MoveInput &input) {
+  Edits edits;
+  for (OpId op : input.module.walk())
+    if (size_t cases = countCases(input.module[op]); cases > 1)
+      for (size_t index = cases; index-- > 0;)
+        edits.batched.emplace_back(
+            [op, index](Draft &draft) { draft.eraseCase(op, index); });
+  return edits;
+}
 
 Edits foldBranches(const MoveInput &input) {
   Edits edits;
@@ -86,12 +145,7 @@ Edits foldBranches(const MoveInput &input) {
     size_t count = input.module[branch].successors.size();
     for (size_t side = 0; count > 1 && side < count; ++side)
       (side == 0 ? edits.batched : edits.alone)
-          .emplace_back([branch, side](Draft &draft) {
-            const Op &op = draft.module[branch];
-            draft.replaceTerminator(branch, plainBranchFor(op),
-                                    edgeOperands(draft.module, {branch, side}),
-                                    op.successors[side]);
-          });
+          .push_back(takeSide(branch, side));
   }
   return edits;
 }

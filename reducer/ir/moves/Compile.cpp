@@ -26,6 +26,7 @@ bool compileInPlace(Draft &draft, const MoveInput::Compile &compile,
     return false;
   size_t castsBefore = strayCasts(draft.module).size();
   draft.module = std::move(*compiled);
+  draft.compiled = Draft::Compiled::CleanedUp;
   if (std::vector<OpId> casts = strayCasts(draft.module);
       casts.size() > castsBefore)
     for (OpId cast : casts)
@@ -33,17 +34,42 @@ bool compileInPlace(Draft &draft, const MoveInput::Compile &compile,
   return true;
 }
 
+bool hasSchedule(const Module &module) {
+  return llvm::any_of(module.walk(), [&](OpId op) {
+    return llvm::any_of(module[op].attributes, [](const Attribute &attribute) {
+      return isScheduleAttribute(attribute.name.str());
+    });
+  });
+}
+
+/// A pass that stops with an error of its own may be right to refuse the
+/// schedule that it was given, and the fix is then in the pass that made it. So
+/// a new schedule is erased, like a new cast.
+void advance(Draft &draft, const MoveInput::Compile &compile, size_t count,
+             bool isRefusal) {
+  bool erasesSchedule = isRefusal && !hasSchedule(draft.module);
+  if (!compileInPlace(draft, compile, ArrayRef(draft.passes).take_front(count)))
+    return;
+  draft.compiled = Draft::Compiled::Advanced;
+  draft.passes.erase(draft.passes.begin(),
+                     draft.passes.begin() + static_cast<ptrdiff_t>(count));
+  if (erasesSchedule)
+    for (OpId op : draft.module.walk())
+      std::erase_if(draft.module[op].attributes,
+                    [](const Attribute &attribute) {
+                      return isScheduleAttribute(attribute.name.str());
+                    });
+}
+
 } // namespace
 
 Edits advanceIr(const MoveInput &input) {
+  bool isRefusal = input.failure.kind == Failure::Kind::FatalError ||
+                   input.failure.kind == Failure::Kind::PassFailure;
   Edits edits;
   for (size_t count = input.passes.size(); count-- > 1;)
-    edits.alone.emplace_back([count, &compile = input.compile](Draft &draft) {
-      if (compileInPlace(draft, compile,
-                         ArrayRef(draft.passes).take_front(count)))
-        draft.passes.erase(draft.passes.begin(),
-                           draft.passes.begin() +
-                               static_cast<ptrdiff_t>(count));
+    edits.alone.emplace_back([=, &compile = input.compile](Draft &draft) {
+      advance(draft, compile, count, isRefusal);
     });
   return edits;
 }

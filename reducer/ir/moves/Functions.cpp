@@ -11,12 +11,13 @@ std::vector<OpId> functionsIn(const Module &module) {
   return functions;
 }
 
-Edit mergeInput(OpId function, ValueId from, ValueId into) {
-  return [=](Draft &draft) {
-    ArrayRef<ValueId> inputs = inputsOf(draft.module, function);
-    draft.module.replaceUses(from, into);
-    draft.eraseInput(function, llvm::find(inputs, from) - inputs.begin());
-  };
+Edit mergeInput(OpId function, ArrayRef<ValueId> inputs, size_t from,
+                size_t into) {
+  return
+      [function, from, old = inputs[from], kept = inputs[into]](Draft &draft) {
+        draft.module.replaceUses(old, kept);
+        draft.eraseInput(function, from);
+      };
 }
 
 /// Returns an edit that erases a memory attribution of a gpu.func. The entry
@@ -62,8 +63,6 @@ Edits dropArguments(const MoveInput &input) {
                ArrayRef(module[entry].arguments).drop_front(inputs.size())))
         if (!module.isUsed(buffer))
           edits.batched.push_back(eraseBuffer(function, buffer));
-    // Go from last to first, so that an edit does not shift the next one's
-    // index.
     for (size_t index = signatureOf(module[function]).inputs.size();
          index-- > 0;)
       if (!module.entryOf(function) ||
@@ -80,17 +79,18 @@ Edits mergeArguments(const MoveInput &input) {
   Edits edits;
   for (OpId function : functionsIn(module)) {
     ArrayRef<ValueId> inputs = inputsOf(module, function);
-    for (auto [index, later] : llvm::enumerate(inputs)) {
-      size_t offered = 0;
-      for (ValueId earlier : inputs.take_front(index)) {
-        if (module.typeOf(earlier) != module.typeOf(later) || offered == 3)
-          continue;
-        (offered++ == 0 ? edits.batched : edits.alone)
-            .push_back(mergeInput(function, later, earlier));
+    std::unordered_map<Text, SmallVector<size_t, 3>, Text::Hash> firstOfType;
+    for (auto [later, value] : llvm::enumerate(inputs)) {
+      SmallVector<size_t, 3> &first = firstOfType[module.typeOf(value)];
+      for (size_t earlier : first) {
+        (earlier == first[0] ? edits.batched : edits.alone)
+            .push_back(mergeInput(function, inputs, later, earlier));
         // Also try keeping the later argument, whose attributes may matter.
         if (module[function].has("arg_attrs"))
-          edits.alone.push_back(mergeInput(function, earlier, later));
+          edits.alone.push_back(mergeInput(function, inputs, earlier, later));
       }
+      if (first.size() < 3)
+        first.push_back(later);
     }
   }
   return edits;

@@ -18,6 +18,9 @@ ArrayRef<Move> allMoves() {
 
     {"shrink-launch", Bulk, shrinkLaunch, "Shrink the grid and the scalars of a kernel that is run"},
     {"drop-symbols", Bulk, dropSymbols, "Drop functions, globals and nested modules, with their uses"},
+    {"drop-cases", Bulk, dropCases, "Drop the cases of a switch"},
+    {"skip-guards", Bulk, skipGuards, "Take the longer side of each branch in a long row"},
+    {"flatten-nests", Bulk, flattenNests, "Replace the levels of a deep nest with their bodies"},
     {"forward-kinds", Bulk, forwardKinds, "Replace all ops of a frequent kind with an operand"},
     {"erase-ops", Bulk, eraseOps, "Erase ops; their results become arguments"},
     {"drop-arguments", Bulk, dropArguments, "Drop the unused arguments of functions"},

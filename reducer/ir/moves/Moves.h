@@ -26,11 +26,12 @@ Finder forwardKinds, forwardOperands, reuseValues, useArguments, useConstants;
 // Functions.cpp
 Finder dropArguments, mergeArguments, dropResults, returnValues, inlineCalls;
 // Regions.cpp
-Finder dropCarried, inlineRegions, emptyRegions;
+Finder dropCarried, flattenNests, inlineRegions, emptyRegions;
 // Launch.cpp
 Finder shrinkLaunch;
 // Branches.cpp
-Finder foldBranches, returnEarly, mergeBlocks, bypassBlocks, dropBlockArguments;
+Finder skipGuards, dropCases, foldBranches, returnEarly, mergeBlocks,
+    bypassBlocks, dropBlockArguments;
 // Attributes.cpp
 Finder dropAttributes, dropProperties, dropLocations, dropResources,
     simplifyConstants;
@@ -42,6 +43,9 @@ Finder shrinkDimensions;
 Finder lowerRank;
 // Layouts.cpp
 Finder mergeLayouts, simplifyLayouts, fewerWarps;
+
+/// From this many on, guards are taken in bulk before the ops are.
+constexpr size_t manyGuards = 6;
 
 /// Returns an edit that applies `change` unless `op` is gone by then.
 template <typename Change>

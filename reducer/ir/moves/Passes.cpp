@@ -33,7 +33,7 @@ Edits dropPasses(const MoveInput &input) {
 
 Edits dropOptions(const MoveInput &input) {
   Edits edits;
-  if (!input.knowsOptionDefaults)
+  if (!input.mayOmitOptions)
     return edits;
   for (auto [index, pass] : llvm::enumerate(input.passes))
     for (const PassOption &option : pass.options)

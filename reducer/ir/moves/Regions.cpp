@@ -78,6 +78,40 @@ Edits dropCarried(const MoveInput &input) {
   return edits;
 }
 
+/// Within a deep nest, every other move would spend a trial on each level.
+Edits flattenNests(const MoveInput &input) {
+  const Module &module = input.module;
+  struct Nest {
+    /// The levels above the op within its function, and those from it down.
+    size_t depth = 0, height = 1;
+    unsigned deepestRegion = 0;
+  };
+  std::map<OpId, Nest> nests;
+  std::vector<OpId> ops = module.walk();
+  std::erase_if(ops, [&](OpId op) {
+    return module[op].regions.empty() || isIsolated(module[op]) ||
+           isTerminator(module, op);
+  });
+  for (OpId op : ops) {
+    auto outer = nests.find(module.parentOf(op));
+    nests[op].depth = outer == nests.end() ? 0 : outer->second.depth + 1;
+  }
+  for (OpId op : llvm::reverse(ops))
+    if (auto outer = nests.find(module.parentOf(op));
+        outer != nests.end() && outer->second.height <= nests[op].height) {
+      outer->second.height = nests[op].height + 1;
+      outer->second.deepestRegion = module[module[op].parent].region;
+    }
+  Edits edits;
+  for (OpId op : ops)
+    if (auto [depth, height, region] = nests[op];
+        height > 1 && depth + height >= manyGuards &&
+        module[op].regions[region].size() == 1)
+      edits.batched.push_back(whileAlive(
+          op, [op, region](Draft &draft) { inlineRegion(draft, op, region); }));
+  return edits;
+}
+
 Edits inlineRegions(const MoveInput &input) {
   const Module &module = input.module;
   Edits edits;

@@ -108,19 +108,22 @@ Edits reuseValues(const MoveInput &input) {
 
 Edits useArguments(const MoveInput &input) {
   const Module &module = input.module;
+  std::map<OpId, std::unordered_map<Text, ValueId, Text::Hash>> firstInputs;
   Edits edits;
   for (OpId op : module.walk())
     for (auto [index, operand] : llvm::enumerate(module[op].operands)) {
       if (isFunctionArgument(module, operand))
         continue;
-      ArrayRef<ValueId> inputs = inputsOf(module, scopeOf(module, op));
-      const auto *input = llvm::find_if(inputs, [&](ValueId one) {
-        return module.typeOf(one) == module.typeOf(operand);
-      });
-      if (input != inputs.end())
-        edits.batched.emplace_back([op, index, value = *input](Draft &draft) {
-          draft.module.setOperand(op, index, value);
-        });
+      auto [scope, isNew] = firstInputs.try_emplace(scopeOf(module, op));
+      if (isNew)
+        for (ValueId input : inputsOf(module, scope->first))
+          scope->second.try_emplace(module.typeOf(input), input);
+      if (auto input = scope->second.find(module.typeOf(operand));
+          input != scope->second.end())
+        edits.batched.emplace_back(
+            [op, index, value = input->second](Draft &draft) {
+              draft.module.setOperand(op, index, value);
+            });
     }
   return edits;
 }

@@ -11,8 +11,10 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-_WORKERS = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-sys.path[1:1] = [_WORKERS, os.path.join(_WORKERS, "capture")]
+# Under PYTHONSAFEPATH or -P, a script's own folder is not searched.
+_EDITOR = os.path.dirname(os.path.abspath(__file__))
+_WORKERS = os.path.dirname(_EDITOR)
+sys.path[:0] = [_EDITOR, _WORKERS, os.path.join(_WORKERS, "capture")]
 
 import moves  # noqa: E402
 from draft import Draft, Edits  # noqa: E402

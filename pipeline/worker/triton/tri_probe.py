@@ -1,0 +1,73 @@
+"""Reaches into libtriton past its bindings, through its symbols and the runtime's breakpoints."""
+
+from __future__ import annotations
+
+import ctypes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+_runtime = ctypes.CDLL(None)
+_runtime.triReduceFindSymbol.restype = ctypes.c_void_p
+_runtime.triReduceTakeCaughtCall.restype = ctypes.c_void_p
+
+# llvm::cl::Option::addArgument() and reset(), and mlir::MLIRContext::loadAllAvailableDialects()
+# and allowUnregisteredDialects(bool).
+_REGISTER_OPTION = b"_ZN4llvm2cl6Option11addArgumentEv"
+_RESET_OPTION = b"_ZN4llvm2cl6Option5resetEv"
+_LOAD_DIALECTS = b"_ZN4mlir11MLIRContext24loadAllAvailableDialectsEv"
+_ALLOW_UNREGISTERED = b"_ZN4mlir11MLIRContext25allowUnregisteredDialectsEb"
+
+
+class Probe:
+    """The probe of one loaded library. Each method says whether that build lets it work."""
+
+    def __init__(self, path: bytes) -> None:
+        _runtime.triReduceOpenProbe(path)
+        self._addresses: dict[bytes, int | None] = {}
+
+    def _address(self, symbol: bytes) -> int | None:
+        if symbol not in self._addresses:
+            self._addresses[symbol] = _runtime.triReduceFindSymbol(symbol)
+        return self._addresses[symbol]
+
+    def _receivers(self, method: bytes, action: Callable[[], object]) -> list[int] | None:
+        """Return `this` of each call that `action` makes to `method`, whatever wraps the object."""
+        if not _runtime.triReduceCatchCalls(ctypes.c_void_p(self._address(method))):
+            return None
+        try:
+            action()
+        finally:
+            caught = list(iter(_runtime.triReduceTakeCaughtCall, None))
+        return caught
+
+    def with_default_options(self, add_pass: Callable[[], object]) -> bool:
+        """Call `add_pass`, and give each option of the new pass the default of its declaration."""
+        reset = self._address(_RESET_OPTION)
+        options = self._receivers(_REGISTER_OPTION, add_pass) if reset else None
+        if not reset or not options:
+            return False
+        for option in options:
+            ctypes.CFUNCTYPE(None, ctypes.c_void_p)(reset)(option)
+        return True
+
+    def allow_unregistered_dialects(self, load_dialects: Callable[[], object]) -> bool:
+        """Change the context that `load_dialects` loads Triton's dialects into."""
+        allow = self._address(_ALLOW_UNREGISTERED)
+        contexts = self._receivers(_LOAD_DIALECTS, load_dialects) if allow else None
+        if not allow or not contexts:
+            return False
+        ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_bool)(allow)(contexts[0], True)
+        return True
+
+    @staticmethod
+    def arm(plan: dict[str, Any]) -> bool:
+        """Set the breakpoints of `plan`, each of which writes a record when it is first hit."""
+        path = plan["path"].encode()
+        return bool(_runtime.triReduceArmBreakpoints(path, ctypes.c_uint64(plan["id"])))
+
+    @staticmethod
+    def mute() -> None:
+        _runtime.triReduceMuteBreakpoints()
