@@ -183,14 +183,25 @@ TEST_F(ScriptedCrash, StricterTrialsAreScreenedAndThenRepeated) {
   EXPECT_THAT(compiler.takeRuns(), ElementsAre(Forked));
 }
 
-TEST_F(ScriptedCrash, AnotherSignalCountsOnceOneCandidateShowsBoth) {
+TEST_F(ScriptedCrash, AWorkerWithNoPastAnswersForAnotherSignal) {
   cycle({crash});
   Baseline baseline = start().value();
   cycle({crashIn("p", SIGBUS)});
   EXPECT_FALSE(judge(baseline));
+  EXPECT_THAT(compiler.takeRuns(), ElementsAre(Warm, Forked));
   cycle({crashIn("p", SIGBUS), crash});
   EXPECT_TRUE(judge(baseline));
-  cycle({crashIn("p", SIGBUS)});
+}
+
+TEST_F(ScriptedCrash, AStrayPointerCountsOnceOneCandidateShowsBothSignals) {
+  cycle({crash});
+  Baseline baseline = start().value();
+  Outcome stray = wildCrashIn("p", SIGBUS);
+  cycle({stray});
+  EXPECT_FALSE(judge(baseline));
+  cycle({stray, stray, crash});
+  EXPECT_TRUE(judge(baseline));
+  cycle({stray});
   EXPECT_TRUE(judge(baseline));
   EXPECT_THAT(compiler.takeRuns(), ElementsAre(Warm));
 }

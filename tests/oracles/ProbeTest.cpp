@@ -52,7 +52,7 @@ TEST_F(Probe, CoverageHasTheLinesThatAnInputReachesAndRepeats) {
   };
   constexpr StringRef select = R"(
     %v = tt.load %p : !tt.ptr<i32>
-    %n = arith.cmpi eq, %v, %i : i32
+    %n = arith.cmpi slt, %v, %i : i32
     %s = arith.select %n, %v, %i : i32
     tt.store %p, %s : !tt.ptr<i32>)";
   std::set<unsigned> few = linesOf(""), more = linesOf(select);

@@ -118,7 +118,7 @@ def test_a_parse_error_names_the_line_of_the_log(tool):
 
 
 def test_a_string_that_looks_like_a_triton_op_chooses_no_compiler(tool):
-    text = crash("quantized-gemm").read_text().replace("return", 'return loc("tt.mlir":3:5)\n//', 1)
+    text = '#loc9 = loc("tt.mlir":3:5)\n' + crash("quantized-gemm").read_text()
     result = tool.json("replay", tool.write("in.mlir", text), code=1)
     assert "built-in" in result["results"][0]["compiler"]["name"]
 

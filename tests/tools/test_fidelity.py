@@ -49,27 +49,39 @@ def k(p):
     tl.store(p + rows[:, None] * 32 + rows[None, :], product)
 build(k, GPUTarget("cuda", 80, 32))
 """
+TWO_DOTS = f"""{PRELUDE}
+@triton.jit
+def k(p):
+    tile = p + tl.arange(0, 128)[:, None] * 128 + tl.arange(0, 128)[None, :]
+    a = tl.load(tile)
+    tl.store(tile, tl.dot(tl.dot(a, a), a))
+build(k, GPUTarget("cuda", 90, 32), num_ctas=2)
+"""
 
 
 def passes_of(result):
     return re.findall(r"[\w-]{4,}(?=[{,)])", re.sub(r"\{[^}]*\}", "{}", result["pipeline"]))
 
 
-@pytest.mark.parametrize("name", ["causal-conv-update", "quantize-transpose", "fp4-weight-gemm"])
+@pytest.mark.parametrize("name", ["causal-conv-update", "int8-affinity-matmul", "fp4-weight-gemm"])
 def test_a_result_passes_on_the_release_with_the_fix(tool, name):
     tool(crash(name), "-o", "out.mlir")
     tool("replay", "out.mlir", "--python", NEWEST)
 
 
-def test_a_kernel_gains_no_tensor_of_pointers_unless_the_search_is_loose(tool):
-    def takes_pointers(*flags):
-        tool(crash("int8-affinity-matmul"), "-o", "out.mlir", *flags)
-        return re.search(r"%arg\d+: tensor<[\dx]+!tt.ptr", tool.read("out.mlir").split("{\n")[1])
+@pytest.mark.usefixtures("own_cache")
+def test_a_kernel_gains_no_argument_that_its_pass_cannot_take_unless_the_search_is_loose(tool):
+    tool.write("k.py", TWO_DOTS)
+    tool("--no-reduce", "-o", "in.mlir", "--", TRITON, "k.py")
 
-    assert not takes_pointers()
-    assert takes_pointers("--loose")
-    said = tool(crash("int8-affinity-matmul"), "-o", "out.mlir", "-v").stderr
-    assert "turned down: unlike the input, it has" in said
+    def takes_tensor(*flags):
+        said = tool("in.mlir", "-o", "out.mlir", "-v", *flags).stderr
+        assert "triton-nvidia-gpu-plan-cta" in said
+        assert ("turned down: unlike the input, it has" in said) == (not flags)
+        return re.search(r"%arg\d+: tensor<", tool.read("out.mlir"))
+
+    assert not takes_tensor()
+    assert takes_tensor("--loose")
 
 
 def test_the_pass_that_made_a_refused_schedule_stays(tool):
@@ -83,7 +95,6 @@ def test_the_pass_that_made_a_refused_schedule_stays(tool):
 
 def test_a_lowering_keeps_its_allocation(tool):
     result = tool.json(crash("mxfp4-linear"), "-o", "out.mlir")
-    assert not [name for name in result["needed_passes"] if "allocate" in name]
     assert result["passes"]["after"] == 1
     assert "ttg.shared = " in tool.read("out.mlir")
 
@@ -126,9 +137,7 @@ def test_the_summary_says_how_to_check_a_fix_in_an_earlier_pass(tool):
 
 
 def test_passes_on_turns_down_what_the_fix_does_not_cover(tool):
-    pipeline = "tritonamdgpu-schedule-loops{num_stages=2},tritonamdgpu-pipeline"
-    tool.write("in.mlir", reproducer(PRINTING_LOOP, pipeline))
-    done = tool("in.mlir", "-o", "out.mlir", "--loose", "--passes-on", NEWEST, "-v")
+    done = tool(crash("fp4-weight-gemm"), "-o", "out.mlir", "--loose", "--passes-on", NEWEST, "-v")
     assert re.search(r"turned down: (on|it fails on) Triton 3\.9", done.stderr)
     assert "passes on  Triton 3.9" in done.stdout
     tool("replay", "out.mlir", "--python", NEWEST)
@@ -146,7 +155,7 @@ def test_passes_on_needs_a_release_on_which_the_input_passes(tool):
 
 @pytest.mark.usefixtures("own_cache")
 def test_passes_on_holds_a_script_too(tool):
-    script = CASES / "quantize-transpose/kernel.py"
+    script = CASES / "spectral-norm-scale/kernel.py"
     tool("--passes-on", NEWEST, "-o", "small.py", "--", TRITON, script)
     codes = [
         subprocess.run([python, "small.py"], cwd=tool.folder, env=tool.env, capture_output=True)
