@@ -118,9 +118,9 @@ std::vector<Row> summarize(const ReduceResult &result,
   if (result.failure && !outputs.reproducer.empty())
     rows.push_back({"replay", result.replay.forFile(outputs.reproducer)});
   if (!result.fixCheck.empty())
-    appendRows(rows, "fix check",
-               {"a fix may lie in an earlier pass or stage, so try it on the "
-                "program too, or on the input:",
+    appendRows(rows, "retest",
+               {"a fix may lie in an earlier pass, or add one, so try it on "
+                "the original too:",
                 result.fixCheck});
   return rows;
 }

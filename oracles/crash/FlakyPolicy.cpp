@@ -104,8 +104,9 @@ Expected<Verdict> FlakyPolicy::runWarm(const TestCase &candidate,
     return verdict;
   bool mayBeStray =
       !isSteady || seen.corruptsMemory || !seen.isSameAs(verdict->failure);
-  if (!mayBeStray || !matcher.isSignalInSamePass(verdict->failure) ||
-      secondOpinions-- <= 0)
+  // A crash that looks steady is seldom worth the start of a process.
+  if (!matcher.isSignalInSamePass(verdict->failure) ||
+      (mayBeStray ? secondOpinions-- <= 0 : hasAskedOfSteady.exchange(true)))
     return verdict;
   auto fresh = runOnce(candidate, Isolation::Fresh, limits);
   if (fresh && !fresh->interesting)

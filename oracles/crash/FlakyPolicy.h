@@ -69,6 +69,7 @@ private:
   /// How many more trials may be run again in a new process, to learn whether
   /// another crash is a symptom of the same bug.
   std::atomic<int> secondOpinions = 8;
+  std::atomic<bool> hasAskedOfSteady = false;
 };
 
 } // namespace trireduce

@@ -147,12 +147,13 @@ private:
       return finished.takeError();
     if (finished->stop == Stop::Cancelled)
       return interrupted();
-    // The dump is one line, or else ends with the anchor's own parenthesis.
+    // The dump ends with an empty line, or in later releases with the anchor's
+    // own parenthesis on a line of its own.
     StringRef said = finished->errors,
               dump = said.split("Pass Manager with ").second.split('\n').second;
-    dump = dump.split('\n').first.ends_with("(")
-               ? dump.substr(0, dump.find("\n)") + 2)
-               : dump.split('\n').first;
+    dump = dump.split("\n\n").first.trim();
+    if (size_t end = dump.find("\n)"); end != StringRef::npos)
+      dump = dump.take_front(end + 2);
     if (!dump.consume_front(anchor) || !dump.consume_front("(") ||
         !dump.consume_back(")"))
       return BuiltPipeline{false, said.str()};

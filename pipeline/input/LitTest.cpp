@@ -37,7 +37,7 @@ public:
         continue;
       std::string whole = std::exchange(joined, {});
       if (match[1] == "RUN")
-        run(expand(std::move(whole)));
+        runEachArm(expand(std::move(whole)));
       else if (match[1] != "configuration")
         define(whole, /*isNew=*/match[1] == "DEFINE");
       else if (line.ltrim("/ \t").starts_with(match[1]))
@@ -66,44 +66,80 @@ private:
       if (StringRef(line).count(name) * value.size() + line.size() <=
           maxExpandedBytes)
         line = replaceAll(line, name, value);
-    // No feature of the machine is known here, so both arms of a %if are read.
-    static const Regex condition = R"(%if [^%]*%\{ |%\} *%else *%\{ |%\})";
-    return condition.replace(line, " ; ");
+    return line;
   }
 
-  /// Returns what `shell` runs on the test's file, given what its pipe brings.
+  /// No feature of the machine is known here, so a line is read once with each
+  /// `%if` true, and once with each false.
+  void runEachArm(const std::string &line) {
+    static const Regex innermost =
+        R"(%if [^%]*%\{((?:[^%]|%[^{}]|%\{[\w:-]+\})*)%\}(?: *%else *%\{((?:[^%]|%[^{}]|%\{[\w:-]+\})*)%\})?)";
+    constexpr int maxDepth = 8;
+    std::string taken = line, skipped = line;
+    for (int depth = 0; depth < maxDepth && innermost.matches(taken); ++depth) {
+      taken = innermost.replace(taken, R"(\1)");
+      skipped = innermost.replace(skipped, R"(\2)");
+    }
+    run(taken);
+    if (skipped != taken)
+      run(skipped);
+  }
+
+  /// Returns the passes that have run on the test's file by the time that
+  /// `shell` reads it, or nothing if that is not what it reads.
+  std::optional<OptCommand>
+  sourceOf(const ShellCommand &shell, StringRef output,
+           const std::optional<OptCommand> &piped) const {
+    auto reads = [&](StringRef file) {
+      return shell.input == file ||
+             (llvm::is_contained(shell.words, file) && output != file);
+    };
+    if (reads("%s") || reads("%/s"))
+      return OptCommand();
+    for (const auto &[file, made] : temporaries)
+      if (reads(file))
+        return made;
+    return shell.isPiped ? piped : std::nullopt;
+  }
+
+  /// Returns the passes that have run on the test's file once `shell` is done.
   std::optional<OptCommand> follow(const ShellCommand &shell,
                                    const std::optional<OptCommand> &piped) {
-    const auto *tool = llvm::find_if(ArrayRef(shell.words), logs::isOptTool);
-    if (tool == ArrayRef(shell.words).end()) {
-      bool printsTest = shell.words == std::vector<std::string>{"cat", "%s"};
-      return printsTest ? std::optional(OptCommand()) : std::nullopt;
+    ArrayRef<std::string> words = shell.words;
+    const auto *tool = llvm::find_if(words, logs::isOptTool);
+    if (tool == words.end()) {
+      if (!words.empty() && words[0] == "tee")
+        return piped;
+      return words.size() == 2 && words[0] == "cat" ? sourceOf(shell, "", piped)
+                                                    : std::nullopt;
     }
-    ArrayRef<std::string> arguments(tool + 1, ArrayRef(shell.words).end());
-    std::optional<OptCommand> command = OptCommand::parse(arguments);
-    if (!command)
-      return skip("its passes do not parse");
-    auto names = [&](StringRef file) {
-      return shell.input == file ||
-             (llvm::is_contained(arguments, file) && command->output != file);
-    };
-    const OptCommand *earlier = shell.isPiped && piped ? &*piped : nullptr;
-    for (const auto &[file, made] : temporaries)
-      earlier = names(file) ? &made : earlier;
-    if (names("%s"))
+    std::optional<OptCommand> command =
+        OptCommand::parse({tool + 1, words.end()});
+    if (!command) {
+      noteUnread("its passes do not parse");
+      return std::nullopt;
+    }
+    std::optional<OptCommand> both = sourceOf(shell, command->output, piped);
+    if (!both && command->pipeline.empty())
+      return std::nullopt;
+    if (!both) {
+      if (shell.isPiped || !shell.input.empty() || !command->input.empty() ||
+          llvm::any_of(words,
+                       [](StringRef word) { return word.starts_with("%t"); }))
+        noteUnread("its passes may run on other IR, and are tried on this file "
+                   "as it is");
       return command;
-    if (!earlier)
-      return command->pipeline.empty()
-                 ? std::nullopt
-                 : skip("its passes run on other IR than this file's");
-    OptCommand both = *earlier;
-    std::vector<Pass> passes = both.pipeline.passes();
+    }
+    // The start of a chain may fail where the rest cannot even be built.
+    if (shell.isPiped && !command->pipeline.empty())
+      starts.push_back(*both);
+    std::vector<Pass> passes = both->pipeline.passes();
     llvm::append_range(passes, command->pipeline.passes());
-    both.pipeline = command->pipeline.withPasses(passes);
-    both.allowsUnregistered |= command->allowsUnregistered;
-    both.output = command->output;
-    if (both.splitMarker.empty())
-      both.splitMarker = command->splitMarker;
+    both->pipeline = command->pipeline.withPasses(passes);
+    both->allowsUnregistered |= command->allowsUnregistered;
+    both->output = command->output;
+    if (both->splitMarker.empty())
+      both->splitMarker = command->splitMarker;
     return both;
   }
 
@@ -111,38 +147,47 @@ private:
     std::optional<OptCommand> chain;
     for (const ShellCommand &shell : logs::splitShellLine(line)) {
       std::optional<OptCommand> next = follow(shell, chain);
-      // A longer chain fails wherever its start does.
       if (!next || !shell.isPiped)
         keep(chain);
       chain = std::move(next);
       if (!chain)
         continue;
       StringRef file = shell.output.empty() ? chain->output : shell.output;
+      if (shell.words.size() == 2 && shell.words[0] == "tee")
+        file = shell.words[1];
       if (file.contains('%') && temporaries.size() < logs::maxReproducers)
         temporaries[file] = *chain;
     }
     keep(chain);
+    for (const OptCommand &start : std::exchange(starts, {}))
+      keep(start);
   }
 
   void keep(const std::optional<OptCommand> &command) {
-    if (!command || command->pipeline.empty())
+    if (!command || command->pipeline.empty() ||
+        llvm::any_of(runs.commands, [&](const OptCommand &kept) {
+          return kept.pipeline.str() == command->pipeline.str() &&
+                 kept.pipeline.verifyEach == command->pipeline.verifyEach &&
+                 kept.splitMarker == command->splitMarker &&
+                 kept.allowsUnregistered == command->allowsUnregistered;
+        }))
       return;
     if (runs.commands.size() < logs::maxReproducers)
       runs.commands.push_back(*command);
     else
-      skip("there are too many before it");
+      noteUnread("there are too many before it");
   }
 
-  std::nullopt_t skip(StringRef why) {
+  void noteUnread(StringRef why) {
     if (runs.unread.size() < logs::maxReproducers)
       runs.unread.push_back("the RUN line that ends on line " +
                             std::to_string(number) +
-                            " is not replayed: " + why.str());
-    return std::nullopt;
+                            " cannot be followed: " + why.str());
   }
 
   LitRuns runs;
   size_t number = 0;
+  std::vector<OptCommand> starts;
   std::deque<std::pair<std::string, std::string>> definitions;
   /// What each temporary file, such as `%t`, holds.
   llvm::StringMap<OptCommand> temporaries;

@@ -43,20 +43,20 @@ void shrinkSegment(Op &op, int segment, size_t count) {
 }
 
 /// Erases from the `count` values of an attribute such as `dense<[1, 2]> :
-/// vector<2xi32>`. MLIR prints a long one as a string of hexadecimal digits.
+/// vector<2xi32>`. MLIR prints equal ones as one, and a long list as a string
+/// of hexadecimal digits.
 void eraseCaseValues(Op &op, size_t count, const Indices &indices) {
   auto [literal, typeText] = op.get("case_values").rsplit(" : ");
   literal = literal.drop_front(StringRef("dense<").size()).drop_back();
   TypeParts type(typeText);
   if (indices.size() == count || type.extents.size() != 1)
     return op.remove("case_values");
-  std::vector<std::string> values = syntax::elementsOf(literal);
   bool isHex = literal.consume_front("\"0x");
-  if (isHex) {
-    values.clear();
-    for (size_t i = 0, width = literal.size() / count; i < count; ++i)
-      values.push_back(literal.substr(i * width, width).str());
-  }
+  std::vector<std::string> values =
+      literal.starts_with("[") ? syntax::elementsOf(literal)
+                               : std::vector(count, isHex ? "" : literal.str());
+  for (size_t i = 0, width = literal.size() / count; isHex && i < count; ++i)
+    values[i] = literal.substr(i * width, width);
   eraseAt(values, indices);
   type.extents[0] = std::ssize(values);
   std::string kept = isHex ? "\"0x" + llvm::join(values, "") + "\""
@@ -103,6 +103,9 @@ void Editor::eraseFunctionResults(OpId function, const Indices &indices) {
 /// The default comes first, among the regions as among the successors.
 void Editor::eraseCases(OpId switchOp, const Indices &indices) {
   Op &op = module[switchOp];
+  // It may lie in a case of another switch.
+  if (op.erased)
+    return;
   auto eraseNumbers = [&](StringRef attribute, size_t begin) {
     std::vector<int64_t> numbers = numbersOf(op.get(attribute));
     eraseAt(numbers, indices, begin);

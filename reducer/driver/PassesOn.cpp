@@ -102,6 +102,10 @@ Expected<std::string> requirePassingOn(const std::string &python,
                                        const DetectorContext &context,
                                        CompilerCache &compilers,
                                        Baseline &baseline) {
+  if (!baseline.testCase.kernel && !baseline.testCase.reproducer.needsTriton())
+    return badInput(
+        "--passes-on names a Triton, and this input is not Triton's. "
+        "Use --test with a script that runs both compilers.");
   Expected<Compiler &> fixed =
       openFixed(python, context, compilers, baseline.testCase);
   if (!fixed)
@@ -123,8 +127,9 @@ Expected<std::string> requirePassingOn(const std::string &python,
   if (!failure)
     return withContext("--passes-on", failure.takeError());
   if (*failure)
-    return badInput("--passes-on: the input fails on " + name + " too (" +
-                    failure->headline() +
+    return badInput(Twine("--passes-on: the ") +
+                    (baseline.testCase.kernel ? "script" : "IR") +
+                    " fails on " + name + " too (" + failure->headline() +
                     "). Name a release on which it passes.");
   // The other release has the whole pipeline to run, and a binary to build.
   constexpr double slack = 10, fewestSeconds = 5;

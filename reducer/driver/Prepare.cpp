@@ -49,6 +49,14 @@ Preparer::settingsOf(const ExtractedReproducer &extracted) const {
     own.environment.erase("PYTHONPATH");
   if (own.target.empty())
     own.target = targetOf(reproducer.ir, reproducer.pipeline);
+  // The options that it came with may be those of another vendor's back end.
+  if (StringRef backend = StringRef(setup.settings.target).split(':').first;
+      !backend.empty() && !StringRef(own.target).starts_with(backend))
+    std::erase_if(own.options, [](StringRef option) {
+      return !llvm::is_contained(
+          {"num_warps", "num_stages", "enable_fp_fusion"},
+          option.split('=').first);
+    });
   return own.overriddenBy(setup.settings);
 }
 
@@ -244,7 +252,9 @@ Preparer::announced(Expected<PreparedCase> prepared) const {
 Expected<PreparedCase> Preparer::prepareFailing() {
   std::vector<const ExtractedReproducer *> choices = loaded.choices();
   assertInvariant(!choices.empty(), "an input that is prepared has a choice");
-  if (choices.size() == 1)
+  bool isWhole = loaded.pick > 0 || setup.pipeline ||
+                 (loaded.input.omitted == 0 && loaded.input.unread.empty());
+  if (choices.size() == 1 && isWhole)
     return announced(prepare(*choices[0]));
   // An input passes only if all of its reproducers do. So if none fails, the
   // answer is that of the first which was not replayed whole.
@@ -275,6 +285,10 @@ Expected<PreparedCase> Preparer::prepareFailing() {
     if (!doubtful && (*failure || !prepared->resolved.unknownPasses.empty()))
       doubtful = extracted;
   }
+  if (errors.empty() && !isWhole && !loaded.input.unread.empty())
+    return badInput(loaded.name + ": nothing that was replayed fails, but " +
+                    loaded.input.unread[0] +
+                    ". Choose what to replay with --pick or --pipeline.");
   if (errors.empty() && loaded.input.omitted > 0)
     return badInput(loaded.name + ": none of its first " +
                     countOf(loaded.input.reproducers.size(), "reproducer") +

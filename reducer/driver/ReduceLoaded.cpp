@@ -97,8 +97,9 @@ void noteConfirmedFailure(const SearchSettings &search, OracleStage stage,
   if (failure.file == "<input>")
     failure.file.clear();
   if (failure.kind == Kind::Hang)
-    notes.emplace_back(
-        "the minimum of a hang depends on the limit, which --timeout sets");
+    notes.emplace_back("the minimum of a hang depends on the limit, which "
+                       "--timeout sets. Raise "
+                       "it if the input may only be slow");
 }
 
 /// The report of a wrong result shows what the passes make of the IR.
@@ -122,6 +123,49 @@ ReplayCommand replayCommandFor(const PreparedCase &prepared, const Setup &setup,
   if (result.failure.kind == Failure::Kind::Hang)
     replay.timeout = result.limits.seconds / 2;
   return replay;
+}
+
+/// Returns "" unless a fix could lie before the result's passes. The command
+/// replays just what was seen to fail, so it cannot pass on the same compiler.
+std::string fixCheckFor(const LoadedInput &loaded, const PreparedCase &prepared,
+                        const Setup &setup, const ReduceResult &result) {
+  const Reduction &reduction = result.reduction;
+  std::vector<std::string> passes =
+      prepared.testCase.reproducer.pipeline.passNames();
+  auto failing = std::ranges::find(passes, result.failure.outerPass);
+  size_t upToFailing =
+      std::min<size_t>(failing - passes.begin() + 1, passes.size());
+  // A fix of Triton's often changes what an earlier stage lets through.
+  size_t earlier =
+      prepared.compiler->info().hasTritonStages
+          ? std::max(upToFailing, reduction.neededPasses.passes().size())
+          : reduction.neededPasses.passes().size();
+  if (!prepared.source->provenance.python.empty())
+    return result.replay.forCheckingFix("", {});
+  if (earlier <= reduction.after.passes)
+    return "";
+
+  std::vector<std::string> flags;
+  auto add = [&](const char *flag, const std::string &value, bool isGiven) {
+    if (isGiven)
+      flags.insert(flags.end(), {flag, value});
+  };
+  const std::vector<ExtractedReproducer> &all = loaded.input.reproducers;
+  add("--pick", std::to_string(prepared.source - all.data() + 1),
+      all.size() > 1);
+  add("--pipeline", setup.pipeline.value_or(""), setup.pipeline.has_value());
+  add("--launch", setup.launchPath, !setup.launchPath.empty());
+  add("--seed", std::to_string(setup.seed), setup.seed != 0);
+  // The replay command has these already where the oracle needs them.
+  bool isCodegen = prepared.oracle->stage == OracleStage::Codegen;
+  add("--target", setup.settings.target,
+      !isCodegen && !setup.settings.target.empty());
+  for (const std::string &option : setup.settings.options)
+    add("--compile-option", option,
+        !isCodegen && setup.device == DeviceKind::Cpu);
+  if (setup.skipsUnknownPasses)
+    flags.emplace_back("--skip-unknown-passes");
+  return result.replay.forCheckingFix(loaded.name, flags);
 }
 
 } // namespace
@@ -239,11 +283,7 @@ reduceLoaded(const LoadedInput &loaded, const CompilerChoice &choice,
       return error;
   result.replay = replayCommandFor(*prepared, setup, result);
   if (!keepsIr && result.failure && result.passesOn.empty())
-    result.fixCheck = result.replay.forCheckingFix(
-        prepared->source->provenance.python.empty() ? loaded.name : "",
-        prepared->testCase.reproducer,
-        result.reduction.result.reproducer.pipeline,
-        result.reduction.neededPasses);
+    result.fixCheck = fixCheckFor(loaded, *prepared, setup, result);
   result.seconds = stopwatch.seconds();
   return result;
 }

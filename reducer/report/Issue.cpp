@@ -136,7 +136,7 @@ std::string Report::markdown() const {
   std::vector<std::string> notes = reduction.notes;
   if (mayBeFixedEarlier)
     notes.emplace_back(
-        "passes before the failing one were applied or left out, so "
+        "passes before the failing one may have been applied or left out, so "
         "a fix in one of those shows only on the original");
   if (result.launch)
     notes.push_back("attach its launch and arrays; reduced.launch.json is " +

@@ -32,23 +32,6 @@ std::string pythonLiteral(StringRef value) {
   return isLiteral ? value.str() : formatJson(jsonText(value));
 }
 
-/// Returns the compile options that `original` was given, or else those that
-/// its passes show.
-Words stageOptionsOf(const Reproducer &original) {
-  static constexpr std::pair<StringRef, StringRef> shown[] = {
-      {"num-warps", "num_warps"},
-      {"num-ctas", "num_ctas"},
-      {"num-stages", "num_stages"},
-      {"num_stages", "num_stages"}};
-  CompileSettings found;
-  for (const Pass &pass : original.pipeline.passes())
-    for (auto [ofPass, ofStages] : shown)
-      if (const PassOption *option = pass.findOption(ofPass))
-        found = found.overriddenBy(
-            {.options = {(ofStages + "=" + option->value.value_or("")).str()}});
-  return found.overriddenBy(original.settings).options;
-}
-
 /// Returns a program that has Triton compile `file`.
 std::string compileWithPython(const CompileSettings &settings, StringRef file) {
   auto [backend, arch] = StringRef(settings.target).split(':');
@@ -109,18 +92,7 @@ std::string ReplayCommand::forReport() const {
 }
 
 std::string ReplayCommand::forCheckingFix(StringRef path,
-                                          const Reproducer &original,
-                                          const Pipeline &kept,
-                                          const Pipeline &needed) const {
-  // A release's own stages also have the passes that a fix adds.
-  bool hasOwnStages =
-      compiler.hasTritonStages && !settings.target.empty() &&
-      (path.empty() || original.pipeline.lowersToLlvm() ||
-       llvm::is_contained(original.pipeline.passNames(),
-                          "convert-triton-to-tritongpu")) &&
-      original.pipeline.passes().size() > needed.passes().size();
-  if (!hasOwnStages && needed.passes().size() <= kept.passes().size())
-    return "";
+                                          ArrayRef<std::string> flags) const {
   if (path.empty()) {
     Words words = {"tri-reduce",
                    runsProgram(oracle->stage) ? "check" : "--no-reduce"};
@@ -129,21 +101,15 @@ std::string ReplayCommand::forCheckingFix(StringRef path,
     return shellJoin(words) + " -- FIXED_PYTHON YOUR_PROGRAM";
   }
   ReplayCommand fixed = *this;
+  CompilerChoice &choice = fixed.compiler.choice;
   if (compiler.hasTritonStages)
-    fixed.compiler.choice.python = "FIXED_PYTHON";
+    choice.python = "FIXED_PYTHON";
   else
-    fixed.compiler.choice = {.opt = "FIXED_OPT",
-                             .optArguments = compiler.choice.optArguments,
-                             .allowUnregistered =
-                                 compiler.choice.allowUnregistered};
+    choice.opt = "FIXED_OPT";
+  choice.worker.clear();
   fixed.settings.environment.erase(searchPath.str());
-  Words more = {"--pipeline", hasOwnStages ? "" : needed.str()};
-  if (hasOwnStages && oracle->stage != OracleStage::Codegen) {
-    more.insert(more.end(), {"--target", settings.target});
-    for (const std::string &option : stageOptionsOf(original))
-      more.insert(more.end(), {"--compile-option", option});
-  }
-  return fixed.forFile(path) + " " + shellJoin(more);
+  std::string command = fixed.forFile(path == "-" ? "THE_INPUT" : path);
+  return flags.empty() ? command : command + " " + shellJoin(flags);
 }
 
 Words ReplayCommand::portableEnvironment() const {

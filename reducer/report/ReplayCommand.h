@@ -16,13 +16,9 @@ struct ReplayCommand {
   /// Returns shell commands for `reduced.mlir`, whose IR is `ir`, that need
   /// only the compiler. They run its passes, or else Triton's own stages.
   std::string withCompilerAlone(StringRef ir, bool usesOwnStages) const;
-  /// Returns the command that tries a fixed compiler on the input at `path`, or
-  /// on the program if that is empty. Returns "" if the result, whose passes
-  /// are `kept`, leaves no earlier pass in which the fix could lie. `needed`
-  /// are those that `original` cannot fail without.
-  std::string forCheckingFix(StringRef path, const Reproducer &original,
-                             const Pipeline &kept,
-                             const Pipeline &needed) const;
+  /// Returns the command that tries a fixed compiler on the input at `path`, as
+  /// `flags` chose it, or on the program if that is empty.
+  std::string forCheckingFix(StringRef path, ArrayRef<std::string> flags) const;
 
   /// Returns "NAME=VALUE" for each variable that another machine needs too.
   std::vector<std::string> portableEnvironment() const;

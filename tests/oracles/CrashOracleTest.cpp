@@ -188,6 +188,8 @@ TEST_F(ScriptedCrash, AWorkerWithNoPastAnswersForAnotherSignal) {
   Baseline baseline = start().value();
   cycle({crashIn("p", SIGBUS)});
   EXPECT_FALSE(judge(baseline));
+  EXPECT_THAT(compiler.takeRuns(), ElementsAre(Warm, Forked, Fresh));
+  EXPECT_FALSE(judge(baseline));
   EXPECT_THAT(compiler.takeRuns(), ElementsAre(Warm, Forked));
   cycle({crashIn("p", SIGBUS), crash});
   EXPECT_TRUE(judge(baseline));

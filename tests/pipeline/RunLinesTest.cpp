@@ -15,7 +15,8 @@ TEST(RunLines, EachWayOfWritingTwoPassesGivesThem) {
   for (StringRef test : {
            "// RUN: mlir-opt %s -cse -sccp | FileCheck %s",
            "// RUN: mlir-opt %s -cse -sccp| FileCheck %s --check-prefix=A",
-           "// RUN: mlir-opt %s -cse | mlir-opt -sccp | FileCheck %s",
+           "// RUN: (mlir-opt %/s -cse -sccp || true) | FileCheck %s",
+           "// RUN: (mlir-opt %s -cse -sccp)",
            "// RUN: mlir-opt %s | mlir-opt -cse -sccp",
            "// RUN: mlir-opt <%s -cse 2>&1 -sccp >/dev/null",
            "// RUN: cat %s | mlir-opt -cse -sccp # -inline",
@@ -34,6 +35,18 @@ TEST(RunLines, EachWayOfWritingTwoPassesGivesThem) {
         << test.str();
 }
 
+TEST(RunLines, APipeGivesAllItsPassesAndThenItsStart) {
+  for (StringRef test :
+       {"// RUN: mlir-opt %s -cse | mlir-opt -sccp | FileCheck %s",
+        "// RUN: mlir-opt %s -cse | tee %t | mlir-opt -sccp",
+        "// RUN: mlir-opt %s -cse %if x %{ -sccp %}"})
+    EXPECT_THAT(pipelinesOf(test),
+                ElementsAre("builtin.module(cse,sccp)", "builtin.module(cse)"));
+  EXPECT_THAT(
+      pipelinesOf("// RUN: mlir-opt %s %if x %{ -a %} %else %{ -b %} -c"),
+      ElementsAre("builtin.module(a,c)", "builtin.module(b,c)"));
+}
+
 TEST(RunLines, ATemporaryFileCarriesItsPasses) {
   for (StringRef test :
        {"// RUN: mlir-opt %s -cse -o %t\n// RUN: mlir-opt %t -sccp",
@@ -47,10 +60,10 @@ TEST(RunLines, AnOperatorInQuotesIsText) {
               ElementsAre("builtin.module(p1{a=x|y b=<z>},p2)"));
 }
 
-TEST(RunLines, PassesOnOtherIrAreNamedAndNotTaken) {
+TEST(RunLines, PassesOnOtherIrAreNamed) {
   LitRuns runs = readLitRuns("// RUN: mlir-opt %S/other.mlir -cse\n"
                              "// RUN: sed s/a/b/ %s | mlir-opt -sccp");
-  EXPECT_THAT(runs.commands, IsEmpty());
+  EXPECT_EQ(runs.commands.size(), 2U);
   EXPECT_THAT(runs.unread,
               ElementsAre(HasSubstr("line 1"), HasSubstr("line 2")));
 }

@@ -38,7 +38,7 @@ def test_a_target_with_no_default_is_the_modules_and_a_boolean_has_any_case(tool
     passes = "allocate-amdgpu-shared-memory,convert-triton-amdgpu-to-llvm{ftz=False}"
     pipeline, said = pipeline_of(tool, KERNELS / "softmax/gfx942.ttgir", "--pipeline", passes)
     assert "arch=gfx942 ftz=false" in pipeline
-    assert "runs with the module's, gfx942" in said
+    assert "has the module's, gfx942" in said
     assert "cannot run" not in said
 
 
@@ -80,13 +80,14 @@ triton.compile(GluonASTSource(k, {"p": "*i32"}), target=GPUTarget("cuda", 90, 32
 
 
 def test_a_cache_folder_starts_from_its_earliest_ir_with_its_own_options(tool):
-    script = FINE.replace("build(k)", "build(k, num_warps=2, num_stages=1)")
+    script = FINE.replace("build(k)", "build(k, num_warps=2, num_stages=1, waves_per_eu=2)")
     folder = compile_into_cache(tool, TRITON, script)
     pipeline, _ = pipeline_of(tool, folder)
     assert pipeline.startswith("builtin.module(inline")
     assert "num-warps=2" in pipeline
     assert "target=hip:gfx942" in pipeline
     assert "num_stages=1" in pipeline
+    assert "target=cuda:90" in pipeline_of(tool, folder, "--target", "cuda:90")[0]
     # A compilation that failed leaves no metadata.
     (folder / "k.json").unlink()
     assert "num-warps=2" in pipeline_of(tool, folder)[0]
@@ -100,6 +101,13 @@ def test_every_part_of_a_split_file_is_tried_wherever_its_marker_stands(tool):
     tool("replay", "t.mlir")
     tool.write("t.mlir", tool.read("t.mlir") + failing)
     assert tool.failure("t.mlir")["pass"] == "promote-buffers-to-stack"
+
+
+def test_a_run_line_that_cannot_be_followed_is_no_pass(tool):
+    body = "func.func @f() {\n  return\n}\n"
+    tool.write("t.mlir", f"// RUN: sed s/f/g/ %s | mlir-opt -cse\n{body}")
+    assert "line 1 cannot be followed" in tool("replay", "t.mlir", code=2).stderr
+    tool("replay", "t.mlir", "--pick", 1)
 
 
 def test_a_log_with_more_reproducers_than_are_kept_does_not_pass(tool):

@@ -126,22 +126,29 @@ def test_a_codegen_result_fails_under_triton_compile_and_its_title_has_the_messa
 
 def test_the_summary_says_how_to_check_a_fix_in_an_earlier_pass(tool):
     result = tool.json(crash("spectral-norm-scale"), "-o", "out.mlir")
-    assert "--pipeline '' --target cuda:" in result["fix_check"]
     command = result["fix_check"].replace("FIXED_PYTHON", str(TRITON))
     done = subprocess.run(
         ["bash", "-c", f"{ROOT}/build/bin/{command}"], env=tool.env, capture_output=True, text=True
     )
     assert (done.returncode, result["failure"]["pass"] in done.stdout) == (1, True)
-    assert "fix check" in tool(crash("spectral-norm-scale"), "-o", "out.mlir").stdout
+    assert "retest" in tool(crash("spectral-norm-scale"), "-o", "out.mlir").stdout
     assert tool.json("out.mlir", "-o", "again.mlir")["fix_check"] is None
+    tool.write(
+        "two.log",
+        crash("paged-decode-attention").read_text() + crash("causal-conv-update").read_text(),
+    )
+    assert tool.json("two.log", "--pick", 2)["fix_check"].endswith("--pick 2")
 
 
 def test_passes_on_turns_down_what_the_fix_does_not_cover(tool):
-    done = tool(crash("fp4-weight-gemm"), "-o", "out.mlir", "--loose", "--passes-on", NEWEST, "-v")
-    assert re.search(r"turned down: (on|it fails on) Triton 3\.9", done.stderr)
-    assert "passes on  Triton 3.9" in done.stdout
-    tool("replay", "out.mlir", "--python", NEWEST)
-    tool("replay", "out.mlir", code=1)
+    keep = tool.script("keep", 'grep -q "warp_group_dot " "$1"')
+    flags = [ROOT / "corpus/kernels/matmul/sm90.ttgir", "--pipeline", "cse", "--test", keep]
+    tool(*flags, "--loose", "-o", "odd.mlir")
+    tool("replay", "odd.mlir", "--pipeline", "cse", "--python", NEWEST, code=2)
+    done = tool(*flags, "--loose", "-o", "out.mlir", "--passes-on", NEWEST, "-v")
+    assert "turned down: on Triton 3.9" in done.stderr
+    assert re.search(r"passes on +Triton 3\.9", done.stdout)
+    tool("replay", "out.mlir", "--pipeline", "cse", "--python", NEWEST)
 
 
 def test_passes_on_needs_a_release_on_which_the_input_passes(tool):
@@ -217,6 +224,7 @@ def test_the_failures_met_on_the_way_are_the_same_for_every_number_of_jobs(tool,
     assert finds(1) == finds(3) == finds(7)
 
 
+HEAD = "func.func @f(%a: i32, %c: i1, %i: index, %v: vector<4x4xi32>, %t: memref<?x?xi32>)"
 FAILING_WRITE = """%m = vector.create_mask %i, %i : vector<4x4xi1>
 vector.mask %m { vector.transfer_write %v, %t[%i, %i] : vector<4x4xi32>, memref<?x?xi32> }
   : vector<4x4xi1>
@@ -240,13 +248,22 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_ten_times_the_guards_take_less_than_twice_the_trials(tool, shape):
     def trials(count):
-        head = "func.func @f(%a: i32, %c: i1, %i: index, %v: vector<4x4xi32>, %t: memref<?x?xi32>)"
-        tool.write("in.mlir", f"{head} {{\n{SHAPES[shape](count)}return\n}}")
+        tool.write("in.mlir", f"{HEAD} {{\n{SHAPES[shape](count)}return\n}}")
         result = tool.json("in.mlir", "--pipeline", "convert-vector-to-scf", "-j", 1)
         assert result["ops"]["after"] <= 7
         return result["trials"]
 
     assert trials(150) < 2 * trials(15)
+
+
+def test_switches_within_switches_and_equal_cases(tool):
+    inner = f"scf.index_switch %i case 1 {{\n{FAILING_WRITE}scf.yield\n}} case 2 {{\nscf.yield\n}} default {{\n}}"
+    outer = f"scf.index_switch %i case 1 {{\n{inner}\nscf.yield\n}} case 2 {{\nscf.yield\n}} default {{\n}}"
+    equal = "cf.switch %a : i32, [default: ^e, 5: ^b, 5: ^e, 5: ^e]\n^b:"
+    tool.write("in.mlir", f"{HEAD} {{\n{equal}\n{outer}\ncf.br ^e\n^e:\nreturn\n}}")
+    flags = ["--pipeline", "convert-vector-to-scf", "--moves", "drop-cases", "--strict"]
+    tool("in.mlir", *flags, "-o", "out.mlir")
+    assert (tool.read("out.mlir").count("case "), tool.read("out.mlir").count("5: ")) == (2, 1)
 
 
 def test_properties_that_are_no_dictionary(tool):

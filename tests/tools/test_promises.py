@@ -457,9 +457,9 @@ UNREDUCED = {
 REDUCED = {
     "attention-layer": ("pass-49ec6d0310d4-cb33", "ca7ebbe6d9b0", "175d4df490ee1886"),
     "causal-conv-update": ("pass-09ab0b772a5b-5a83", "4d9104694ef3", "52837bcee5345ea5"),
-    "fp4-weight-gemm": ("pass-9741054c594a", "ac6fd0d41a9e", None),
+    "fp4-weight-gemm": ("pass-9741054c594a", "fe7c1cc1b464", None),
     "histogram-equalizer": ("pass-b2e1de910b53", "b6d6bbf5a98d", None),
-    "int8-affinity-matmul": ("pass-47230d730938-aba2", "460d02829f73", "fd055e185b1e9075"),
+    "int8-affinity-matmul": ("pass-47230d730938-aba2", "94d5064b85cf", "8f83760b689258bf"),
     "quantize-transpose": ("pass-6fe299948fca", "108c27293c28", None),
     "radix-sort": ("pass-39d9c34fe0c4", "647945a02ffc", None),
     "spectral-norm-scale": ("pass-2be7b03ebea4-961a", "6309a773c7b0", "cd4cb18af00dca3f"),

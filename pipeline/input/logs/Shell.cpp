@@ -21,7 +21,7 @@ std::string takeWord(StringRef &rest) {
     } else if (quote ? c == quote : c == '"' || c == '\'') {
       quote = quote ? '\0' : c;
     } else if (!quote && brackets <= 0 &&
-               (llvm::isSpace(c) || StringRef("|&;<>").contains(c))) {
+               (llvm::isSpace(c) || StringRef("|&;<>)").contains(c))) {
       break;
     } else {
       if (!quote)
@@ -59,7 +59,9 @@ std::vector<ShellCommand> splitShellLine(StringRef line) {
   std::vector<ShellCommand> commands(1);
   for (line = line.ltrim(); !line.empty() && line[0] != '#';
        line = line.ltrim()) {
-    if (takeRedirection(line, commands.back()))
+    // A subshell changes nothing of where the IR goes.
+    if (line.consume_front("(") || line.consume_front(")") ||
+        takeRedirection(line, commands.back()))
       continue;
     StringRef mark = line.take_while(
         [](char c) { return c == '|' || c == '&' || c == ';'; });

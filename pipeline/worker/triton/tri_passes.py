@@ -116,7 +116,9 @@ class _Binding:
                 values.append(_convert(kind, name, options[name]))
             elif kind is str and arch and _names_gpu(name) and not (defaults or {}).get(name):
                 values.append(_spelled_for(name, arch))
-                notes.append(f"{self.name} has no {name}, so it runs with the module's, {arch}")
+                notes.append(
+                    f"{self.name} is given no {name}, so it has the module's, {values[-1]}"
+                )
             elif defaults is not None:
                 values.append(_convert(kind, name, defaults[name]))
             else:
