@@ -115,13 +115,13 @@ std::vector<Row> summarize(const ReduceResult &result,
   if (std::string launch = launchPath(result, outputs.reproducer);
       !launch.empty())
     rows.push_back({"wrote", launch + ", and its arrays"});
-  if (result.failure && !outputs.reproducer.empty())
-    rows.push_back({"replay", result.replay.forFile(outputs.reproducer)});
   if (!result.fixCheck.empty())
     appendRows(rows, "retest",
                {"a fix may lie in an earlier pass, or add one, so try it on "
                 "the original too:",
                 result.fixCheck});
+  if (result.failure && !outputs.reproducer.empty())
+    rows.push_back({"replay", result.replay.forFile(outputs.reproducer)});
   return rows;
 }
 

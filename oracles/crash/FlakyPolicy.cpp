@@ -92,14 +92,13 @@ Error FlakyPolicy::calibrate(const TestCase &input, const Verdict &firstRun,
 Expected<Verdict> FlakyPolicy::runWarm(const TestCase &candidate,
                                        const Limits &limits) {
   bool isSteady = !rate.symptoms.at(0).corruptsMemory;
-  auto first = runOnce(candidate,
-                       isSteady ? Isolation::Warm : Isolation::Forked, limits);
-  if (!first || first->interesting ||
-      first->failure.kind != Failure::Kind::Signal)
+  auto first = runOnce(candidate, Isolation::Warm, limits);
+  if (!first || first->interesting || !first->failure.isInPipeline() ||
+      hitsLimit(first->failure) ||
+      (isSteady && first->failure.kind != Failure::Kind::Signal))
     return first;
-  Failure seen = first->failure;
-  auto verdict = isSteady ? runOnce(candidate, Isolation::Forked, limits)
-                          : std::move(first);
+  const Failure &seen = first->failure;
+  auto verdict = runOnce(candidate, Isolation::Forked, limits);
   if (!verdict || verdict->interesting)
     return verdict;
   bool mayBeStray =

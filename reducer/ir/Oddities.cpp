@@ -116,16 +116,16 @@ private:
       visit("a call to a kernel");
   }
 
-  /// A schedule covers each op of a loop, or none.
+  /// The partitions of a loop cover each of its ops, or none.
   void inBlock(BlockId block) {
     std::vector<OpId> ops = module.opsIn(block);
     if (!ops.empty() && isTerminator(module, ops.back()))
       ops.pop_back();
-    for (StringRef name : {"loop.stage", "loop.cluster", "ttg.partition"}) {
-      auto has = [&](OpId op) { return module[op].has(name); };
-      if (llvm::any_of(ops, has) && !llvm::all_of(ops, has))
-        visit("an op without " + name + " among ops that have it");
-    }
+    auto hasPartition = [&](OpId op) {
+      return module[op].has("ttg.partition");
+    };
+    if (llvm::any_of(ops, hasPartition) && !llvm::all_of(ops, hasPartition))
+      visit("an op with no partition among ops that have one");
   }
 
   void inOp(const Op &op) {
