@@ -22,9 +22,10 @@ Limits TrialLimits::forFirstRunOfSearch(const TestCase &input) const {
   Limits limits = forFirstRun();
   // Neither a script nor bytecode tells by its size how much work it is.
   if (!seconds && !input.kernel && !isBytecode(input.reproducer.ir))
-    limits.seconds = std::min<double>(
+    limits.seconds = std::min(
         limits.seconds,
-        std::max(fewestSeconds, input.reproducer.ir.size() / bytesPerSecond));
+        static_cast<double>(std::max(fewestSeconds, input.reproducer.ir.size() /
+                                                        bytesPerSecond)));
   return limits;
 }
 

@@ -133,10 +133,10 @@ Hit trireduce::runtime::takeBreakpoint([[maybe_unused]] ucontext_t &context) {
   }
   uintptr_t offset = registers[REG_RIP] - 1 - library->l_addr;
   if (codeAt(offset) == caughtFunction) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    auto *argument = reinterpret_cast<void *>(registers[REG_RDI]);
     if (caughtCount < caughtArguments.size())
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      caughtArguments[caughtCount++] =
-          reinterpret_cast<void *>(registers[REG_RDI]);
+      caughtArguments[caughtCount++] = argument;
     // The breakpoint comes back once the real instruction has run.
     *caughtFunction = caughtOriginal;
     isStepping = true;

@@ -92,12 +92,17 @@ def measure(case: Case, reducer: Reducer, cap: float) -> str:
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("cases", nargs="*", help="default: all that neither hang nor vary")
     parser.add_argument("--cap", type=float, default=30, help="seconds for each reduction")
+    parser.add_argument("--tool", default="", help="only the reducers whose names start with this")
 
 
 def run(options: argparse.Namespace) -> None:
     cases = steady_cases(options.cases)
+
+    def chosen(case: Case) -> list[Reducer]:
+        return [one for one in reducers(case, options.cap) if one.name.startswith(options.tool)]
+
     print("Each cell is ops / bytes / trials / seconds.\n")
-    print_header("Case", "Input", *(one.name for one in reducers(cases[0], options.cap)))
+    print_header("Case", "Input", *(one.name for one in chosen(cases[0])))
     for case in cases:
-        cells = [measure(case, one, options.cap) for one in reducers(case, options.cap)]
+        cells = [measure(case, one, options.cap) for one in chosen(case)]
         print_row(case.name, f"{count_ops(case, case.path)} / {case.path.stat().st_size}", *cells)
