@@ -24,15 +24,24 @@ TEST(RunLines, EachWayOfWritingTwoPassesGivesThem) {
            "// RUN: mlir-opt %s -cse \\\n// RUN:   -sccp --remark-policy=all",
            "// RUN: mlir-opt %s -pass-pipeline='builtin.module(cse, sccp)'",
            "// RUN: %if asserts %{ mlir-opt %s -cse -sccp %}",
-           ("// DEFINE: %{p} = -cse\n// DEFINE: %{run} = mlir-opt %s %{p} \\\n"
-            "// DEFINE: -sccp\n// RUN: %{run}"),
-           ("// DEFINE: %{p} = -inline\n// REDEFINE: %{p} = -sccp\n"
-            "// RUN: mlir-opt %s -cse %{p}\n// END.\n// RUN: mlir-opt %s "
-            "-inline"),
            "// configuration: -pass-pipeline='builtin.module(cse,sccp)'",
        })
     EXPECT_THAT(pipelinesOf(test), ElementsAre("builtin.module(cse,sccp)"))
         << test.str();
+}
+
+TEST(RunLines, DefinitionsNestContinueAndChangeUntilTheEnd) {
+  EXPECT_THAT(
+      pipelinesOf(R"(
+// DEFINE: %{p} = -cse
+// DEFINE: %{run} = mlir-opt %s %{p} \
+// DEFINE:   -sccp
+// RUN: %{run}
+// REDEFINE: %{p} = -inline
+// RUN: %{run}
+// END.
+// RUN: mlir-opt %s -symbol-dce)"),
+      ElementsAre("builtin.module(cse,sccp)", "builtin.module(inline,sccp)"));
 }
 
 TEST(RunLines, APipeGivesAllItsPassesAndThenItsStart) {
