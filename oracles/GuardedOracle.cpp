@@ -20,6 +20,8 @@ Expected<Verdict> GuardedOracle::guarded(Expected<Verdict> verdict,
       llvm::consumeError(reason.takeError());
       return Verdict{.reason = "it was cancelled"};
     }
+    if (reason.errorIsA<Rejection>())
+      reason = takeReport(reason.takeError()).message;
     if (!reason)
       return reason.takeError();
     // The failure is left out, since it is no other than the one being reduced.

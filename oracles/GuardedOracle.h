@@ -9,8 +9,8 @@ namespace trireduce {
 /// further conditions.
 class GuardedOracle : public Oracle {
 public:
-  /// Returns why a candidate is turned down after all, or else "". Several
-  /// threads call it at once.
+  /// Returns why a candidate is turned down after all, or else "". A
+  /// `Rejection` turns it down too. Several threads call it at once.
   using Guard =
       std::function<Expected<std::string>(const TestCase &, const Cancelled &)>;
 

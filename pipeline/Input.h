@@ -24,6 +24,8 @@ struct ExtractedReproducer {
   std::vector<std::string> notes;
   size_t copies = 1;
   bool allowsUnregistered = false;
+  /// It is a part of a lit test that is written to end in a diagnostic.
+  bool expectsError = false;
   /// It is a dump, which names a pass but not the options that it ran with.
   bool isDump = false;
   /// For IR within a log, the line of the log that each of its lines stood on.

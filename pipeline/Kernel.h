@@ -7,6 +7,13 @@ namespace trireduce {
 
 /// A kernel as Python source, with all that decides how it is compiled.
 struct Kernel {
+  /// This is as for `CompileSettings`.
+  Kernel withoutSearchPath() const {
+    Kernel portable = *this;
+    portable.paths.erase(searchPathVariable);
+    return portable;
+  }
+
   /// A standalone script, which imports only Triton and the standard library.
   /// It holds the functions, the signature, the constexprs, the target, the
   /// options, and each setting that names no file.

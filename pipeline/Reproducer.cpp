@@ -91,6 +91,12 @@ CompileSettings::overriddenBy(const CompileSettings &chosen) const {
   return merged;
 }
 
+CompileSettings CompileSettings::withoutSearchPath() const {
+  CompileSettings portable = *this;
+  portable.environment.erase(searchPathVariable);
+  return portable;
+}
+
 Expected<Reproducer> Reproducer::parse(StringRef text) {
   Reproducer reproducer;
   while (true) {

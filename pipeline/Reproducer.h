@@ -7,11 +7,17 @@
 
 namespace trireduce {
 
+/// The variable that can point an interpreter at another Triton than its own.
+constexpr const char *searchPathVariable = "PYTHONPATH";
+
 /// All that decides a compilation, besides its IR and its passes.
 struct CompileSettings {
   /// Returns these settings with each part that `chosen` has in its place.
   /// Options and variables are replaced one by one, by their names.
   CompileSettings overriddenBy(const CompileSettings &chosen) const;
+  /// Returns these settings for another interpreter or machine. A captured
+  /// search path would put the captured Triton in place of that one's own.
+  CompileSettings withoutSearchPath() const;
   bool operator==(const CompileSettings &) const = default;
 
   /// What Triton's own stages compile for: "hip:gfx942" or "cuda:90". It is

@@ -16,6 +16,13 @@ struct TestCase {
   TestCase withPipeline(Pipeline pipeline) const {
     return {reproducer.withPipeline(std::move(pipeline)), launch};
   }
+  /// This is as for `CompileSettings`.
+  TestCase withoutSearchPath() const {
+    return {{reproducer.ir, reproducer.pipeline,
+             reproducer.settings.withoutSearchPath()},
+            launch,
+            kernel ? std::optional(kernel->withoutSearchPath()) : std::nullopt};
+  }
 
   /// Returns a hash that is equal for test cases that behave alike.
   std::pair<uint64_t, uint64_t> hash() const;

@@ -29,6 +29,10 @@ Descriptor::~Descriptor() {
     close(fd);
 }
 
+std::string Descriptor::path() const {
+  return ("/proc/" + Twine(getpid()) + "/fd/" + Twine(fd)).str();
+}
+
 std::string adviceOnShortage(int errorNumber) {
   if (errorNumber == EMFILE || errorNumber == ENFILE)
     return ". Raise the limit with `ulimit -n`, or lower -j.";

@@ -20,6 +20,9 @@ public:
   ~Descriptor();
 
   int get() const { return fd; }
+  /// Returns a path by which another process can open the file, while this one
+  /// holds it.
+  std::string path() const;
 
 private:
   int fd = -1;
@@ -33,6 +36,7 @@ public:
   static Expected<MemoryFile> create();
 
   int fd() const { return file.get(); }
+  std::string path() const { return file.path(); }
   size_t size() const;
   /// Replaces the contents, and rewinds for a child that reads them.
   Error assign(StringRef bytes) const;

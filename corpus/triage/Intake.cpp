@@ -67,7 +67,7 @@ Error Intake::save(const std::string &bucket, const ReduceResult &result,
   }
   // The tools that a path names run only after the passes.
   for (const auto &[variable, value] : replay.settings.environment)
-    if (variable != "PYTHONPATH" &&
+    if (variable != searchPathVariable &&
         (!namesFile(value) || replay.oracle->stage == OracleStage::Codegen))
       reduced.environment[variable] = value;
   if (result.failure.kind == Failure::Kind::Hang)

@@ -64,9 +64,9 @@ public:
 
   Expected<Verdict> judge(const TestCase &candidate,
                           const Cancelled &cancelled) override {
-    return flakiness.judge(
-        candidate,
-        limits(hangs.trialLimit(workOf(candidate) / inputWork), cancelled));
+    double share = inputWork ? workOf(candidate) / *inputWork : 1;
+    return flakiness.judge(candidate,
+                           limits(hangs.trialLimit(share), cancelled));
   }
 
   Expected<Verdict> confirm(const TestCase &result,
@@ -88,8 +88,7 @@ public:
     const Failure &failure = inputRate().symptoms[0];
     const Compiler::Info &compiler = context.compiler.info();
     if (!context.match.empty() || together || inputRate().isFlaky() ||
-        failure.corruptsMemory || hangs.holdsHang() ||
-        failure.kind == Failure::Kind::OutOfMemory ||
+        failure.corruptsMemory || failure.hitsLimit() ||
         isCodegenStage(failure.pass))
       return "";
     if (compiler.library.empty()) {
@@ -190,7 +189,8 @@ private:
   const bool together;
   const std::string lastStage, lastPass;
   HangPolicy hangs;
-  double inputWork = 1;
+  /// It is measured only for a hang of IR.
+  std::optional<double> inputWork;
   std::optional<StackMatcher> stacks;
   /// The input's first run, until the first anchor has used it.
   std::optional<Outcome> firstOutcome;

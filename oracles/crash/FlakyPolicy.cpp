@@ -14,11 +14,6 @@ constexpr double surveySeconds = 10, agreeingSeconds = 1;
 /// How often a test case has to fail when it is repeated.
 constexpr unsigned failuresNeeded = 3;
 
-bool hitsLimit(const Failure &failure) {
-  return failure.kind == Failure::Kind::Hang ||
-         failure.kind == Failure::Kind::OutOfMemory;
-}
-
 } // namespace
 
 Error FlakyPolicy::addRuns(const TestCase &testCase, unsigned runs,
@@ -49,7 +44,7 @@ Expected<FailureRate> FlakyPolicy::survey(const TestCase &input,
   FailureRate warm;
   warm.add(firstRun);
   bool isSlow = firstRun.seconds > surveySeconds / fewestRunsForRate;
-  if (hitsLimit(failure) || (isSlow && !failure.corruptsMemory))
+  if (failure.hitsLimit() || (isSlow && !failure.corruptsMemory))
     return warm;
   // Most failures are steady, and two more warm runs cost next to nothing.
   if (firstRun.interesting && !failure.corruptsMemory) {
@@ -94,7 +89,7 @@ Expected<Verdict> FlakyPolicy::runWarm(const TestCase &candidate,
   bool isSteady = !rate.symptoms.at(0).corruptsMemory;
   auto first = runOnce(candidate, Isolation::Warm, limits);
   if (!first || first->interesting || !first->failure.isInPipeline() ||
-      hitsLimit(first->failure) ||
+      first->failure.hitsLimit() ||
       (isSteady && first->failure.kind != Failure::Kind::Signal))
     return first;
   const Failure &seen = first->failure;

@@ -43,6 +43,15 @@ struct Failure {
   /// Returns true if the input was valid and the failure came from compiling
   /// it.
   bool isInPipeline() const { return *this && !beforePasses; }
+  /// Returns true if a pass, or the verifier after it, failed in an orderly
+  /// way.
+  bool isDiagnostic() const {
+    return kind == Kind::PassFailure || kind == Kind::Verifier;
+  }
+  /// Returns true if the run was ended for its time or its memory.
+  bool hitsLimit() const {
+    return kind == Kind::Hang || kind == Kind::OutOfMemory;
+  }
   bool isInFrontEnd() const { return kind >= Kind::FrontendException; }
 
   /// Returns a key that stays the same for one bug in one compiler, however the

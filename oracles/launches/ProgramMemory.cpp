@@ -48,9 +48,7 @@ void ProgramMemory::add(LentStorage storage) {
   storages.push_back(storage);
 }
 
-std::string ProgramMemory::path() const {
-  return ("/proc/" + Twine(getpid()) + "/fd/" + Twine(file.fd())).str();
-}
+std::string ProgramMemory::path() const { return file.path(); }
 
 LentStorage ProgramMemory::storage(size_t index) const {
   std::scoped_lock lock(mutex);

@@ -42,9 +42,10 @@ public:
     Command command{{script, path}, result.reproducer.settings.environment};
     command.environment["TMPDIR"] = folder->path();
     // A captured search path finds Triton, and the script may need its own too.
-    if (auto captured = command.environment.find("PYTHONPATH");
+    if (auto captured = command.environment.find(searchPathVariable);
         captured != command.environment.end())
-      captured->second = prependedToVariable("PYTHONPATH", captured->second);
+      captured->second =
+          prependedToVariable(searchPathVariable, captured->second);
     Stopwatch stopwatch;
     auto finished =
         runToEnd(command, "", {limits.seconds, limits.megabytes, cancelled});

@@ -9,7 +9,7 @@ namespace {
 
 /// Returns the search path, which decides which Triton an interpreter finds.
 std::string searchPathIn(const std::map<std::string, std::string> &variables) {
-  auto found = variables.find("PYTHONPATH");
+  auto found = variables.find(searchPathVariable);
   return found == variables.end() ? "" : found->second;
 }
 

@@ -29,8 +29,7 @@ Error preloadRuntime(Command &command) {
   if (library->find_first_of(" :") != std::string::npos) {
     static const Descriptor opened(
         open(library->c_str(), O_RDONLY | O_CLOEXEC));
-    *library =
-        ("/proc/" + Twine(getpid()) + "/fd/" + Twine(opened.get())).str();
+    *library = opened.path();
   }
   auto extend = [&](const char *name, const std::string &value) {
     const char *own = std::getenv(name);

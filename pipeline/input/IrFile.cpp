@@ -47,7 +47,9 @@ void addParts(const ExtractedReproducer &whole, const OptCommand &command,
            .origin = "line " + std::to_string(line),
            .losses = whole.losses,
            .notes = whole.notes,
-           .allowsUnregistered = command.allowsUnregistered});
+           .allowsUnregistered = command.allowsUnregistered,
+           .expectsError =
+               command.verifiesDiagnostics && part.contains("expected-error")});
       bytes += line + part.size();
     } else {
       ++input.omitted;

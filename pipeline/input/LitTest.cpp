@@ -137,6 +137,7 @@ private:
     llvm::append_range(passes, command->pipeline.passes());
     both->pipeline = command->pipeline.withPasses(passes);
     both->allowsUnregistered |= command->allowsUnregistered;
+    both->verifiesDiagnostics |= command->verifiesDiagnostics;
     both->output = command->output;
     if (both->splitMarker.empty())
       both->splitMarker = command->splitMarker;

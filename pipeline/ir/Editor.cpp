@@ -41,17 +41,6 @@ void appendEmptyEntries(Op &op, StringRef attribute, size_t count = 1) {
 
 } // namespace
 
-void eraseEntry(Op &op, StringRef attribute, size_t index) {
-  std::vector<std::string> entries = syntax::elementsOf(op.get(attribute));
-  if (index >= entries.size())
-    return;
-  entries.erase(entries.begin() + static_cast<ptrdiff_t>(index));
-  if (llvm::all_of(entries, [](StringRef entry) { return entry == "{}"; }))
-    op.remove(attribute);
-  else
-    op.set(attribute, syntax::withElements(op.get(attribute), entries));
-}
-
 const Symbols &Editor::symbols() {
   if (!symbolCache)
     symbolCache.emplace(module);

@@ -109,8 +109,9 @@ private:
   std::set<std::pair<OpId, unsigned>> rerouted;
 };
 
-/// Removes entry `index` of an array attribute, if `op` has it.
-void eraseEntry(Op &op, StringRef attribute, size_t index);
+/// Erases entries of an array attribute such as `arg_attrs`, and the attribute
+/// if that leaves it blank.
+void eraseEntries(Op &op, StringRef attribute, const std::set<size_t> &indices);
 
 } // namespace trireduce::ir
 

@@ -23,17 +23,6 @@ void eraseAt(auto &list, const Indices &indices, size_t begin = 0) {
   list.erase(list.begin() + static_cast<ptrdiff_t>(kept), list.end());
 }
 
-/// Erases entries of `arg_attrs` or `res_attrs`, and the list if that leaves it
-/// blank.
-void eraseEntries(Op &op, StringRef attribute, const Indices &indices) {
-  std::vector<std::string> entries = syntax::elementsOf(op.get(attribute));
-  eraseAt(entries, indices);
-  if (llvm::all_of(entries, [](StringRef entry) { return entry == "{}"; }))
-    op.remove(attribute);
-  else
-    op.set(attribute, syntax::withElements(op.get(attribute), entries));
-}
-
 void shrinkSegment(Op &op, int segment, size_t count) {
   std::vector<int64_t> sizes = numbersOf(op.get(segmentSizes));
   if (segment < 0 || segment >= std::ssize(sizes))
@@ -65,6 +54,15 @@ void eraseCaseValues(Op &op, size_t count, const Indices &indices) {
 }
 
 } // namespace
+
+void eraseEntries(Op &op, StringRef attribute, const Indices &indices) {
+  std::vector<std::string> entries = syntax::elementsOf(op.get(attribute));
+  eraseAt(entries, indices);
+  if (llvm::all_of(entries, [](StringRef entry) { return entry == "{}"; }))
+    op.remove(attribute);
+  else
+    op.set(attribute, syntax::withElements(op.get(attribute), entries));
+}
 
 void Editor::eraseInputs(OpId function, const Indices &indices) {
   for (OpId call : symbols().callsOf(module, function)) {

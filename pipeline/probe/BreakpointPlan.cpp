@@ -2,8 +2,6 @@
 
 #include "llvm/Support/xxhash.h"
 
-#include <unistd.h>
-
 namespace trireduce {
 
 Expected<BreakpointPlan> BreakpointPlan::create(const LineTable &table,
@@ -20,10 +18,8 @@ Expected<BreakpointPlan> BreakpointPlan::create(const LineTable &table,
   if (Error error = file ? file->assign(bytes) : file.takeError())
     return error;
   // The id is never 0, and is a number that JSON holds exactly.
-  Breakpoints breakpoints{
-      pass.str(),
-      ("/proc/" + Twine(getpid()) + "/fd/" + Twine(file->fd())).str(),
-      (llvm::xxh3_64bits(bytes) >> 12) | 1};
+  Breakpoints breakpoints{pass.str(), file->path(),
+                          (llvm::xxh3_64bits(bytes) >> 12) | 1};
   return BreakpointPlan(std::move(*file), std::move(breakpoints));
 }
 

@@ -15,9 +15,6 @@ namespace trireduce {
 struct SourceLine {
   /// Returns a text such as "lib/Analysis/AxisInfo.cpp:120".
   std::string str() const { return file.str() + ":" + std::to_string(line); }
-  bool operator<(const SourceLine &other) const {
-    return std::tie(file, line) < std::tie(other.file, other.line);
-  }
   bool operator==(const SourceLine &) const = default;
 
   StringRef file;

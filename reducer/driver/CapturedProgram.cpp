@@ -131,9 +131,8 @@ std::pair<std::string, Kernel> kernelFor(const Compilation &compilation,
                                          const CompilerChoice &choice,
                                          const Setup &setup) {
   Kernel kernel = compilation.kernel.value();
-  // It would put the captured Triton in place of the one that is asked for.
   if (!choice.python.empty())
-    kernel.paths.erase("PYTHONPATH");
+    kernel = kernel.withoutSearchPath();
   for (const auto &[name, value] : setup.settings.environment)
     if (namesFile(value))
       kernel.paths[name] = value;

@@ -44,9 +44,8 @@ CompileSettings
 Preparer::settingsOf(const ExtractedReproducer &extracted) const {
   const Reproducer &reproducer = extracted.reproducer;
   CompileSettings own = reproducer.settings;
-  // It would put the captured Triton in place of the one that is asked for.
   if (!choice.python.empty() || !choice.opt.empty())
-    own.environment.erase("PYTHONPATH");
+    own = own.withoutSearchPath();
   if (own.target.empty())
     own.target = targetOf(reproducer.ir, reproducer.pipeline);
   // The options that it came with may be those of another vendor's back end.
@@ -210,11 +209,9 @@ Expected<PreparedCase> Preparer::prepare(const ExtractedReproducer &extracted) {
       !setup.skipsUnknownPasses)
     return asRejection(missing(
         "iree-compile wrote this pipeline with iree-op-pipeline-adaptor in "
-        "place "
-        "of the passes that it nests, so no tool can run it. Give --opt "
-        "iree-opt "
-        "--pipeline iree-transformation-pipeline, and each of iree-compile's "
-        "flags with --opt-arg."));
+        "place of the passes that it nests, so no tool can run it. Give --opt "
+        "iree-opt --pipeline iree-transformation-pipeline, and each of "
+        "iree-compile's flags with --opt-arg."));
   if (!prepared.resolved.unknownPasses.empty() && !setup.skipsUnknownPasses)
     return asRejection(
         missing(prepared.resolved.describeUnknownPasses(*compiler) +
@@ -247,60 +244,6 @@ Preparer::announced(Expected<PreparedCase> prepared) const {
   for (const auto &[name, value] : settings.environment)
     observer.onDetail("Environment: " + Twine(name) + "=" + value);
   return prepared;
-}
-
-Expected<PreparedCase> Preparer::prepareFailing() {
-  std::vector<const ExtractedReproducer *> choices = loaded.choices();
-  assertInvariant(!choices.empty(), "an input that is prepared has a choice");
-  bool isWhole = loaded.pick > 0 || setup.pipeline ||
-                 (loaded.input.omitted == 0 && loaded.input.unread.empty());
-  if (choices.size() == 1 && isWhole)
-    return announced(prepare(*choices[0]));
-  // An input passes only if all of its reproducers do. So if none fails, the
-  // answer is that of the first which was not replayed whole.
-  const ExtractedReproducer *doubtful = nullptr;
-  std::vector<ErrorReport> errors;
-  for (const ExtractedReproducer *extracted : choices) {
-    auto prepared = prepare(*extracted);
-    auto failure = prepared ? detect(*prepared) : prepared.takeError();
-    if (failure.errorIsA<Interruption>())
-      return failure.takeError();
-    if (!failure) {
-      errors.push_back(
-          takeReport(withContext(extracted->origin, failure.takeError())));
-      observer.onDetail("Passing over " + errors.back().message);
-      continue;
-    }
-    if (failure->isInPipeline()) {
-      if (!errors.empty())
-        observer.onWarning(countOf(errors.size(), "reproducer") +
-                           " could not be replayed; -v says why for each. The "
-                           "first is " +
-                           errors[0].message);
-      observer.onProgress("Taking the first that fails: " + extracted->origin);
-      return announced(std::move(prepared));
-    }
-    observer.onDetail("Passing over " + extracted->origin + ": " +
-                      (*failure ? failure->headline() : "it passes"));
-    if (!doubtful && (*failure || !prepared->resolved.unknownPasses.empty()))
-      doubtful = extracted;
-  }
-  if (errors.empty() && !isWhole && !loaded.input.unread.empty())
-    return badInput(loaded.name + ": nothing that was replayed fails, but " +
-                    loaded.input.unread[0] +
-                    ". Choose what to replay with --pick or --pipeline.");
-  if (errors.empty() && loaded.input.omitted > 0)
-    return badInput(loaded.name + ": none of its first " +
-                    countOf(loaded.input.reproducers.size(), "reproducer") +
-                    " fails, but " + Twine(loaded.input.omitted) +
-                    " more were left out, and not tried. Split it up.");
-  if (errors.empty())
-    return announced(prepare(doubtful ? *doubtful : *choices[0]));
-  errors[0].notes.push_back(
-      "Of " + countOf(choices.size(), "reproducer") + ", " +
-      std::to_string(errors.size()) +
-      " could not be replayed, and no other fails. Choose one with --pick.");
-  return errors[0].toError();
 }
 
 Expected<PreparedCase> Preparer::prepareForScript() {

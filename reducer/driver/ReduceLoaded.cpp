@@ -97,9 +97,9 @@ void noteConfirmedFailure(const SearchSettings &search, OracleStage stage,
   if (failure.file == "<input>")
     failure.file.clear();
   if (failure.kind == Kind::Hang)
-    notes.emplace_back("the minimum of a hang depends on the limit, which "
-                       "--timeout sets. Raise "
-                       "it if the input may only be slow");
+    notes.emplace_back(
+        "the minimum of a hang depends on the limit, which "
+        "--timeout sets. Raise it if the input may only be slow");
 }
 
 /// The report of a wrong result shows what the passes make of the IR.
@@ -129,6 +129,8 @@ ReplayCommand replayCommandFor(const PreparedCase &prepared, const Setup &setup,
 /// replays just what was seen to fail, so it cannot pass on the same compiler.
 std::string fixCheckFor(const LoadedInput &loaded, const PreparedCase &prepared,
                         const Setup &setup, const ReduceResult &result) {
+  if (!prepared.source->provenance.python.empty())
+    return result.replay.forRetestingProgram();
   const Reduction &reduction = result.reduction;
   std::vector<std::string> passes =
       prepared.testCase.reproducer.pipeline.passNames();
@@ -140,8 +142,6 @@ std::string fixCheckFor(const LoadedInput &loaded, const PreparedCase &prepared,
       prepared.compiler->info().hasTritonStages
           ? std::max(upToFailing, reduction.neededPasses.passes().size())
           : reduction.neededPasses.passes().size();
-  if (!prepared.source->provenance.python.empty())
-    return result.replay.forCheckingFix("", {});
   if (earlier <= reduction.after.passes)
     return "";
 
@@ -165,7 +165,7 @@ std::string fixCheckFor(const LoadedInput &loaded, const PreparedCase &prepared,
         !isCodegen && setup.device == DeviceKind::Cpu);
   if (setup.skipsUnknownPasses)
     flags.emplace_back("--skip-unknown-passes");
-  return result.replay.forCheckingFix(loaded.name, flags);
+  return result.replay.forRetestingFile(loaded.name, flags);
 }
 
 } // namespace

@@ -30,11 +30,10 @@ Candidate IrDomain::apply(const Candidate &from, ArrayRef<Edit> edits) const {
                                from.pipeline.withPasses(draft.passes));
   if (from.oddities && draft.compiled != Draft::Compiled::No) {
     // What was usual at an earlier stage may well be odd at this one.
-    Oddities made = draft.compiled == Draft::Compiled::Advanced
-                        ? Oddities(edited.module, draft.passes)
-                        : *from.oddities;
-    made.add(edited.module);
-    edited.oddities = std::make_shared<const Oddities>(std::move(made));
+    edited.oddities = std::make_shared<const Oddities>(
+        draft.compiled == Draft::Compiled::Advanced
+            ? Oddities(edited.module, draft.passes)
+            : from.oddities->withThoseOf(edited.module));
   }
   return edited;
 }

@@ -2,19 +2,17 @@
 
 namespace trireduce {
 
-GuardedOracle::Guard inCustomFormToo(Oracle &oracle, Compiler &compiler,
+GuardedOracle::Guard inCustomFormToo(Oracle &oracle, Translator &translator,
                                      size_t megabytes) {
-  return [&oracle, &compiler,
+  return [&oracle, &translator,
           megabytes](const TestCase &candidate,
                      const Cancelled &cancelled) -> Expected<std::string> {
-    auto printed = compiler.run(Job::toCustomForm(candidate.reproducer),
-                                {oracle.timeLimit(), megabytes, cancelled});
+    auto printed = translator.write(candidate.reproducer.ir,
+                                    {oracle.timeLimit(), megabytes, cancelled});
     if (!printed)
       return printed.takeError();
-    if (!printed->passed())
-      return "the compiler cannot print it in custom form";
     auto verdict =
-        oracle.judge(candidate.withIr(std::move(printed->output)), cancelled);
+        oracle.judge(candidate.withIr(std::move(*printed)), cancelled);
     if (!verdict)
       return verdict.takeError();
     return verdict->interesting ? ""

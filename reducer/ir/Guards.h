@@ -4,7 +4,7 @@
 #define TRI_REDUCE_REDUCER_IR_GUARDS_H
 
 #include "oracles/GuardedOracle.h"
-#include "pipeline/Compiler.h"
+#include "reducer/ir/Translator.h"
 
 namespace trireduce {
 
@@ -14,7 +14,7 @@ namespace trireduce {
 /// Trials use generic form, and results are written in custom form. A verifier
 /// sometimes accepts an op that its own printer crashes on or misprints. That
 /// is too rare to pay for in every search.
-GuardedOracle::Guard inCustomFormToo(Oracle &oracle, Compiler &compiler,
+GuardedOracle::Guard inCustomFormToo(Oracle &oracle, Translator &translator,
                                      size_t megabytes);
 
 /// Turns down a candidate whose IR does not show `failure` when it is given to

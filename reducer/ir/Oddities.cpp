@@ -192,6 +192,12 @@ void Oddities::add(const Module &module) {
   }).run();
 }
 
+Oddities Oddities::withThoseOf(const Module &module) const {
+  Oddities both = *this;
+  both.add(module);
+  return both;
+}
+
 std::string Oddities::firstNewIn(const Module &module) const {
   std::string first;
   llvm::SmallString<256> buffer;

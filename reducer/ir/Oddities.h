@@ -26,10 +26,12 @@ public:
   /// Returns whether a function can gain an argument of `type`.
   bool allowsArgument(StringRef type) const;
 
-  /// Takes in the oddities of a module that the compiler itself has made.
-  void add(const ir::Module &module);
+  /// Returns these, and those of a module that the compiler itself has made.
+  Oddities withThoseOf(const ir::Module &module) const;
 
 private:
+  void add(const ir::Module &module);
+
   bool tensorArgumentsAreOdd;
   llvm::StringSet<> known;
 };

@@ -3,13 +3,12 @@
 #include "reducer/ir/ChainSearch.h"
 #include "reducer/ir/Confirmation.h"
 #include "reducer/ir/Domain.h"
+#include "reducer/ir/Fidelity.h"
 #include "reducer/ir/Guards.h"
 #include "reducer/ir/Lengthen.h"
-#include "reducer/ir/Spelling.h"
 #include "reducer/search/Search.h"
 #include "reducer/search/StopSignal.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace trireduce {
@@ -53,6 +52,9 @@ public:
         return error;
     if (Error error = conclude())
       return error;
+    reduction.notes.insert(reduction.notes.begin(), fidelity.notes().begin(),
+                           fidelity.notes().end());
+    reduction.failsUnderOwnStages = fidelity.failsUnderOwnStages();
     if (lostInGenericForm && best.size.ops == reduction.before.ops)
       reduction.notes.emplace_back(
           "the IR is not reduced: it no longer fails once the compiler has "
@@ -155,13 +157,9 @@ private:
   }
 
   Error anchor(const TestCase &testCase) {
-    if (settings.isLoose || settings.moves.empty() || trials.stopped())
-      return Error::success();
-    trials.forget(/*interesting=*/false);
-    auto note = oracle.anchor(testCase);
-    if (note && !note->empty() && !llvm::is_contained(reduction.notes, *note))
-      reduction.notes.push_back(*note);
-    return unlessInterrupted(note.takeError());
+    return settings.isLoose || settings.moves.empty()
+               ? Error::success()
+               : fidelity.anchor(testCase);
   }
 
   /// Puts back the passes that the failing one relies on, though the failure
@@ -181,48 +179,15 @@ private:
     }
   }
 
-  Error keepSpelling() {
-    auto spelling =
-        Spelling::learn(baseline.testCase.reproducer.ir, translator);
-    if (!spelling || spelling->skipped().empty())
-      return spelling.takeError();
-    reduction.notes.push_back(
-        compiler.info().name +
-        " skips these parameters of the input's layouts: " +
-        llvm::join(spelling->skipped(), ", ") + ". The result keeps them");
-    translator.setSpelling(
-        std::bind_front(&Spelling::restore, std::move(*spelling)));
-    return Error::success();
-  }
-
-  /// A maintainer will give the IR of a codegen failure to `triton.compile`.
-  Error holdToOwnStages() {
-    if (settings.stage != OracleStage::Codegen ||
-        !isCodegenStage(baseline.failure.pass) || trials.stopped())
-      return Error::success();
-    GuardedOracle::Guard guard =
-        underOwnStagesToo(baseline.failure, compiler,
-                          {.seconds = 60, .megabytes = settings.megabytes});
-    auto whyNot = guard(steps.back(), settings.shouldStop);
-    if (!whyNot || settings.shouldStop())
-      return unlessInterrupted(whyNot.takeError());
-    reduction.failsUnderOwnStages = whyNot->empty();
-    trials.forget(/*interesting=*/true);
-    if (whyNot->empty())
-      oracle.guardAll(std::move(guard));
-    else
-      reduction.notes.push_back("the IR needs its own pipeline to fail: " +
-                                *whyNot);
-    return Error::success();
-  }
-
   Error reduceOps() {
     if (!settings.isLoose) {
       restorePrerequisites();
-      if (Error error = keepSpelling())
+      if (Error error = fidelity.keepSpelling(translator))
         return unlessInterrupted(std::move(error));
-      if (Error error = holdToOwnStages())
-        return error;
+      if (settings.stage == OracleStage::Codegen)
+        if (Error error = fidelity.holdToOwnStages(
+                steps.back(), {60, settings.megabytes, settings.shouldStop}))
+          return error;
     }
     auto generic = editable(steps.back());
     if (generic.errorIsA<Rejection>()) {
@@ -335,7 +300,7 @@ private:
     if (std::exchange(judgesCustomForm, true))
       return false;
     oracle.guardTrials(
-        inCustomFormToo(*baseline.oracle, compiler, settings.megabytes));
+        inCustomFormToo(*baseline.oracle, translator, settings.megabytes));
     return true;
   }
 
@@ -406,6 +371,7 @@ private:
   bool windingUp = false;
   StopSignal stop{settings.shouldStop};
   Reduction reduction;
+  Fidelity fidelity{compiler, baseline, oracle, trials};
   /// It comes last, so that its threads end before what they use does.
   Trials trials;
 };

@@ -34,8 +34,7 @@ std::vector<SideFailure> SideFailures::verified(Compiler &compiler,
             translator.write(met.reproducer.ir).moveInto(met.reproducer.ir))
       return error;
     // Running into a limit again would take too long.
-    if (met.failure.kind == Failure::Kind::Hang ||
-        met.failure.kind == Failure::Kind::OutOfMemory)
+    if (met.failure.hitsLimit())
       return Error::success();
     auto again = compiler.run({.input = met.reproducer,
                                .stopAfter = stopAfter,

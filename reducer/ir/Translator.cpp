@@ -41,8 +41,11 @@ Expected<ir::Module> Translator::read(StringRef ir) {
 }
 
 Expected<std::string> Translator::write(StringRef ir) {
-  auto text = print(Job::toCustomForm({ir.str(), {}, settings}),
-                    {.seconds = 60, .megabytes = limits().megabytes});
+  return write(ir, {.seconds = 60, .megabytes = limits().megabytes});
+}
+
+Expected<std::string> Translator::write(StringRef ir, const Limits &within) {
+  auto text = print(Job::toCustomForm({ir.str(), {}, settings}), within);
   if (text)
     *text = spelling(std::move(*text));
   return text;

@@ -21,6 +21,8 @@ public:
   /// Returns `ir` in custom form. It is never cancelled, since results go
   /// through it.
   Expected<std::string> write(StringRef ir);
+  /// Does the same for a trial. Several threads may call it at once.
+  Expected<std::string> write(StringRef ir, const Limits &within);
   /// From now on, `write` passes its text through `respell`.
   void setSpelling(std::function<std::string(std::string)> respell) {
     spelling = std::move(respell);

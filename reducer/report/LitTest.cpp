@@ -42,7 +42,7 @@ std::vector<StringRef> whatIsMissing(const Report &report) {
   std::vector<StringRef> lacks;
   if (failure.kind == Assertion)
     lacks.emplace_back("It needs a build with assertions to fail in that way.");
-  if (failure.kind == Hang || failure.kind == OutOfMemory)
+  if (failure.hitsLimit())
     lacks.emplace_back("It fails only under a limit on time or memory, such as "
                        "lit's --timeout.");
   if (report.isFlaky || failure.corruptsMemory)

@@ -11,9 +11,6 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// It points an interpreter at a Triton in this machine's file system.
-constexpr StringRef searchPath = "PYTHONPATH";
-
 void addCompiler(const CompilerChoice &choice, Words &words) {
   if (!choice.python.empty())
     words.insert(words.end(), {"--python", choice.python});
@@ -87,19 +84,20 @@ std::string ReplayCommand::forReport() const {
   CompilerChoice &choice = portable.compiler.choice;
   choice.python.clear();
   choice.opt = llvm::sys::path::filename(choice.opt).str();
-  portable.settings.environment.erase(searchPath.str());
+  portable.settings = settings.withoutSearchPath();
   return portable.forFile("reduced.mlir");
 }
 
-std::string ReplayCommand::forCheckingFix(StringRef path,
-                                          ArrayRef<std::string> flags) const {
-  if (path.empty()) {
-    Words words = {"tri-reduce",
-                   runsProgram(oracle->stage) ? "check" : "--no-reduce"};
-    if (!settings.target.empty())
-      words.insert(words.end(), {"--target", settings.target});
-    return shellJoin(words) + " -- FIXED_PYTHON YOUR_PROGRAM";
-  }
+std::string ReplayCommand::forRetestingProgram() const {
+  Words words = {"tri-reduce",
+                 runsProgram(oracle->stage) ? "check" : "--no-reduce"};
+  if (!settings.target.empty())
+    words.insert(words.end(), {"--target", settings.target});
+  return shellJoin(words) + " -- FIXED_PYTHON YOUR_PROGRAM";
+}
+
+std::string ReplayCommand::forRetestingFile(StringRef path,
+                                            ArrayRef<std::string> flags) const {
   ReplayCommand fixed = *this;
   CompilerChoice &choice = fixed.compiler.choice;
   if (compiler.hasTritonStages)
@@ -107,7 +105,7 @@ std::string ReplayCommand::forCheckingFix(StringRef path,
   else
     choice.opt = "FIXED_OPT";
   choice.worker.clear();
-  fixed.settings.environment.erase(searchPath.str());
+  fixed.settings = settings.withoutSearchPath();
   std::string command = fixed.forFile(path == "-" ? "THE_INPUT" : path);
   return flags.empty() ? command : command + " " + shellJoin(flags);
 }
@@ -115,7 +113,7 @@ std::string ReplayCommand::forCheckingFix(StringRef path,
 Words ReplayCommand::portableEnvironment() const {
   Words entries;
   for (const auto &[name, value] : settings.environment)
-    if (name != searchPath)
+    if (name != searchPathVariable)
       entries.push_back((name + Twine("=") + value).str());
   return entries;
 }

@@ -16,9 +16,11 @@ struct ReplayCommand {
   /// Returns shell commands for `reduced.mlir`, whose IR is `ir`, that need
   /// only the compiler. They run its passes, or else Triton's own stages.
   std::string withCompilerAlone(StringRef ir, bool usesOwnStages) const;
-  /// Returns the command that tries a fixed compiler on the input at `path`, as
-  /// `flags` chose it, or on the program if that is empty.
-  std::string forCheckingFix(StringRef path, ArrayRef<std::string> flags) const;
+  /// These return the command that tries a fixed compiler on the original: the
+  /// user's program, or the input at `path` as `flags` chose it.
+  std::string forRetestingProgram() const;
+  std::string forRetestingFile(StringRef path,
+                               ArrayRef<std::string> flags) const;
 
   /// Returns "NAME=VALUE" for each variable that another machine needs too.
   std::vector<std::string> portableEnvironment() const;

@@ -46,8 +46,7 @@ std::string ScriptResult::commandFor(StringRef path) const {
 std::string ScriptResult::markdown(StringRef ofIr) const {
   std::string text =
       quoteTitle(failure.headline()) + "### Describe the bug\n\n";
-  Kernel portable = reduction.result;
-  portable.paths.erase("PYTHONPATH");
+  Kernel portable = reduction.result.withoutSearchPath();
   std::string script = escapeLines(anonymized(portable.script));
   text += "This script fails to compile. It needs no GPU.\n\n";
   text += script.size() <= maxScriptBytes

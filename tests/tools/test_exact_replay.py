@@ -103,6 +103,27 @@ def test_every_part_of_a_split_file_is_tried_wherever_its_marker_stands(tool):
     assert tool.failure("t.mlir")["pass"] == "promote-buffers-to-stack"
 
 
+def test_an_error_that_a_test_expects_gives_way_to_a_crash(tool):
+    failing, block = crash("radix-sort").read_text().split("{-#")
+    pipeline = block.split('"')[1].replace("module(", "module(one-shot-bufferize,", 1)
+    refused = """func.func @f(%t: tensor<4xf32>, %c: i1, %n: index) -> tensor<4xf32> {
+  %r = scf.for %i = %n to %n step %n iter_args(%a = %t) -> tensor<4xf32> {
+    // expected-error @+1 {{not equivalent to the corresponding iter bbArg}}
+    scf.yield %t : tensor<4xf32>
+  }
+  return %r : tensor<4xf32>
+}
+// -----
+"""
+    run = f"// RUN: mlir-opt %s -split-input-file -verify-diagnostics -p '{pipeline}'\n"
+    tool.write("t.mlir", run + refused + failing)
+    assert tool.failure("t.mlir")["pass"] == "promote-buffers-to-stack"
+    tool.write("t.mlir", run.replace("-verify-diagnostics", "") + refused + failing)
+    assert tool.failure("t.mlir")["pass"] == "one-shot-bufferize"
+    tool.write("t.mlir", run + refused + "module {}")
+    assert "has an expected-error" in tool("replay", "t.mlir", code=1).stderr
+
+
 def test_a_run_line_that_cannot_be_followed_is_no_pass(tool):
     body = "func.func @f() {\n  return\n}\n"
     tool.write("t.mlir", f"// RUN: sed s/f/g/ %s | mlir-opt -cse\n{body}")

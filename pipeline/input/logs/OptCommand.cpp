@@ -20,12 +20,10 @@ const Regex isSetting =
 /// Returns the words up to where the shell or the prose goes on to something
 /// else.
 std::vector<std::string> wordsOf(StringRef text) {
-  std::vector<ShellCommand> commands = splitShellLine(text.split('`').first);
-  if (commands.empty())
-    return {};
-  if (!commands[0].input.empty())
-    commands[0].words.push_back(commands[0].input);
-  return std::move(commands[0].words);
+  ShellCommand first = splitShellLine(text.split('`').first).front();
+  if (!first.input.empty())
+    first.words.push_back(first.input);
+  return std::move(first.words);
 }
 
 } // namespace
@@ -86,6 +84,7 @@ std::optional<OptCommand> OptCommand::parse(ArrayRef<std::string> arguments) {
         i + 1 < arguments.size())
       value = arguments[++i];
     command.allowsUnregistered |= name == "allow-unregistered-dialect";
+    command.verifiesDiagnostics |= name == "verify-diagnostics";
     if (name == "split-input-file")
       command.splitMarker = value.empty() ? "// -----" : value;
     if (name == "o")

@@ -22,6 +22,9 @@ struct OptCommand {
   /// What `--split-input-file` splits the input at. It is empty without that.
   std::string splitMarker;
   bool allowsUnregistered = false;
+  /// It has `--verify-diagnostics`, under which an error can be the right
+  /// outcome.
+  bool verifiesDiagnostics = false;
 };
 
 /// Returns whether `program` is named like `mlir-opt`.

@@ -16,6 +16,7 @@ struct ShellCommand {
 
 /// Splits `line` at pipes, `&&`, `||` and `;`, up to any comment. A stack dump
 /// prints a pipeline without its quotes, so brackets hold a word together too.
+/// There is always a first command, which may have no words.
 std::vector<ShellCommand> splitShellLine(StringRef line);
 
 } // namespace trireduce::logs

@@ -38,7 +38,7 @@ void eraseLane(Draft &draft, OpId op, const Lane &lane) {
       draft.eraseRegion(yield, index);
   }
   if (lane.operand) {
-    eraseEntry(module[op], lane.flow.operandAttribute, *lane.operand);
+    eraseEntries(module[op], lane.flow.operandAttribute, {*lane.operand});
     draft.eraseOperand(op, *lane.operand);
   }
 }
