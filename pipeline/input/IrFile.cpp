@@ -41,16 +41,22 @@ void addParts(const ExtractedReproducer &whole, const OptCommand &command,
                              ? std::pair(rest, StringRef())
                              : rest.split(command.splitMarker);
     if (input.reproducers.empty() || bytes < logs::maxFileBytes) {
+      ArrayRef<uint32_t> logLines =
+          ArrayRef(whole.logLines).take_front(line + part.count('\n'));
       input.reproducers.push_back(
           {.reproducer = {std::string(line - 1, '\n') + part.str(),
                           command.pipeline},
-           .origin = "line " + std::to_string(line),
+           .origin =
+               "line " + std::to_string(logLines.empty()
+                                            ? line
+                                            : logLines.take_front(line).back()),
            .losses = whole.losses,
            .notes = whole.notes,
            .allowsUnregistered = command.allowsUnregistered,
            .expectsError =
-               command.verifiesDiagnostics && part.contains("expected-error")});
-      bytes += line + part.size();
+               command.verifiesDiagnostics && part.contains("expected-error"),
+           .logLines = logLines});
+      bytes += line + part.size() + logLines.size() * sizeof(uint32_t);
     } else {
       ++input.omitted;
     }
@@ -78,11 +84,12 @@ bool isIrFile(StringRef text) {
          onlyComments.matches(text.rsplit("#-}").second);
 }
 
-Expected<Input> readIrFile(StringRef text) {
+Expected<Input> readIrFile(StringRef text, ArrayRef<uint32_t> logLines) {
   auto reproducer = Reproducer::parse(text);
   if (!reproducer)
     return reproducer.takeError();
   ExtractedReproducer found{std::move(*reproducer)};
+  found.logLines = logLines;
   Expected<bool> closed = bracesClose(found.reproducer.ir);
   if (!closed)
     return closed.takeError();
@@ -93,7 +100,7 @@ Expected<Input> readIrFile(StringRef text) {
 
   Input input;
   if (found.reproducer.pipeline.empty()) {
-    LitRuns runs = readLitRuns(text);
+    LitRuns runs = readLitRuns(text, logLines);
     input.unread = std::move(runs.unread);
     for (const OptCommand &command : runs.commands)
       addParts(found, command, input);

@@ -13,8 +13,8 @@ bool mayBeIrFile(StringRef head);
 bool isIrFile(StringRef text);
 
 /// Returns one reproducer, or for a lit test one for each `RUN` line and each
-/// part.
-Expected<Input> readIrFile(StringRef text);
+/// part. For text from a log, `logLines` has the log's number for each line.
+Expected<Input> readIrFile(StringRef text, ArrayRef<uint32_t> logLines = {});
 
 } // namespace trireduce
 

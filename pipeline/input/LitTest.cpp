@@ -20,12 +20,14 @@ constexpr size_t maxExpandedBytes = 1 << 20;
 
 class LitReader {
 public:
-  LitRuns read(StringRef text) {
+  LitRuns read(StringRef text, ArrayRef<uint32_t> logLines) {
     static const Regex directive =
         R"(^\s*//.*?\b(?:(RUN|DEFINE|REDEFINE|configuration):(.*)|END\.$))";
     std::string joined;
+    size_t index = 0;
     for (StringRef line : llvm::split(text, '\n')) {
-      ++number;
+      number = index < logLines.size() ? logLines[index] : index + 1;
+      ++index;
       Regex::Match match =
           line.contains("//") ? directive.find(line.rtrim()) : Regex::Match();
       if (!match)
@@ -196,6 +198,8 @@ private:
 
 } // namespace
 
-LitRuns readLitRuns(StringRef text) { return LitReader().read(text); }
+LitRuns readLitRuns(StringRef text, ArrayRef<uint32_t> logLines) {
+  return LitReader().read(text, logLines);
+}
 
 } // namespace trireduce

@@ -15,8 +15,9 @@ struct LitRuns {
 };
 
 /// Reads the directives as lit does, and the header of an old reproducer as one
-/// of them. Nothing is run.
-LitRuns readLitRuns(StringRef text);
+/// of them. Nothing is run. Lines are numbered as `logLines` has them, if
+/// given.
+LitRuns readLitRuns(StringRef text, ArrayRef<uint32_t> logLines = {});
 
 } // namespace trireduce
 

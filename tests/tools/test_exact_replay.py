@@ -103,6 +103,60 @@ def test_every_part_of_a_split_file_is_tried_wherever_its_marker_stands(tool):
     assert tool.failure("t.mlir")["pass"] == "promote-buffers-to-stack"
 
 
+def pasted(test):
+    return f"This test crashes for me:\n\n```mlir\n{test}\n```\n\nIs it known?\n"
+
+
+@pytest.mark.parametrize(
+    "directives",
+    [
+        "// DEFINE: %{passes} = -p 'PASSES'\n// RUN: mlir-opt %s %{passes}",
+        "// RUN: mlir-opt %s -symbol-dce\n// RUN: mlir-opt %s -p 'PASSES'",
+        "// RUN: mlir-opt %s -symbol-dce | mlir-opt -p 'PASSES' | FileCheck %s",
+    ],
+    ids=["definition", "second-line", "pipe"],
+)
+def test_a_pasted_lit_test_runs_all_that_its_file_would(tool, directives):
+    failing, block = crash("radix-sort").read_text().split("{-#")
+    test = directives.replace("PASSES", block.split('"')[1]) + "\n" + failing
+    assert tool.failure(tool.write("issue.md", pasted(test)))["pass"] == "promote-buffers-to-stack"
+
+
+def test_every_part_of_a_pasted_lit_test_is_tried_under_its_own_line_numbers(tool):
+    failing, block = crash("radix-sort").read_text().split("{-#")
+    pipeline = block.split('"')[1]
+    run = f"// RUN: mlir-opt %s -split-input-file -p '{pipeline}'\n"
+    larger = f'module attributes {{a.b = "{"x" * len(failing)}"}} {{\n}}\n// -----\n'
+    tool("replay", tool.write("issue.md", pasted(run + larger + "module {\n}")))
+    tool.write("issue.md", pasted(run + larger + failing))
+    assert "the first that fails: line 7" in tool("replay", "issue.md", code=1).stderr
+    tool.write("issue.md", pasted(run + larger + "module {\n  func.fun @f()\n}"))
+    assert "issue.md:9: " in tool("replay", "issue.md", code=2).stderr
+
+
+def test_a_pasted_lit_test_that_is_not_wholly_read_is_no_pass(tool):
+    body = "func.func @f() {\n  return\n}\n"
+    tool.write("issue.md", pasted(f"// RUN: sed s/f/g/ %s | mlir-opt -cse\n{body}"))
+    assert "line 4 cannot be followed" in tool("replay", "issue.md", code=2).stderr
+    tool.write("issue.md", pasted(f"// RUN: mlir-opt %s -cse\n{body}" + "// CHECK: f\n" * 10**5))
+    assert "the lit test at line 4 was not read" in tool("replay", "issue.md", code=2).stderr
+
+
+def test_a_type_on_a_line_of_its_own_is_no_other_output(tool):
+    body = "func.func @f(%p: !llvm.ptr, %t: tensor<4xf32>) -> (!llvm.ptr, tensor<4xf32>) {\n"
+    body += "  llvm.store %p, %p : !llvm.ptr,\n    !llvm.ptr\n"
+    body += "  return %p, %t : !llvm.ptr,\n    tensor<4xf32>\n}"
+    tool.write("issue.md", pasted(body))
+    assert "left out" not in tool("replay", "issue.md", "--pipeline", "cse").stderr
+
+
+def test_a_reporters_own_command_comes_before_a_pasted_tests(tool):
+    test = pasted("// RUN: mlir-opt %s -cse\nfunc.func @f() {\n  return\n}")
+    tool.write("issue.md", f"I ran `mlir-opt t.mlir -symbol-dce`. {test}")
+    assert pipeline_of(tool, "issue.md", "--pick", 1)[0] == "builtin.module(symbol-dce)"
+    assert pipeline_of(tool, "issue.md", "--pick", 2)[0] == "builtin.module(cse)"
+
+
 def test_an_error_that_a_test_expects_gives_way_to_a_crash(tool):
     failing, block = crash("radix-sort").read_text().split("{-#")
     pipeline = block.split('"')[1].replace("module(", "module(one-shot-bufferize,", 1)

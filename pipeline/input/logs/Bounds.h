@@ -15,6 +15,8 @@ constexpr size_t maxLineBytes = 16 << 20;
 /// The maximum size of the IR that is being collected from a log. The same
 /// limit applies separately to the total IR that is kept.
 constexpr size_t maxIrBytes = 32 << 20;
+/// The maximum total size of the lit tests within a log.
+constexpr size_t maxPastedTestBytes = 1 << 20;
 /// The maximum nesting depth of braces in IR.
 constexpr int maxNesting = 2000;
 /// The maximum number of distinct reproducers to keep. The rest are only

@@ -33,10 +33,13 @@ const Regex interleavedWrites =
 bool mayBeIr(StringRef text) {
   static const Regex hasNames =
       R"((?:^|[ (\[])(?:%[\w$]|@\w|\^bb)|^(?:[:=]|->) |[{(,]$|^[\w.]+ = .*[\]>}"]$|^[a-z_]\w*\.[a-z_][\w.]* )";
+  // The types of an op may be written on lines of their own.
+  static const Regex isType = R"(^(?:!\w+\.\w|(?:tensor|memref|vector)<))";
   static const Regex isMessage =
       R"(\b(?:error|warning|note|remark): |^File "|Assertion )";
   return Collector::isIr(text) ||
-         (hasNames.matches(text) && !isMessage.matches(text));
+         ((hasNames.matches(text) || isType.matches(text)) &&
+          !isMessage.matches(text));
 }
 
 } // namespace

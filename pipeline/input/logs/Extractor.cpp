@@ -78,17 +78,21 @@ bool isBeforeLowering(StringRef ir) {
 
 Error Extractor::add(const Line &line) {
   StringRef text = line.text();
+  tests.add(line);
   if (!continued.empty() || text.ends_with("\\")) {
     StringRef part = continued.empty() || !text.contains("RUN:")
                          ? text
                          : text.split("RUN:").second;
     continued += part.rtrim('\\');
     if (!text.ends_with("\\") || continued.size() > maxLineBytes)
-      if (auto joined = OptCommand::find(std::exchange(continued, {})))
+      if (auto joined = OptCommand::find(std::exchange(continued, {}))) {
         command = std::move(joined);
+        commandLine = line.number;
+      }
   } else if (auto found = OptCommand::find(text);
              found && (!command || text.contains("Program arguments:"))) {
     command = std::move(found);
+    commandLine = line.number;
   } else if (std::string why = explainIreeCompile(text); !why.empty()) {
     input.unread = {std::move(why)};
   }
@@ -227,6 +231,21 @@ void Extractor::addFromCommand(StringRef folder) {
   keep(std::move(*found));
 }
 
+void Extractor::addFromCommandOrTests(StringRef folder) {
+  // Only a collector tells other output and left-out lines from the IR.
+  if (!bare || !bare->losses.empty() || bare->foreignLines > 0)
+    return addFromCommand(folder);
+  // A command or IR from outside the tests is what the reporter ran.
+  if (command && !(tests.cover(commandLine) && tests.cover(bare->line))) {
+    addFromCommand(folder);
+    return tests.appendTo(input);
+  }
+  size_t before = input.reproducers.size();
+  tests.appendTo(input);
+  if (input.reproducers.size() == before)
+    addFromCommand(folder);
+}
+
 Input Extractor::finish(StringRef folder) {
   for (auto &[stream, collector] : collectors)
     if (std::optional<Excerpt> excerpt = collector.finish())
@@ -235,7 +254,7 @@ Input Extractor::finish(StringRef folder) {
     if (lastDump)
       addFromDump();
     else
-      addFromCommand(folder);
+      addFromCommandOrTests(folder);
   }
   if (beforeLowering) {
     input.beforeLowering = reproducerIn(std::move(*beforeLowering));

@@ -4,6 +4,7 @@
 #include "pipeline/Input.h"
 #include "pipeline/input/logs/Collector.h"
 #include "pipeline/input/logs/OptCommand.h"
+#include "pipeline/input/logs/PastedTests.h"
 
 #include <map>
 #include <unordered_map>
@@ -23,6 +24,7 @@ private:
   void keep(ExtractedReproducer found);
   void addFromDump();
   void addFromCommand(StringRef folder);
+  void addFromCommandOrTests(StringRef folder);
 
   std::map<uint64_t, Collector> collectors;
   uint64_t lastStream = 0;
@@ -34,6 +36,8 @@ private:
   /// The best of the IR that came with no pipeline.
   std::optional<Excerpt> bare, lastDump, beforeLowering;
   std::optional<OptCommand> command;
+  size_t commandLine = 0;
+  PastedTests tests;
   std::string continued;
   bool dumpFailed = false;
 };
