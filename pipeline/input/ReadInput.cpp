@@ -78,7 +78,7 @@ bool isBinary(StringRef head) {
 
 Expected<Input> readLog(const ByteSource &text, StringRef folder,
                         const LineHandler &onLine) {
-  logs::Extractor extractor;
+  logs::Extractor extractor(readIrFile);
   if (Error error = logs::readLog(text, [&](const logs::Line &line) {
         if (onLine)
           onLine(line);

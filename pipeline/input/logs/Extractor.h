@@ -14,6 +14,8 @@ namespace trireduce::logs {
 /// Finds the reproducers in the lines of a log.
 class Extractor {
 public:
+  explicit Extractor(PastedTests::TestReader readTest) : tests(readTest) {}
+
   /// Fails if the IR passes a bound.
   Error add(const Line &line);
   /// `folder` is where to look for a file that a logged command names.

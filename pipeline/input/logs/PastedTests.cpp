@@ -1,7 +1,6 @@
 #include "pipeline/input/logs/PastedTests.h"
 
 #include "pipeline/Syntax.h"
-#include "pipeline/input/IrFile.h"
 #include "pipeline/input/logs/Bounds.h"
 #include "pipeline/input/logs/Collector.h"
 #include "support/Regex.h"
@@ -65,7 +64,7 @@ void PastedTests::appendTo(Input &input) const {
             ? badInput("it passes the limit of " +
                        Twine(maxPastedTestBytes >> 20) +
                        " MB within a log, so give it in a file of its own")
-            : readIrFile(test.text, test.lineNumbers);
+            : readTest(test.text, test.lineNumbers);
     if (!read) {
       input.unread.push_back(
           "the lit test at line " + std::to_string(test.lineNumbers.front()) +

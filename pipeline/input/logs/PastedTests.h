@@ -10,6 +10,12 @@ namespace trireduce::logs {
 /// its first directive to the end of its IR, and is read as its file would be.
 class PastedTests {
 public:
+  /// Reads the text of one test, given the log's number for each of its lines.
+  using TestReader = Expected<Input> (*)(StringRef text,
+                                         ArrayRef<uint32_t> logLines);
+
+  explicit PastedTests(TestReader readTest) : readTest(readTest) {}
+
   void add(const Line &line);
   /// Returns whether the line with this number is in a test.
   bool cover(size_t number) const;
@@ -26,6 +32,7 @@ private:
 
   bool continuesTest(StringRef text) const;
 
+  TestReader readTest;
   std::vector<Test> tests;
   size_t bytes = 0;
   /// The last test has not ended yet.
