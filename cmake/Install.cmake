@@ -10,7 +10,8 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(TriReduceConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/TriReduceConfig.cmake ${PROJECT_BINARY_DIR}/TriReduceConfigVersion.cmake
   DESTINATION lib/cmake/TriReduce)
-set(sources include/TriReduceMain.h TriReduceMain.cpp MlirWorker.h MlirWorker.cpp Protocol.h Serve.h)
+set(sources include/TriReduceMain.h TriReduceMain.cpp MlirWorker.h MlirWorker.cpp Protocol.h
+  RewriteWatcher.h RewriteWatcher.cpp Serve.h)
 foreach(source ${sources})
   cmake_path(GET source PARENT_PATH folder)
   install(FILES pipeline/worker/${source} DESTINATION share/tri-reduce/pipeline/worker/${folder})

@@ -13,7 +13,8 @@ get_filename_component(TriReduce_PREFIX "${CMAKE_CURRENT_LIST_DIR}/../../.." ABS
 set(TriReduce_WORKER_SOURCES "${TriReduce_PREFIX}/share/tri-reduce/pipeline/worker")
 
 add_library(TriReduceMain STATIC EXCLUDE_FROM_ALL
-  "${TriReduce_WORKER_SOURCES}/TriReduceMain.cpp" "${TriReduce_WORKER_SOURCES}/MlirWorker.cpp")
+  "${TriReduce_WORKER_SOURCES}/TriReduceMain.cpp" "${TriReduce_WORKER_SOURCES}/MlirWorker.cpp"
+  "${TriReduce_WORKER_SOURCES}/RewriteWatcher.cpp")
 add_library(TriReduce::Main ALIAS TriReduceMain)
 target_compile_features(TriReduceMain PUBLIC cxx_std_17)
 target_compile_definitions(TriReduceMain PRIVATE

@@ -49,6 +49,12 @@ struct TrialLimits {
 };
 
 struct DetectorContext {
+  /// Returns the context for running the same input on `other`. It leaves out
+  /// what only judges the candidates of a search.
+  DetectorContext on(Compiler &other, Observer &otherObserver) const {
+    return {other, stage, otherObserver, inputName, limits, device, seed};
+  }
+
   Compiler &compiler;
   OracleStage stage;
   Observer &observer;

@@ -65,6 +65,30 @@ struct Breakpoints {
   uint64_t id = 0;
 };
 
+/// What a job does with the rewrites of its passes. A rewrite is one attempt of
+/// a pattern on an op, whether or not it matches. They are numbered from 1.
+struct RewriteWatch {
+  void mapJson(auto &map) {
+    map.required("pass", pass);
+    map.required("limit", limit);
+    map.required("skipped", skippedPattern);
+    map.required("shown", shown);
+    map.required("origins", tracesOrigins);
+  }
+
+  /// Only the rewrites of this pass count. If it is empty, all do.
+  std::string pass;
+  /// The rewrites after this one are skipped, as are those of `skippedPattern`.
+  std::optional<uint64_t> limit;
+  std::string skippedPattern;
+  /// Unless this is 0, the job prints the pattern of that rewrite, its op, and
+  /// the IR before and after it, with a `protocol::recordMark` after each. It
+  /// then ends at once.
+  uint64_t shown = 0;
+  /// Asks for `Outcome::originFrames`, which needs an `Info::library`.
+  bool tracesOrigins = false;
+};
+
 /// One run of a compiler. It carries its own settings, so one compiler serves
 /// jobs for any target and environment.
 struct Job {
@@ -92,20 +116,37 @@ struct Job {
   bool usesOwnStages = false;
   /// Only a compiler with an `Info::library` sets them.
   const Breakpoints *breakpoints = nullptr;
+  /// A job that has one needs `Isolation::Forked`, and no threads.
+  const RewriteWatch *rewrites = nullptr;
 };
 
 /// One compilation of a kernel from its Python source.
 struct KernelJob {
+  enum class Print {
+    Nothing,
+    /// What the front end computes for each node of the source.
+    Trace,
+    /// The IR that the front end makes. The job ends there.
+    FrontEndIr,
+    /// A line of JSON with what a launch would need of the GPU.
+    Resources,
+  };
+
   const Kernel &input;
   /// It ends after this stage, or after the last run of `lastPass` within it.
   /// With neither, it goes on to a binary.
   std::string lastStage, lastPass;
-  /// Prints what the front end computes for each node of the source.
-  bool traces = false;
+  Print print = Print::Nothing;
   Isolation isolation = Isolation::Warm;
   /// Leaves Triton exactly as it is. That is slower, and hides which pass
   /// fails.
   bool isExact = false;
+  /// The text of a module to run before the script. A job that has one needs
+  /// `Isolation::Forked`.
+  std::string prelude;
+  /// The script was written on another release, whose `ASTSource` may take
+  /// other arguments.
+  bool isForeign = false;
 };
 
 /// A compiler's answer to a pipeline that it is only asked to build.
@@ -115,6 +156,8 @@ struct BuiltPipeline {
   std::string text;
   /// A sentence for each omitted option that did not get the pass's default.
   std::vector<std::string> notes;
+  /// For each pass, the Python function that adds it, if the compiler has one.
+  std::vector<std::string> bindings;
 };
 
 /// Parses, verifies, transforms and prints IR in another process, so that

@@ -60,6 +60,9 @@ struct Input {
   /// In a log of dumps, the last that a failure after the passes can start
   /// from.
   std::optional<ExtractedReproducer> beforeLowering;
+  /// In a log of dumps, the first of the kernel that was compiled last. It is
+  /// empty unless that is TTIR.
+  std::string earliestIr;
 };
 
 } // namespace trireduce

@@ -56,11 +56,21 @@ struct Outcome {
   std::vector<Frame> diagnosticFrames;
   std::vector<uint32_t> statements;
 
+  /// Whether the job's `RewriteWatch` was set, and how many rewrites it saw.
+  bool wasWatched = false;
+  size_t rewrites = 0;
+  /// The innermost rewrite that was running at the end, or else at the last
+  /// pass's first error. It is 0 if none was.
+  size_t runningRewrite = 0;
+  /// If a pass made the op that its first error is about, this is the stack at
+  /// that time, and the rewrite that was running then.
+  std::vector<Frame> originFrames;
+  size_t originRewrite = 0;
+
   /// All that the compiler said, and where in it the last pass began.
   std::string messages;
   size_t lastPassOffset = 0;
-  /// The IR after the passes or the trace of the front end, if the job asked
-  /// for it.
+  /// What the job asked to have printed.
   std::string output;
   double seconds = 0;
 };

@@ -67,6 +67,11 @@ bool startsLikeIr(StringRef head);
 /// Returns whether `ir`, as text or bytecode, uses one of Triton's dialects.
 bool isTritonIr(StringRef ir);
 
+/// Returns whether `ir` is the text of Triton functions with no layouts yet.
+inline bool isTtir(StringRef ir) {
+  return ir.contains("tt.func") && !ir.contains("ttg.num-warps");
+}
+
 /// Returns "hip:gfx942" or "cuda:90", from the module's attributes or the
 /// passes' options. It is empty if neither names a target.
 std::string targetOf(StringRef ir, const Pipeline &pipeline);

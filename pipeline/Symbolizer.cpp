@@ -1,5 +1,7 @@
 #include "pipeline/Symbolizer.h"
 
+#include "support/Regex.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Object/ELF.h"
@@ -14,17 +16,6 @@ namespace {
 
 using llvm::StringRef;
 using Elf = llvm::object::ELF64LEFile;
-
-std::string functionName(StringRef symbol) {
-  // The compiler's copies of a function end in `.cold` or `.isra.0`.
-  std::string mangled = symbol.split('.').first.str();
-  llvm::ItaniumPartialDemangler demangler;
-  if (demangler.partialDemangle(mangled.c_str()) || !demangler.isFunction())
-    return mangled;
-  std::unique_ptr<char, decltype(&std::free)> name(
-      demangler.getFunctionName(nullptr, nullptr), std::free);
-  return name ? name.get() : mangled;
-}
 
 class Library {
 public:
@@ -99,6 +90,23 @@ private:
 };
 
 } // namespace
+
+std::string functionName(StringRef symbol) {
+  // The compiler's copies of a function end in `.cold` or `.isra.0`.
+  std::string mangled = symbol.split('.').first.str();
+  llvm::ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(mangled.c_str()) || !demangler.isFunction())
+    return mangled;
+  std::unique_ptr<char, decltype(&std::free)> name(
+      demangler.getFunctionName(nullptr, nullptr), std::free);
+  return name ? name.get() : mangled;
+}
+
+std::string withoutAnonymousNamespaces(StringRef name) {
+  static const Regex anonymous =
+      R"((?:\(anonymous namespace\)|\{anonymous\})::)";
+  return anonymous.replace(name, "");
+}
 
 std::vector<std::string> symbolize(llvm::ArrayRef<Frame> frames) {
   static std::mutex mutex;

@@ -4,6 +4,7 @@
 #include "pipeline/Outcome.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace trireduce {
 
@@ -13,6 +14,11 @@ namespace trireduce {
 /// It reads symbol tables but no debug information, and remembers its answers,
 /// so it is cheap enough for every trial.
 std::vector<std::string> symbolize(llvm::ArrayRef<Frame> frames);
+
+/// Returns the same name for a function's symbol.
+std::string functionName(llvm::StringRef symbol);
+
+std::string withoutAnonymousNamespaces(llvm::StringRef name);
 
 } // namespace trireduce
 

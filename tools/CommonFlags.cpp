@@ -97,7 +97,7 @@ std::vector<CompilerChoice> CompilerFlags::each() const {
 Expected<CompilerChoice> CompilerFlags::only() const {
   if (pythons.size() > 1)
     return badInput("a search runs on one compiler. Give --python once, or "
-                    "compare versions with `tri-reduce replay`.");
+                    "compare versions with `tri-reduce explain`.");
   return each()[0];
 }
 

@@ -160,7 +160,8 @@ std::vector<Row> summarize(const ProgramResult &result,
         {"kernel", describe(result.program.compilations[*result.chosen])});
   rows.insert(rows.end(), afterFailure, ofIr.end());
   if (!result.ir)
-    rows.push_back({"compiler", result.script->compiler.name});
+    rows.insert(rows.end(), {{"compiler", result.script->compiler.name},
+                             describeExplain(result.explainCommand)});
   if (result.script)
     llvm::append_range(rows, summarize(*result.script, written.script));
   else if (!written.script.empty())
@@ -188,6 +189,7 @@ json::Object toJson(const ProgramResult &result) {
                          {"seconds", script->seconds}};
   for (auto &[key, value] : toJson(result.program))
     object[key] = std::move(value);
+  object["explain"] = jsonText(result.explainCommand);
   object["python"] = nullptr;
   // The script of a launch is the IR's, and has no reduction of its own.
   if (!script && !path.empty())

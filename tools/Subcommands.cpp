@@ -4,10 +4,11 @@ namespace trireduce {
 
 /// Each command's file defines its factory.
 SubcommandFactory createReduceSubcommand, createCheckSubcommand,
-    createReplaySubcommand, createBisectSubcommand, createExtractSubcommand,
-    createTriageSubcommand, createRunSubcommand, createFuzzSubcommand,
-    createRecheckSubcommand, createStatusSubcommand, createMarkSubcommand,
-    createMergeSubcommand, createDoctorSubcommand, createCompletionSubcommand;
+    createExplainSubcommand, createReplaySubcommand, createBisectSubcommand,
+    createExtractSubcommand, createTriageSubcommand, createRunSubcommand,
+    createFuzzSubcommand, createRecheckSubcommand, createStatusSubcommand,
+    createMarkSubcommand, createMergeSubcommand, createDoctorSubcommand,
+    createCompletionSubcommand;
 
 namespace {
 
@@ -24,6 +25,13 @@ const SubcommandInfo commands[] = {
      "  tri-reduce check -- pytest tests/test_attention.py\n"
      "  tri-reduce check --target hip:gfx942 -- python main.py",
      createCheckSubcommand},
+    {"explain",
+     "Find a workaround, the release that fixes it, and the suspects",
+     "  tri-reduce explain --workaround workaround.py -- python main.py\n"
+     "  tri-reduce explain ci.log --releases all --report issue.md\n"
+     "  tri-reduce explain crash.mlir --python old/bin/python --python "
+     "new/bin/python",
+     createExplainSubcommand},
     {"replay", "Run the pipeline once, and name the failure",
      "  tri-reduce replay crash.mlir\n"
      "  tri-reduce replay crash.mlir --python old/bin/python --python "

@@ -73,6 +73,7 @@ json::Object toJson(const ReduceResult &result) {
       {"pipeline", jsonText(reduction.result.reproducer.pipeline.str())},
       {"needed_passes", jsonTexts(reduction.neededPasses.passNames())},
       {"passes_on", jsonTextOrNull(result.passesOn)},
+      {"explain", jsonTextOrNull(result.explainCommand)},
       {"fix_check", jsonTextOrNull(result.fixCheck)},
       {"skipped_passes", jsonTexts(result.skippedPasses)},
       {"passes", json::Object{{"before", reduction.before.passes},
@@ -115,6 +116,8 @@ std::vector<Row> summarize(const ReduceResult &result,
   if (std::string launch = launchPath(result, outputs.reproducer);
       !launch.empty())
     rows.push_back({"wrote", launch + ", and its arrays"});
+  if (!result.explainCommand.empty())
+    rows.push_back(describeExplain(result.explainCommand));
   if (!result.fixCheck.empty())
     appendRows(rows, "retest",
                {"a fix may lie in an earlier pass, or add one, so try it on "

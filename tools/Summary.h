@@ -11,6 +11,10 @@ namespace trireduce {
 /// Returns the rows that say what fails, and on what.
 std::vector<Row> describeFailure(const ReduceResult &result,
                                  const SearchSettings &search);
+/// Points to the command that finds a workaround and the release with the fix.
+inline Row describeExplain(const std::string &command) {
+  return {"explain", command};
+}
 Row describePasses(const ReduceResult &result);
 Row describeTime(const ReduceResult &result);
 

@@ -5,7 +5,7 @@
 namespace trireduce {
 
 Expected<StackMatcher> StackMatcher::create(StringRef library, StringRef pass) {
-  auto table = LineTable::open(library, setupFolder() + "/line-tables");
+  auto table = LineTable::open(library, lineTableFolder());
   auto plan = table ? BreakpointPlan::create(*table, pass, /*statements=*/{})
                     : table.takeError();
   if (!plan)

@@ -40,7 +40,7 @@ const Advice table[] = {
 
   {"^pass/.*computeCapability not supported", "This Triton is older than the GPU. Install a newer one."},
   {"^pass/", "Reduce the reproducer with `tri-reduce LOG`, or capture one with `tri-reduce -- python script.py`."},
-  {"^pass/", "Check whether the newest Triton fails too: `tri-reduce replay LOG --python OLD --python NEW`."},
+  {"^pass/", "Find a workaround, and the release that fixes it, with `tri-reduce explain LOG --releases all`."},
 
   {"^codegen/old-ptxas", "The bundled ptxas is older than the GPU. Set TRITON_PTXAS_PATH to that of a newer CUDA toolkit."},
   {"^codegen/.*(Cannot select|requires \\.target|could not find LLVM intrinsic)", "Check whether the GPU's architecture has the instruction or the type that the message names."},
@@ -50,6 +50,7 @@ const Advice table[] = {
   {"^codegen/", "Such a log holds no IR. Capture and reduce it with `tri-reduce -- python script.py`."},
 
   {"^launch/resources", "Lower the block sizes or num_stages: the tiles were probably tuned for a larger GPU. Note this GPU's model."},
+  {"^launch/resources", "`tri-reduce explain -- python script.py` names the nearest config that fits."},
   {"^launch/pointer-argument", "Print each tensor's device, and torch.cuda.current_device(). A tensor on another GPU gives this message too; launch within `with torch.cuda.device(x.device):`."},
   {"^launch/pointer-argument", "Check where the Triton wheel came from, and that it is the one for this torch and this operating system."},
   {"^launch/allocator", "Call triton.set_allocator before the launch."},

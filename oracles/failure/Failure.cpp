@@ -43,6 +43,8 @@ KindNames namesOf(Kind kind) {
     return {"hang", "hang"};
   case Kind::OutOfMemory:
     return {"out-of-memory", "out of memory"};
+  case Kind::OutOfResources:
+    return {"out-of-resources", "out of resources"};
   case Kind::InvalidInput:
     return {"invalid-input", "invalid input"};
   case Kind::InvalidPipeline:

@@ -28,6 +28,8 @@ struct Failure {
     WrongResult,
     Hang,
     OutOfMemory,
+    /// The kernel compiles, but needs more of the GPU than that has.
+    OutOfResources,
     /// The input does not parse or verify.
     InvalidInput,
     /// The pass manager rejects a pass at the level where it is nested.

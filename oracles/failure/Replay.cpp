@@ -1,5 +1,8 @@
 #include "oracles/failure/Replay.h"
 
+#include "pipeline/Release.h"
+#include "support/Bisect.h"
+
 namespace trireduce {
 namespace {
 
@@ -52,19 +55,19 @@ private:
   /// of the pipeline that fails.
   Error locatePass(Replay &replay) const {
     std::vector<Pass> passes = replay.pipeline.passes();
-    size_t passing = 0, failing = passes.size();
-    while (failing - passing > 1) {
-      size_t middle = (passing + failing) / 2;
-      Replay shorter = replay;
-      shorter.pipeline =
-          replay.pipeline.withPasses(ArrayRef(passes).take_front(middle));
-      if (Error error = run(shorter))
-        return error;
-      (shorter.failure.isSameAs(replay.failure) ? failing : passing) = middle;
-    }
-    if (failing > 0)
-      replay.failure.pass = replay.failure.outerPass = passes[failing - 1].name;
-    return Error::success();
+    auto failing =
+        bisect(0, passes.size(), [&](size_t count) -> Expected<bool> {
+          Replay shorter = replay;
+          shorter.pipeline =
+              replay.pipeline.withPasses(ArrayRef(passes).take_front(count));
+          if (Error error = run(shorter))
+            return error;
+          return shorter.failure.isSameAs(replay.failure);
+        });
+    if (failing && *failing > 0)
+      replay.failure.pass = replay.failure.outerPass =
+          passes[*failing - 1].name;
+    return failing.takeError();
   }
 
   Compiler &compiler;
@@ -95,13 +98,15 @@ Expected<Replay> replayInput(Compiler &compiler, const Reproducer &reproducer,
         badInput(name + " cannot run the pipeline: " + failure.message +
                  " Nest the pass with --pipeline, as in func.func(pass)."));
   if (failure.kind == Failure::Kind::InvalidInput)
-    return asRejection(badInput(
-        (failure.line ? failure.file + ":" + std::to_string(failure.line)
-                      : inputName.str()) +
-            ": the input does not parse or verify on " + name + ": " +
-            printable(failure.message, 400),
-        {"If another compiler or version wrote it, choose that one with "
-         "--python or --opt. Otherwise check that it was copied whole."}));
+    return withReleaseHint(
+        asRejection(badInput(
+            (failure.line ? failure.file + ":" + std::to_string(failure.line)
+                          : inputName.str()) +
+                ": the input does not parse or verify on " + name + ": " +
+                printable(failure.message, 400),
+            {"If another compiler or version wrote it, choose that one with "
+             "--python or --opt. Otherwise check that it was copied whole."})),
+        reproducer, compiler.info());
   return replay;
 }
 

@@ -3,7 +3,7 @@
 
 #include "oracles/devices/DeviceKind.h"
 #include "oracles/failure/Failure.h"
-#include "pipeline/Input.h"
+#include "pipeline/input/Compilation.h"
 #include "support/Json.h"
 #include "support/Table.h"
 
@@ -34,6 +34,8 @@ struct Finding {
   size_t count = 1;
   /// When it was first met, in nanoseconds since 1970.
   int64_t time = 0;
+  /// How the kernel of that launch was compiled, if that was seen.
+  std::optional<Compilation> compilation;
   std::vector<std::string> notes;
 
   /// The kernel with its launch, if those could be saved, and the device on

@@ -33,6 +33,12 @@ std::vector<std::string> testsOf(const ProgramRequest &request) {
                               : std::vector{request.test};
 }
 
+std::optional<Compilation> compilationOf(const ProgramRequest &request,
+                                         StringRef folder) {
+  // A kernel whose compilation was not seen simply has none.
+  return llvm::expectedToOptional(Journal::readCompiled(folder, request.hash));
+}
+
 } // namespace
 
 Expected<std::unique_ptr<LaunchMonitor>>
@@ -123,7 +129,8 @@ Error LaunchMonitor::converse(ProgramChannel &channel) {
   }
 }
 
-void LaunchMonitor::noteMistake(const ProgramRequest &request) {
+void LaunchMonitor::noteMistake(const ProgramRequest &request,
+                                StringRef folder) {
   const LaunchMistake &mistake = *request.mistake;
   Finding finding{.kind = "launch",
                   .kernel = request.kernel,
@@ -131,7 +138,8 @@ void LaunchMonitor::noteMistake(const ProgramRequest &request) {
                   .location = mistake.location,
                   .argument = mistake.argument,
                   .tests = testsOf(request),
-                  .time = now()};
+                  .time = now(),
+                  .compilation = compilationOf(request, folder)};
   if (mistake.raised.empty())
     ledger.add(std::move(finding));
   else
@@ -139,7 +147,8 @@ void LaunchMonitor::noteMistake(const ProgramRequest &request) {
 }
 
 std::optional<LaunchVerdict>
-LaunchMonitor::screen(const ProgramRequest &request, bool &compares) {
+LaunchMonitor::screen(const ProgramRequest &request, StringRef folder,
+                      bool checks, bool &compares) {
   std::scoped_lock lock(mutex);
   ++ledger.launches;
   ledger.kernels.insert(request.kernel);
@@ -151,16 +160,16 @@ LaunchMonitor::screen(const ProgramRequest &request, bool &compares) {
                         request.kernel);
   }
   if (request.mistake) {
-    noteMistake(request);
+    noteMistake(request, folder);
     return LaunchVerdict{.hasResults = true};
   }
   if (!request.obstacle.empty())
     return LaunchVerdict{.uncheckedBecause = request.obstacle};
-  if (!settings.checks &&
+  if (!checks &&
       (secondsSpent > secondsForAll || slowHashes.contains(request.hash)))
     return LaunchVerdict{.uncheckedBecause =
                              "it would take too long on the CPU"};
-  compares = settings.checks;
+  compares = checks;
   if (!settings.repeats ||
       ++repeatCounts[repeatKeyOf(request)] <= *settings.repeats)
     return std::nullopt;
@@ -203,6 +212,8 @@ void LaunchMonitor::record(Process &process, const ProgramRequest &request,
     return;
   finding->tests = testsOf(request);
   finding->time = now();
+  if (!ledger.has(*finding))
+    finding->compilation = compilationOf(request, process.channel.folder);
   if (ledger.add(*finding))
     observer.onProgress("Found in " + request.kernel + ": " +
                         finding->headline());
@@ -212,8 +223,14 @@ Expected<json::Value> LaunchMonitor::launch(Process &process,
                                             const ProgramRequest &request) {
   Stopwatch running;
   LaunchChecker::Settings how{settings.limits};
-  std::optional<LaunchVerdict> verdict = screen(request, how.compares);
-  if (!settings.checks)
+  StringRef folder = process.channel.folder;
+  std::optional<Compilation> compilation =
+      settings.endsWith ? compilationOf(request, folder) : std::nullopt;
+  bool isLast = compilation && settings.endsWith(*compilation),
+       checks = settings.checks && (isLast || !settings.endsWith);
+  std::optional<LaunchVerdict> verdict =
+      screen(request, folder, checks, how.compares);
+  if (!checks)
     how.limits.seconds = secondsForOne;
   how.limits.cancelled = [this] { return isOver || wasInterrupted(); };
   how.isNew = [this](const Finding &finding) {
@@ -230,6 +247,11 @@ Expected<json::Value> LaunchMonitor::launch(Process &process,
     return error;
   }
   record(process, request, *verdict);
+  if (isLast && !sawLastLaunch.exchange(true)) {
+    lastLaunch = verdict;
+    if (request.mistake)
+      lastLaunch->uncheckedBecause = request.mistake->message;
+  }
   if (!verdict->stopsProgram)
     return json::Object();
   const Finding &finding = *verdict->finding;

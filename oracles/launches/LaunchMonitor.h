@@ -20,6 +20,11 @@ public:
     Limits limits;
     unsigned jobs = 1;
     bool keepsUnlaunched = false;
+    /// If it is set, only the launches of the kernels that it chooses are
+    /// checked, and the first of them ends the program.
+    std::function<bool(const Compilation &)> endsWith;
+    /// The program is stopped after this long.
+    double maxSeconds = Limits().seconds;
     /// Answers a request for a report, given the folder of the capture. It may
     /// change the ledger.
     std::function<Expected<json::Value>(const ProgramRequest &, StringRef)>
@@ -31,6 +36,9 @@ public:
 
   bool checksLaunches() const override { return settings.checks; }
   void serve(std::unique_ptr<ProgramChannel> channel) override;
+  bool isSatisfied() const override {
+    return sawLastLaunch || stopwatch.seconds() > settings.maxSeconds;
+  }
   Error finish(StringRef folder) override;
 
   LaunchMonitor(Settings settings, std::unique_ptr<LaunchChecker> checker,
@@ -39,6 +47,8 @@ public:
 
   /// While the program runs, only `Settings::report` may use it.
   LaunchLedger ledger;
+  /// The verdict on the launch of `Settings::endsWith`, once that is made.
+  std::optional<LaunchVerdict> lastLaunch;
 
 private:
   /// What the monitor remembers of one process.
@@ -52,10 +62,11 @@ private:
   Expected<json::Value> launch(Process &process, const ProgramRequest &request);
   /// Returns the verdict on a launch that is not to be run, if it is one.
   std::optional<LaunchVerdict> screen(const ProgramRequest &request,
+                                      StringRef folder, bool checks,
                                       bool &compares);
   void record(Process &process, const ProgramRequest &request,
               LaunchVerdict &verdict);
-  void noteMistake(const ProgramRequest &request);
+  void noteMistake(const ProgramRequest &request, StringRef folder);
   void hangUp();
 
   const Settings settings;
@@ -71,7 +82,7 @@ private:
   std::set<std::string> launchedHashes, slowHashes, warnings;
   double secondsSpent = 0, progressShownAt = 0;
   Stopwatch stopwatch;
-  std::atomic<bool> isOver = false;
+  std::atomic<bool> isOver = false, sawLastLaunch = false;
   /// Each process has a thread. A worker dies with the thread that started it,
   /// so they are a pool, which lasts.
   llvm::DefaultThreadPool threads;

@@ -1,6 +1,7 @@
 #include "oracles/run/Examiner.h"
 
 #include "oracles/devices/SeededLaunches.h"
+#include "pipeline/Release.h"
 #include "pipeline/ir/Structure.h"
 
 namespace trireduce {
@@ -87,10 +88,11 @@ Expected<Program> readProgram(Compiler &compiler, const Reproducer &input,
   std::vector<std::string> notes = read->failure.details();
   notes.emplace_back("If another compiler or version wrote it, choose that one "
                      "with --python or --opt.");
-  return asRejection(
-      badInput(compiler.info().name +
-                   " cannot read the input: " + read->failure.headline(),
-               std::move(notes)));
+  return withReleaseHint(
+      asRejection(badInput(compiler.info().name + " cannot read the input: " +
+                               read->failure.headline(),
+                           std::move(notes))),
+      input, compiler.info());
 }
 
 Expected<Program> compileProgram(Compiler &compiler, const Reproducer &input,

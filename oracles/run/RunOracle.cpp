@@ -49,6 +49,8 @@ Expected<RunOracle::Trial> RunOracle::runOnce(const TestCase &testCase,
     return Trial{{.reason = takeReport(result.takeError()).message}};
   if (!result)
     return result.takeError();
+  if (!result->failure && result->referenceProblem.empty())
+    return Trial{{.seconds = result->seconds}};
   Verdict verdict{.seconds = result->seconds,
                   .reason = differenceFromFirst(*result)};
   verdict.interesting = verdict.reason.empty();

@@ -33,6 +33,9 @@ extern const char *const howToGetTriton;
 /// Returns the folder for what tri-reduce installs and caches.
 std::string setupFolder();
 
+/// Returns the folder within it that caches each `LineTable`.
+inline std::string lineTableFolder() { return setupFolder() + "/line-tables"; }
+
 /// Returns the interpreter that scripts/setup installs the pinned Triton in.
 std::string pinnedPython();
 

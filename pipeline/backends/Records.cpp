@@ -44,6 +44,8 @@ public:
         errorsIn(StringRef(outcome.messages).substr(outcome.lastPassOffset));
     outcome.leftInvalidIr =
         !first.empty() && llvm::is_contained(errorsIn(verifyAgain), first[0]);
+    if (!openRewrites.empty())
+      outcome.runningRewrite = openRewrites.back();
     // A crash after the passes, as in freeing the IR, is the last one's doing.
     if (outcome.passes.empty() && !lastPass.empty())
       outcome.passes.push_back(lastPass);
@@ -56,7 +58,7 @@ private:
   bool interrupts(StringRef record) const {
     return signals == 0 &&
            (record.starts_with("line ") || record.starts_with("frame ") ||
-            record == "diagnostic");
+            record.starts_with("origin ") || record == "diagnostic");
   }
 
   void readMessage(StringRef line) {
@@ -67,6 +69,9 @@ private:
                              line.starts_with("\"builtin.module\"")));
     if (skipping || outcome.signal != 0)
       return;
+    if (outcome.wasWatched && !verifying && !errorsIn(line).empty() &&
+        !std::exchange(sawError, true) && !openRewrites.empty())
+      outcome.runningRewrite = openRewrites.back();
     std::string &text = verifying ? verifyAgain : outcome.messages;
     text += replaceAll(replaceAll(line, "/proc/self/fd/0", "<input>"),
                        "<stdin>", "<input>");
@@ -95,10 +100,19 @@ private:
       outcome.statements.clear();
       diagnostics = 0;
     } else if (name == "diagnostic") {
-      ++diagnostics;
-    } else if (name == "frame" && diagnostics == 1) {
+      stack = ++diagnostics == 1 ? &outcome.diagnosticFrames : nullptr;
+    } else if (name == "origin") {
+      outcome.originRewrite = takeNumber(fields, 10);
+      stack = &outcome.originFrames;
+    } else if (name == "frame" && stack) {
       uint64_t address = takeNumber(fields, 16);
-      outcome.diagnosticFrames.push_back({fields.str(), address});
+      stack->push_back({fields.str(), address});
+    } else if (name == "watch") {
+      outcome.wasWatched = true;
+    } else if (name == "rewrite") {
+      openRewrites.push_back(outcome.rewrites = takeNumber(fields, 10));
+    } else if (name == "rewritten" && !openRewrites.empty()) {
+      openRewrites.pop_back();
     } else if (name == "line") {
       outcome.statements.push_back(takeNumber(fields, 16));
     } else if (name == "start") {
@@ -122,7 +136,11 @@ private:
   Outcome outcome;
   std::string verifyAgain, lastPass, unfinished;
   unsigned signals = 0, diagnostics = 0;
-  bool verifying = false, skipping = false;
+  /// The stack that `frame` records belong to, until there is a signal.
+  std::vector<Frame> *stack = nullptr;
+  /// The rewrites that have begun and not ended, the innermost last.
+  std::vector<size_t> openRewrites;
+  bool verifying = false, skipping = false, sawError = false;
 };
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "pipeline/Release.h"
 #include "pipeline/backends/Backends.h"
 #include "pipeline/backends/Records.h"
 #include "pipeline/backends/Runtime.h"
@@ -132,17 +133,33 @@ struct BuildRequest {
   std::string op = "build";
 };
 
+StringRef nameOf(KernelJob::Print print) {
+  switch (print) {
+  case KernelJob::Print::Trace:
+    return "trace";
+  case KernelJob::Print::FrontEndIr:
+    return "ir";
+  case KernelJob::Print::Resources:
+    return "resources";
+  case KernelJob::Print::Nothing:
+    break;
+  }
+  return "";
+}
+
 struct CompileRequest {
   void mapJson(auto &map) {
     map.required("op", op);
     map.required("stage", stage);
     map.required("pass", pass);
-    map.required("trace", trace);
+    map.required("print", print);
+    map.required("prelude", prelude);
     map.required("exact", exact);
+    map.required("foreign", foreign);
   }
 
-  std::string stage, pass;
-  bool trace = false, exact = false;
+  std::string stage, pass, print, prelude;
+  bool exact = false, foreign = false;
   std::string op = "compile";
 };
 
@@ -219,8 +236,9 @@ public:
   Expected<Outcome> compile(const KernelJob &job,
                             const Limits &limits) override {
     return kernelPools.under({.environment = workerEnvironmentFor(job.input)})
-        .run(toJson(CompileRequest{job.lastStage, job.lastPass, job.traces,
-                                   job.isExact}),
+        .run(toJson(CompileRequest{job.lastStage, job.lastPass,
+                                   nameOf(job.print).str(), job.prelude,
+                                   job.isExact, job.isForeign}),
              job.input.script, job.isolation, limits);
   }
 
@@ -236,11 +254,14 @@ public:
     PipelineReply reply = result->reply.value_or(PipelineReply());
     if (!reply.ok) {
       std::vector<StringRef> errors = errorsIn(result->messages);
-      return asRejection(badInput(
-          about.name + " cannot set up its stages for " +
-          start.settings.target + ": " +
-          printable(errors.empty() ? StringRef(reply.text) : errors[0], 400) +
-          ". Check the input, --target and --compile-option."));
+      return withReleaseHint(
+          asRejection(badInput(
+              about.name + " cannot set up its stages for " +
+              start.settings.target + ": " +
+              printable(errors.empty() ? StringRef(reply.text) : errors[0],
+                        400) +
+              ". Check the input, --target and --compile-option.")),
+          start, about);
     }
     std::vector<Pass> passes;
     for (StringRef line : linesOf(reply.text)) {

@@ -45,7 +45,9 @@ StringRef nameOf(Form form) {
 CommonRunKeys CommonRunKeys::of(const Job &job) {
   return {.threads = !job.pipeline().disableThreading,
           .print = nameOf(job.print).str(),
-          .locations = job.printLocations};
+          .locations = job.printLocations,
+          .rewrites =
+              job.rewrites ? std::optional(*job.rewrites) : std::nullopt};
 }
 
 Error WorkerPool::unreadableReply(Error why) {
@@ -109,7 +111,7 @@ Expected<BuiltPipeline> WorkerPool::build(const json::Value &request) {
   PipelineReply reply = result->reply.value_or(PipelineReply());
   return BuiltPipeline{reply.ok,
                        reply.ok ? reply.text : result->messages + reply.text,
-                       reply.notes};
+                       reply.notes, reply.bindings};
 }
 
 Expected<QueryResult<std::string>>

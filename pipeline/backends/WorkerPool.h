@@ -18,12 +18,14 @@ struct CommonRunKeys {
     map.required("threads", threads);
     map.required("print", print);
     map.required("locations", locations);
+    map.required("rewrites", rewrites);
   }
 
   std::string op = "run";
   bool threads = false;
   std::string print;
   bool locations = false;
+  std::optional<RewriteWatch> rewrites;
 };
 
 /// The reply to a request for a pipeline: its text, or why there is none.
@@ -32,12 +34,13 @@ struct PipelineReply {
     map.required("ok", ok);
     map.required("text", text);
     map.optional("notes", notes);
+    map.optional("bindings", bindings);
     map.optional("ir", ir);
   }
 
   bool ok = false;
   std::string text;
-  std::vector<std::string> notes;
+  std::vector<std::string> notes, bindings;
   /// It is set if Triton's stages changed the module before their passes.
   std::string ir;
 };

@@ -26,6 +26,7 @@ Expected<Command> instrumented(ArrayRef<std::string> words,
       {{"PYTHONPATH", prependedToVariable("PYTHONPATH", *hook)},
        {"TRI_REDUCE_TARGET", settings.target},
        {"TRI_REDUCE_CHECK", settings.launches.checksLaunches() ? "1" : ""},
+       {"TRI_REDUCE_PRELUDE", settings.prelude},
        {"TRI_REDUCE_CAPTURE", folder.path()},
        {"TRITON_ALWAYS_COMPILE", "1"},
        {"TORCHINDUCTOR_FORCE_DISABLE_CACHES", "1"},
@@ -80,7 +81,8 @@ Expected<std::string> run(const Command &command, const TempFolder &folder,
     if (Error error = Journal::findHung(folder.path(), settings.hangSeconds)
                           .moveInto(hung))
       failure = takeReport(std::move(error));
-    return !hung.empty() || failure || wasInterrupted();
+    return !hung.empty() || failure || wasInterrupted() ||
+           settings.launches.isSatisfied();
   };
   process->wait({.megabytes = SIZE_MAX, .cancelled = shouldStop}, nullptr);
   status = process->end();

@@ -27,6 +27,8 @@ public:
   virtual bool checksLaunches() const = 0;
   /// Takes the connection of a process. It must not block.
   virtual void serve(std::unique_ptr<ProgramChannel> channel) = 0;
+  /// Is polled. Returning true stops the program, which has shown enough.
+  virtual bool isSatisfied() const = 0;
   /// Is called once the program has ended, while its folder still exists.
   virtual Error finish(StringRef folder) = 0;
 };
@@ -37,6 +39,9 @@ struct CaptureSettings {
   /// The program is stopped once a step of a compilation has taken this long.
   double hangSeconds = 0;
   LaunchListener &launches;
+  /// If it is not empty, each process runs the module at this path as soon as
+  /// it has imported Triton.
+  std::string prelude;
 };
 
 /// Runs `command` with Triton's caches off, and records each compilation in it

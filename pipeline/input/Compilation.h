@@ -23,7 +23,27 @@ struct ProgramLine {
   std::string function, text;
 };
 
-/// A compilation that went wrong in a program that was captured.
+/// Names and values, each of the latter as a Python expression.
+using Config = std::map<std::string, std::string>;
+
+/// How a kernel is tuned.
+struct Tuning {
+  void mapJson(auto &map) {
+    map.required("constexprs", constexprs);
+    map.required("options", options);
+    map.required("configs", configs);
+    map.required("caller", caller);
+  }
+
+  /// The options are those that are numbers or flags, defaults included.
+  Config constexprs, options;
+  /// All that its autotuner tries, if it has one.
+  std::vector<Config> configs;
+  /// "FILE:LINE" of the launch that had it compiled, if that is known.
+  std::string caller;
+};
+
+/// A compilation in a program that was captured, and how it went wrong.
 struct Compilation {
   /// What came of it. A later one says more of why the program failed.
   enum class Fate {
@@ -43,6 +63,7 @@ struct Compilation {
 
   /// The name of the jit function, and its constexprs and options.
   std::string kernelName, config;
+  Tuning tuning;
   /// The tests in which it was met.
   std::vector<std::string> tests;
   Fate fate = Fate::Caught;
@@ -61,6 +82,9 @@ struct Compilation {
 
   /// The input of the pipeline that failed. The front end has none.
   std::optional<ExtractedReproducer> ir;
+  /// The front end's IR. It is kept only if there is no whole script, and the
+  /// first pipeline succeeded.
+  std::string earliestIr;
   /// It has no IR because this release cannot print its pipelines.
   bool isTooOldForIr = false;
 

@@ -35,6 +35,8 @@ struct Record {
     map.optional("options", settings.options);
     map.optional("kernel", compilation.kernelName);
     map.optional("config", compilation.config);
+    map.optional("tuning", compilation.tuning);
+    map.optional("earliest", compilation.earliestIr);
     map.optional("stage", compilation.stage);
     map.optional("script", script);
     map.optional("origins", origins);
@@ -74,10 +76,21 @@ Expected<std::vector<FolderEntry>> recordsIn(StringRef folder,
   return records;
 }
 
-/// Reads a record, and moves its IR and its script into its compilation.
-Expected<Record> readRecord(StringRef path) {
-  auto text = readFile(path);
-  auto record = text ? parseJsonAs<Record>(*text) : text.takeError();
+/// The file of a kernel that compiled, which CompiledKernel.cpp reads too.
+struct KernelRecord {
+  void mapJson(auto &map) { map.required("compilation", record); }
+
+  Record record;
+};
+
+template <JsonStruct Contents>
+Expected<Contents> readAs(const Twine &path) {
+  auto text = readFile(path.str());
+  return text ? parseJsonAs<Contents>(*text) : text.takeError();
+}
+
+/// Moves the IR and the script of a record into its compilation.
+Expected<Record> completed(Expected<Record> record) {
   if (!record)
     return record;
   Compilation &compilation = record->compilation;
@@ -194,6 +207,14 @@ Expected<std::string> Journal::findHung(StringRef folder, double seconds) {
   return "";
 }
 
+Expected<Compilation> Journal::readCompiled(StringRef folder, StringRef hash) {
+  auto file = readAs<KernelRecord>(folder + "/kernels/" + hash + ".json");
+  auto record = file ? completed(std::move(file->record)) : file.takeError();
+  if (!record)
+    return asRejection(record.takeError());
+  return std::move(record->compilation);
+}
+
 Expected<Journal> Journal::read(StringRef folder, StringRef hung,
                                 Observer &observer) {
   std::vector<Record> records;
@@ -202,7 +223,7 @@ Expected<Journal> Journal::read(StringRef folder, StringRef hung,
     if (!entries)
       return entries.takeError();
     for (const FolderEntry &entry : *entries) {
-      auto record = readRecord(entry.path);
+      auto record = completed(readAs<Record>(entry.path));
       if (!record) {
         observer.onWarning(
             "a compilation failed, but its record is unreadable: " +

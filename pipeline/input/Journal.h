@@ -29,6 +29,10 @@ struct Journal {
   static Expected<Journal> read(StringRef folder, StringRef hung,
                                 Observer &observer);
 
+  /// Returns the compilation that succeeded with the kernel that Triton gave
+  /// this hash. It is a `Rejection` if none was recorded.
+  static Expected<Compilation> readCompiled(StringRef folder, StringRef hash);
+
   /// Returns the record of a compilation that has been at one step for longer
   /// than `seconds`, in a process that is still alive, or else "".
   static Expected<std::string> findHung(StringRef folder, double seconds);

@@ -1,12 +1,11 @@
 /// Builds a `LineTable` from the symbols and the DWARF of `libtriton`.
 
 #include "pipeline/probe/LineTable.h"
-#include "support/Regex.h"
+#include "pipeline/probe/SourceTree.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ELFObjectFile.h"
-#include "llvm/Support/Path.h"
 
 namespace trireduce {
 namespace {
@@ -18,17 +17,6 @@ using Program = llvm::DWARFDebugLine::LineTable;
 constexpr StringRef errorFunctions[] = {
     "_ZN4mlir9emitErrorENS_8LocationE",
     "_ZN4mlir9emitErrorENS_8LocationERKN4llvm5TwineE"};
-
-/// Returns the path of a file within Triton's source tree, or "" if it is from
-/// elsewhere. The tree can have been built in any folder.
-StringRef inSourceTree(StringRef path) {
-  static const Regex foreign =
-      R"(\.inc$|/include/(?:llvm|mlir|c\+\+|pybind11|nanobind|nlohmann)/|/site-packages/)";
-  static const Regex own =
-      R"(/(third_party/\w+/(?:lib|include|python|[Dd]ialect)/.*|include/triton/.*|lib/(?:Analysis|Conversion|Dialect|Target|Tools)/.*)$)";
-  Regex::Match match = foreign.matches(path) ? Regex::Match() : own.find(path);
-  return match ? match[1] : "";
-}
 
 class RowCollector {
 public:
@@ -81,12 +69,10 @@ private:
     auto [known, isNew] = byPath.try_emplace(path);
     if (!isNew)
       return known->second;
-    llvm::SmallString<256> plain(path);
-    llvm::sys::path::remove_dots(plain, /*remove_dot_dot=*/true);
-    if (StringRef name = inSourceTree(plain); !name.empty()) {
+    if (std::string name = inSourceTree(path); !name.empty()) {
       known->second = llvm::find(files, name) - files.begin();
       if (known->second == files.size())
-        files.push_back(name.str());
+        files.push_back(name);
     }
     return known->second;
   }
@@ -129,11 +115,7 @@ Expected<LineTable> LineTable::read(StringRef library) {
   if (object.symbols().empty())
     return asRejection(missing("it has no symbols"));
 
-  // A unit whose table is damaged only has fewer lines.
-  auto ignore = [](Error error) { llvm::consumeError(std::move(error)); };
-  auto dwarf = llvm::DWARFContext::create(
-      object, llvm::DWARFContext::ProcessDebugRelocations::Ignore, nullptr, "",
-      ignore, ignore);
+  std::unique_ptr<llvm::DWARFContext> dwarf = openDwarf(object);
   RowCollector collector;
   for (const auto &unit : dwarf->compile_units()) {
     StringRef folder =

@@ -16,6 +16,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utility>
 
 using trireduce::runtime::Hit;
 
@@ -72,12 +73,20 @@ std::span<Breakpoint> breakpoints;
 uint64_t planId = 0;
 bool reportsHits = false;
 
-/// The function whose calls are being caught, and their first arguments.
-uint8_t *caughtFunction = nullptr;
-uint8_t caughtOriginal = 0;
+/// A breakpoint that comes back after each hit.
+struct CaughtFunction {
+  uint8_t *code = nullptr;
+  uint8_t original = 0;
+  Hit::Kind kind = Hit::Silent;
+};
+
+/// The first is that of `triReduceCatchCalls`, and the others trace origins.
+std::array<CaughtFunction, 4> caughtFunctions;
+/// The first argument of each call to the first of them.
 std::array<void *, 256> caughtArguments;
 size_t caughtCount = 0;
-bool isStepping = false;
+/// The function whose first instruction is being stepped over.
+const CaughtFunction *stepped = nullptr;
 
 uint8_t *codeAt(uintptr_t offset) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -89,6 +98,16 @@ bool makeWritable(uint8_t *first, const uint8_t *last) {
   first -= reinterpret_cast<uintptr_t>(first) % getpagesize();
   return mprotect(first, last + 1 - first,
                   PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
+}
+
+bool catchCalls(CaughtFunction &slot, void *function, Hit::Kind kind) {
+  auto *code = static_cast<uint8_t *>(function);
+  if (!hasBreakpoints || !code || !makeWritable(code, code))
+    return false;
+  if (slot.code != code)
+    slot = {code, *code, kind};
+  *code = trapInstruction;
+  return true;
 }
 
 bool loadPlan(const char *path) {
@@ -125,24 +144,26 @@ Hit trireduce::runtime::takeBreakpoint([[maybe_unused]] ucontext_t &context) {
   auto &registers = context.uc_mcontext.gregs;
   if (!library)
     return {};
-  if (isStepping) {
-    isStepping = false;
+  if (stepped) {
     registers[REG_EFL] &= ~singleStep;
-    *caughtFunction = trapInstruction;
+    *std::exchange(stepped, nullptr)->code = trapInstruction;
     return {Hit::Silent};
   }
   uintptr_t offset = registers[REG_RIP] - 1 - library->l_addr;
-  if (codeAt(offset) == caughtFunction) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    auto *argument = reinterpret_cast<void *>(registers[REG_RDI]);
-    if (caughtCount < caughtArguments.size())
-      caughtArguments[caughtCount++] = argument;
+  for (const CaughtFunction &caught : caughtFunctions) {
+    if (caught.code != codeAt(offset))
+      continue;
+    if (caught.kind == Hit::Silent && caughtCount < caughtArguments.size())
+      caughtArguments[caughtCount++] =
+          reinterpret_cast<void *>(registers[REG_RDI]); // NOLINT(*-int-to-ptr)
     // The breakpoint comes back once the real instruction has run.
-    *caughtFunction = caughtOriginal;
-    isStepping = true;
+    *caught.code = caught.original;
+    stepped = &caught;
     registers[REG_EFL] |= singleStep;
     --registers[REG_RIP];
-    return {Hit::Silent};
+    // The op follows the list that takes it, or the place for the diagnostic.
+    return {.kind = caught.kind,
+            .op = static_cast<uintptr_t>(registers[REG_RSI])};
   }
   auto found =
       std::ranges::lower_bound(breakpoints, offset, {}, &Breakpoint::offset);
@@ -199,19 +220,19 @@ int triReduceArmBreakpoints(const char *path, uint64_t id) {
 void triReduceMuteBreakpoints() { reportsHits = false; }
 
 int triReduceCatchCalls(void *function) {
-  auto *code = static_cast<uint8_t *>(function);
-  if (!hasBreakpoints || !code || !makeWritable(code, code))
-    return 0;
-  caughtFunction = code;
-  caughtOriginal = *code;
   caughtCount = 0;
-  *code = trapInstruction;
-  return 1;
+  return catchCalls(caughtFunctions[0], function, Hit::Silent);
 }
 
 void *triReduceTakeCaughtCall() {
-  if (caughtFunction)
-    *caughtFunction = caughtOriginal;
-  caughtFunction = nullptr;
+  if (CaughtFunction caught = std::exchange(caughtFunctions[0], {});
+      caught.code)
+    *caught.code = caught.original;
   return caughtCount > 0 ? caughtArguments[--caughtCount] : nullptr;
+}
+
+int triReduceTraceOrigins(void *insert, void *emitError, void *emitOpError) {
+  return catchCalls(caughtFunctions[1], insert, Hit::Insertion) &&
+         catchCalls(caughtFunctions[2], emitError, Hit::OpError) &&
+         catchCalls(caughtFunctions[3], emitOpError, Hit::OpError);
 }

@@ -16,9 +16,14 @@ struct Hit {
     Line,
     /// An error is being raised, and its stack is wanted.
     Diagnostic,
+    /// `op` is being put into a block.
+    Insertion,
+    /// An error is being raised about `op`.
+    OpError,
   } kind = Foreign;
   /// The address as the library's own tables have it.
   uint32_t offset = 0;
+  uintptr_t op = 0;
 };
 
 /// Handles a SIGTRAP. Unless it is foreign, the handler has only to return for

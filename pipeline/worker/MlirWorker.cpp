@@ -1,5 +1,6 @@
 #include "pipeline/worker/MlirWorker.h"
 
+#include "pipeline/worker/RewriteWatcher.h"
 #include "pipeline/worker/Serve.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -48,6 +49,7 @@ class PassRecorder : public PassInstrumentation {
 struct Request {
   std::string op, pipeline, print;
   bool threads = false, unregistered = false, verify = false, locations = false;
+  std::optional<trireduce::RewriteRequest> rewrites;
 };
 
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -66,7 +68,8 @@ bool fromJSON(const json::Value &value, Request &request, json::Path path) {
          map.map("threads", request.threads) &&
          map.map("unregistered", request.unregistered) &&
          map.map("verify", request.verify) &&
-         map.map("locations", request.locations);
+         map.map("locations", request.locations) &&
+         map.map("rewrites", request.rewrites);
 }
 
 /// One job's compiler. Each has a context of its own, because the dialects that
@@ -115,6 +118,8 @@ public:
     static_cast<OpPassManager &>(manager) = std::move(*passes);
     manager.enableVerifier(request.verify);
     manager.addInstrumentation(std::make_unique<PassRecorder>());
+    if (request.rewrites)
+      trireduce::watchRewrites(*module, *request.rewrites);
     if (!manager.empty() && failed(manager.run(*module))) {
       record("verify");
       (void)verify(*module);

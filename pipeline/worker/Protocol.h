@@ -42,7 +42,10 @@ constexpr char questionMark = '?';
 ///   verify                       a failed pass's result is verified again
 ///   signal NUMBER ADDRESS DEEP   a fatal signal; DEEP is 1 on a stack overflow
 ///   diagnostic                   a breakpoint saw an error being raised
-///   frame ADDRESS LIBRARY        the stack of either, innermost first
+///   origin REWRITE               a pass made the op that an error is about
+///   frame ADDRESS LIBRARY        the stack of any of these, innermost first
+///   watch                        rewrites are being watched
+///   rewrite NUMBER / rewritten   one began or ended
 ///   line ADDRESS                 a breakpoint on a statement was hit
 constexpr char recordMark = '\x1e';
 
@@ -84,6 +87,14 @@ int triReduceCatchCalls(void *function);
 
 /// Ends that, and returns the latest argument not yet taken, or null.
 void *triReduceTakeCaughtCall();
+
+/// For the rest of this process, remembers the stack at which `insert` puts
+/// each op into a block. The first call of `emitError` or `emitOpError` then
+/// writes the `origin` of its op. Only one thread may run passes meanwhile.
+int triReduceTraceOrigins(void *insert, void *emitError, void *emitOpError);
+
+/// Sets the rewrite that is remembered with those stacks.
+void triReduceSetRewrite(unsigned number);
 }
 
 #endif // TRI_REDUCE_PIPELINE_WORKER_PROTOCOL_H

@@ -5,6 +5,7 @@
 /// only way to run before them is to be preloaded and to interpose `sigaction`.
 
 #include "pipeline/worker/Breakpoints.h"
+#include "pipeline/worker/OpOrigins.h"
 #include "pipeline/worker/Protocol.h"
 
 #include <algorithm>
@@ -18,9 +19,11 @@
 #include <link.h>
 #include <ucontext.h>
 #include <unistd.h>
+#include <utility>
 
 using trireduce::protocol::recordMark;
 using trireduce::runtime::Hit;
+using trireduce::runtime::OpOrigin;
 
 namespace {
 
@@ -101,16 +104,40 @@ void rewindWildCall([[maybe_unused]] ucontext_t &context) {
 #endif
 }
 
-[[gnu::noinline]] void recordStack() {
-  std::array<void *, maxFrames> frames;
-  int count = backtrace(frames.data(), maxFrames);
-  // Skip the frames of this function, the handler and the kernel's trampoline.
-  constexpr int own = 3;
+/// Records a stack whose first `own` frames are those of the signal's handling.
+void recordFrames(void *const *frames, int count, int own) {
   for (int i = own; i < count; ++i) {
     // A return address may already belong to the next function.
     Place place = locate(reinterpret_cast<uintptr_t>(frames[i]) - (i > own));
     if (place.library)
       record("%cframe %lx %s\n", place.address, place.library);
+  }
+}
+
+/// A function that the handler calls has its own frame, the handler's and the
+/// kernel's trampoline above the compiler's.
+constexpr int handlingFrames = 3;
+
+[[gnu::noinline]] void recordStack() {
+  std::array<void *, maxFrames> frames;
+  recordFrames(frames.data(), backtrace(frames.data(), maxFrames),
+               handlingFrames);
+}
+
+[[gnu::noinline]] void noteOrigin(uintptr_t op) {
+  if (OpOrigin *origin = trireduce::runtime::addOrigin(op))
+    origin->depth = backtrace(origin->frames.data(),
+                              static_cast<int>(origin->frames.size()));
+}
+
+/// Only the first error says what went wrong.
+void recordFirstOrigin(uintptr_t op) {
+  static bool isRecorded = false;
+  if (std::exchange(isRecorded, true))
+    return;
+  if (const OpOrigin *origin = trireduce::runtime::findOrigin(op)) {
+    record("%corigin %u\n", origin->rewrite);
+    recordFrames(origin->frames.data(), origin->depth, handlingFrames);
   }
 }
 
@@ -134,6 +161,10 @@ void onSignal(int signal, siginfo_t *info, void *data) {
       record("%cdiagnostic\n");
       recordStack();
     }
+    if (hit.kind == Hit::Insertion)
+      noteOrigin(hit.op);
+    if (hit.kind == Hit::OpError)
+      recordFirstOrigin(hit.op);
     errno = errorNumber;
     return;
   }

@@ -11,6 +11,10 @@ namespace trireduce {
 struct LoadedInput {
   /// Returns the whole reproducers that may be used, in order.
   std::vector<const ExtractedReproducer *> choices() const;
+  /// Returns the `pick` that takes `extracted`, which is one of its own.
+  size_t numberOf(const ExtractedReproducer &extracted) const {
+    return &extracted - input.reproducers.data() + 1;
+  }
   /// Sets `pick`. Fails unless the reproducer that is picked, or else the
   /// first, is whole.
   Error choose(size_t number, Observer &observer);

@@ -33,7 +33,8 @@ Error checkIsNoModule(StringRef path) {
 
 } // namespace
 
-Error checkOutputs(ArrayRef<std::string> outputs, const InputSource &source) {
+Error checkOutputs(ArrayRef<std::string> outputs, const InputSource &source,
+                   StringRef module) {
   std::set<std::string> seen;
   for (const std::string &path : outputs) {
     if (path.empty())
@@ -55,7 +56,8 @@ Error checkOutputs(ArrayRef<std::string> outputs, const InputSource &source) {
       return error;
   if (source.isProgram())
     for (const std::string &path : outputs)
-      if (Error error = checkIsNoModule(path))
+      if (Error error =
+              path == module ? Error::success() : checkIsNoModule(path))
         return error;
   return Error::success();
 }

@@ -10,9 +10,10 @@
 namespace trireduce {
 
 /// Fails unless a result can go to each of `outputs`, no two of which are the
-/// same, and none of which is read by `source`.
+/// same, and none of which is read by `source`. `module` is one of them that
+/// may replace a Python file of the program.
 Error checkOutputs(ArrayRef<std::string> outputs,
-                   const InputSource &source = {});
+                   const InputSource &source = {}, StringRef module = "");
 
 /// Fails if `input` is one of `outputs`.
 Error checkIsNoOutput(StringRef input, ArrayRef<std::string> outputs);

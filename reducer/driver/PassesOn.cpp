@@ -13,13 +13,7 @@ public:
                const CompileSettings &settings)
       : translator(failing.compiler, settings,
                    [this] { return context.limits.forFirstRun(); }),
-        context{.compiler = fixed,
-                .stage = failing.stage,
-                .observer = silent,
-                .inputName = failing.inputName,
-                .limits = failing.limits,
-                .device = failing.device,
-                .seed = failing.seed} {}
+        context(failing.on(fixed, silent)) {}
 
   Error start(const OracleKind &oracle, StringRef inputIr) {
     auto spelling = Spelling::learn(inputIr, translator);

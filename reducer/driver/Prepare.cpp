@@ -1,6 +1,7 @@
 #include "reducer/driver/Prepare.h"
 
 #include "oracles/run/Examiner.h"
+#include "pipeline/Release.h"
 #include "pipeline/input/Consent.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -213,10 +214,12 @@ Expected<PreparedCase> Preparer::prepare(const ExtractedReproducer &extracted) {
         "iree-opt --pipeline iree-transformation-pipeline, and each of "
         "iree-compile's flags with --opt-arg."));
   if (!prepared.resolved.unknownPasses.empty() && !setup.skipsUnknownPasses)
-    return asRejection(
-        missing(prepared.resolved.describeUnknownPasses(*compiler) +
-                ". Choose the compiler that wrote the reproducer with --python "
-                "or --opt, or go on without them with --skip-unknown-passes."));
+    return withReleaseHint(
+        asRejection(missing(
+            prepared.resolved.describeUnknownPasses(*compiler) +
+            ". Choose the compiler that wrote the reproducer with --python "
+            "or --opt, or go on without them with --skip-unknown-passes.")),
+        extracted.reproducer, compiler->info());
   if (Error error = checkParsed(prepared))
     return error;
   if (isRun)

@@ -47,6 +47,10 @@ public:
   /// Returns the compiler that was started last, or null.
   const Compiler *latestCompiler() const { return latest; }
 
+  /// Gives a case the launch that is requested, or else the one that it came
+  /// with, if any. A case that is run has it already.
+  Error addLaunch(PreparedCase &prepared) const;
+
   DetectorContext contextFor(const PreparedCase &prepared) const;
   /// Runs a prepared case once under its oracle.
   Expected<Failure> detect(const PreparedCase &prepared) const;
@@ -60,7 +64,6 @@ private:
   bool trustsPipelineOf(const ExtractedReproducer &extracted) const;
   Error checkWritten(const ExtractedReproducer &extracted) const;
   Error checkParsed(PreparedCase &prepared) const;
-  Error addLaunch(PreparedCase &prepared) const;
   Error noTarget() const;
 
   const LoadedInput &loaded;

@@ -43,6 +43,11 @@ std::vector<SavedSideFailure> saveSideFailures(ArrayRef<SideFailure> met,
 
 } // namespace
 
+std::string commandToExplain(const ReduceRequest &request) {
+  return explainCommandFor(request.input.command, request.setup.settings.target,
+                           request.input.pick);
+}
+
 Error checkRequest(const ReduceRequest &request, Observer &observer) {
   const SearchSettings &search = request.search;
   const OracleKind *oracle = request.setup.oracle;
@@ -75,6 +80,8 @@ Expected<ReduceResult> reduceAndWrite(const LoadedInput &loaded,
                              request.search, file, compilers, observer);
   if (!result)
     return result;
+  if (result->failure && !request.input.command.empty())
+    result->explainCommand = commandToExplain(request);
   if (Error error = writeOutputs(request.outputs, *result))
     return error;
   if (!file.empty())

@@ -27,6 +27,9 @@ struct ReduceRequest {
   ReduceOutputs outputs;
 };
 
+/// Returns the command that explains the failure of a request's `-- COMMAND`.
+std::string commandToExplain(const ReduceRequest &request);
+
 /// Makes the checks that need no work, so that none is lost to them.
 Error checkRequest(const ReduceRequest &request, Observer &observer);
 

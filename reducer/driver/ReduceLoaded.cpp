@@ -125,6 +125,33 @@ ReplayCommand replayCommandFor(const PreparedCase &prepared, const Setup &setup,
   return replay;
 }
 
+/// Returns the flags that a replay command lacks, to make `prepared` of its
+/// input again.
+std::vector<std::string> flagsThatChose(const LoadedInput &loaded,
+                                        const PreparedCase &prepared,
+                                        const Setup &setup) {
+  std::vector<std::string> flags;
+  auto add = [&](const char *flag, const std::string &value, bool isGiven) {
+    if (isGiven)
+      flags.insert(flags.end(), {flag, value});
+  };
+  add("--pick", std::to_string(loaded.numberOf(*prepared.source)),
+      loaded.input.reproducers.size() > 1);
+  add("--pipeline", setup.pipeline.value_or(""), setup.pipeline.has_value());
+  add("--launch", setup.launchPath, !setup.launchPath.empty());
+  add("--seed", std::to_string(setup.seed), setup.seed != 0);
+  // The replay command has these already where the oracle needs them.
+  bool isCodegen = prepared.oracle->stage == OracleStage::Codegen;
+  add("--target", setup.settings.target,
+      !isCodegen && !setup.settings.target.empty());
+  for (const std::string &option : setup.settings.options)
+    add("--compile-option", option,
+        !isCodegen && setup.device == DeviceKind::Cpu);
+  if (setup.skipsUnknownPasses)
+    flags.emplace_back("--skip-unknown-passes");
+  return flags;
+}
+
 /// Returns "" unless a fix could lie before the result's passes. The command
 /// replays just what was seen to fail, so it cannot pass on the same compiler.
 std::string fixCheckFor(const LoadedInput &loaded, const PreparedCase &prepared,
@@ -145,27 +172,8 @@ std::string fixCheckFor(const LoadedInput &loaded, const PreparedCase &prepared,
   if (earlier <= reduction.after.passes)
     return "";
 
-  std::vector<std::string> flags;
-  auto add = [&](const char *flag, const std::string &value, bool isGiven) {
-    if (isGiven)
-      flags.insert(flags.end(), {flag, value});
-  };
-  const std::vector<ExtractedReproducer> &all = loaded.input.reproducers;
-  add("--pick", std::to_string(prepared.source - all.data() + 1),
-      all.size() > 1);
-  add("--pipeline", setup.pipeline.value_or(""), setup.pipeline.has_value());
-  add("--launch", setup.launchPath, !setup.launchPath.empty());
-  add("--seed", std::to_string(setup.seed), setup.seed != 0);
-  // The replay command has these already where the oracle needs them.
-  bool isCodegen = prepared.oracle->stage == OracleStage::Codegen;
-  add("--target", setup.settings.target,
-      !isCodegen && !setup.settings.target.empty());
-  for (const std::string &option : setup.settings.options)
-    add("--compile-option", option,
-        !isCodegen && setup.device == DeviceKind::Cpu);
-  if (setup.skipsUnknownPasses)
-    flags.emplace_back("--skip-unknown-passes");
-  return result.replay.forRetestingFile(loaded.name, flags);
+  return result.replay.forRetestingFile(
+      loaded.name, flagsThatChose(loaded, prepared, setup));
 }
 
 } // namespace
@@ -260,6 +268,7 @@ reduceLoaded(const LoadedInput &loaded, const CompilerChoice &choice,
   ReduceResult result{
       .reduction = std::move(*reduction),
       .failure = baseline->failure,
+      .inputFailure = baseline->failure,
       .diagnosis = loaded.diagnosis,
       .sourceFiles = prepared->source->provenance.sourceFiles,
       .realPipeline = context.realPipeline,
@@ -284,6 +293,9 @@ reduceLoaded(const LoadedInput &loaded, const CompilerChoice &choice,
   result.replay = replayCommandFor(*prepared, setup, result);
   if (!keepsIr && result.failure && result.passesOn.empty())
     result.fixCheck = fixCheckFor(loaded, *prepared, setup, result);
+  if (result.failure)
+    result.explainCommand = result.replay.forExplainingFile(
+        loaded.name, flagsThatChose(loaded, *prepared, setup));
   result.seconds = stopwatch.seconds();
   return result;
 }

@@ -20,6 +20,8 @@ struct ReduceResult {
   Reduction reduction;
   /// It is empty under a condition of the user's that needs no failure.
   Failure failure;
+  /// The same as the whole input shows it.
+  Failure inputFailure;
   ReplayCommand replay;
   /// What the input says, if it is a log.
   Diagnosis diagnosis;
@@ -35,6 +37,8 @@ struct ReduceResult {
   /// If a fix could lie in a pass that the result no longer runs, this command
   /// checks for that.
   std::string fixCheck;
+  /// The command that explains the original, if that has a failure.
+  std::string explainCommand;
   /// These are measured only if the input is flaky.
   std::optional<FailureRate> inputRate, resultRate;
   std::vector<SavedSideFailure> savedSideFailures;

@@ -85,6 +85,7 @@ public:
       failures = {{.failure = result.script ? result.script->failure
                                             : result.ir->failure,
                    .compilations = {*result.chosen}}};
+    result.explainCommand = commandToExplain(request);
     if (Error error = writeReport())
       return error;
     return std::move(result);
@@ -230,6 +231,7 @@ Expected<ProgramResult> reduceLaunch(const ReduceRequest &request,
   ReduceRequest ofLaunch = request;
   ofLaunch.setup = chosen->setup;
   ProgramResult result{.program = std::move(launched->program),
+                       .explainCommand = commandToExplain(request),
                        .written = request.outputs};
   std::string &script = result.written.script;
   ofLaunch.outputs.script.clear();

@@ -16,6 +16,7 @@ struct ProgramResult {
   /// At least one of these is set.
   std::optional<ReduceResult> ir;
   std::optional<ScriptResult> script;
+  std::string explainCommand;
   /// The files that were written.
   ReduceOutputs written;
   /// Why what was asked for is not among them.

@@ -5,8 +5,10 @@
 namespace trireduce {
 namespace {
 
+/// Sets `pick` to the number of the reproducer that it has replayed.
 Error replayOn(const LoadedInput &loaded, const CompilerChoice &choice,
-               const Setup &setup, Observer &observer, ReplayResult &result) {
+               const Setup &setup, Observer &observer, ReplayResult &result,
+               size_t &pick) {
   // Each compiler ends before the next one starts.
   CompilerCache compilers(CompilerCache::Workload::OneInput, observer);
   Preparer preparer(loaded, choice, setup, compilers, observer);
@@ -16,6 +18,7 @@ Error replayOn(const LoadedInput &loaded, const CompilerChoice &choice,
   if (!prepared)
     return prepared.takeError();
   result.resolved = prepared->resolved;
+  pick = loaded.numberOf(*prepared->source);
   prepared->warnOfDifferences(observer);
 
   Stopwatch stopwatch;
@@ -51,14 +54,32 @@ Expected<std::vector<ReplayResult>> replay(const ReplayRequest &request,
   if (!loaded)
     return loaded.takeError();
   std::vector<ReplayResult> results;
-  for (const CompilerChoice &choice : request.compilers) {
+  std::optional<ReplayResult> firstFailing;
+  size_t failingIndex = 0;
+  while (results.size() < request.compilers.size()) {
+    if (firstFailing && results.size() == failingIndex) {
+      results.push_back(*firstFailing);
+      continue;
+    }
+    const CompilerChoice &choice = request.compilers[results.size()];
     ReplayResult result{{.name = "no Triton", .path = choice.python}};
-    Error error = replayOn(*loaded, choice, request.setup, observer, result);
+    size_t pick = 0;
+    Error error =
+        replayOn(*loaded, choice, request.setup, observer, result, pick);
     if (error.isA<Interruption>())
       return error;
     if (error)
       result.error = takeReport(std::move(error));
-    results.push_back(std::move(result));
+    if (!result.failure || loaded->choices().size() == 1) {
+      results.push_back(std::move(result));
+      continue;
+    }
+    // The first failure decides which reproducer every row is about, also those
+    // before it.
+    loaded->pick = pick;
+    failingIndex = results.size();
+    firstFailing = std::move(result);
+    results.clear();
   }
   return results;
 }

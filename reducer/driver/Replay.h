@@ -29,6 +29,7 @@ struct ReplayResult {
 };
 
 /// Runs the input once on each compiler. One that cannot run it stops no other.
+/// Of several reproducers, all take the first that fails on any of them.
 Expected<std::vector<ReplayResult>> replay(const ReplayRequest &request,
                                            Observer &observer);
 

@@ -35,7 +35,8 @@ public:
                 [this](const TestCase &candidate, const Failure &other) {
                   sideFailures.note(candidate.reproducer, other,
                                     progress.passes);
-                }}) {
+                },
+                std::bind_front(&Reducer::notePassing, this)}) {
     // What the back end rejects is mostly the lowering's fault, so that stays.
     if (settings.stage == OracleStage::Codegen)
       std::erase_if(domain.enabledMoves, [](const Move &move) {
@@ -89,6 +90,16 @@ private:
     progress.trials = trials.count();
     observer.onSearchProgress(progress);
     return settings.shouldStop();
+  }
+
+  void notePassing(std::shared_ptr<const TestCase> candidate) {
+    constexpr size_t mostNeighbours = 24;
+    if (!llvm::is_contained(candidate->reproducer.pipeline.passNames(),
+                            baseline.failure.outerPass))
+      return;
+    reduction.passingNeighbours.push_back(std::move(candidate));
+    if (reduction.passingNeighbours.size() > mostNeighbours)
+      reduction.passingNeighbours.pop_front();
   }
 
   std::optional<ir::Module> compileForMove(const ir::Module &module,

@@ -6,6 +6,8 @@
 #include "reducer/ir/SideFailures.h"
 #include "reducer/ir/Size.h"
 
+#include <deque>
+
 namespace trireduce {
 
 struct ReductionSettings {
@@ -51,6 +53,9 @@ struct Reduction {
   /// Whether Triton's own stages were seen to fail on the result's IR alone.
   bool failsUnderOwnStages = false;
   std::vector<SideFailure> sideFailures;
+  /// The last candidates that ran the failing pass and passed. They differ from
+  /// the result in little but what the failure needs.
+  std::deque<std::shared_ptr<const TestCase>> passingNeighbours;
   size_t trials = 0;
   double compilerSeconds = 0;
   bool stoppedEarly = false;

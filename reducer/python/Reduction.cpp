@@ -213,9 +213,10 @@ private:
 
 Expected<std::string> traceFrontEnd(Compiler &compiler, const Kernel &kernel,
                                     const Limits &limits) {
-  auto outcome = compiler.compile(
-      {.input = kernel, .lastStage = frontEndStage.str(), .traces = true},
-      limits);
+  auto outcome = compiler.compile({.input = kernel,
+                                   .lastStage = frontEndStage.str(),
+                                   .print = KernelJob::Print::Trace},
+                                  limits);
   if (!outcome)
     return outcome.takeError();
   if (outcome->end == Outcome::End::Cancelled)

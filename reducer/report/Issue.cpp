@@ -104,7 +104,7 @@ std::string describeReplay(const Report &report) {
 
 } // namespace
 
-std::string Report::markdown() const {
+std::string Report::markdown(StringRef explanation) const {
   std::string text =
       quoteTitle(failure ? failure.headline() : "a reduced case");
   if (failure) {
@@ -121,11 +121,11 @@ std::string Report::markdown() const {
       countOf(reduction.after.passes, "pass"));
   const TestCase &result = reduction.result;
   std::string file = escapeLines(anonymized(result.reproducer.str()));
-  if (file.size() <= maxReproducerBytes)
+  if (file.size() + explanation.size() <= maxReproducerBytes)
     text += "Save it as `reduced.mlir`.\n\n" + markdown::fenced(file, "mlir");
   else
     text += "It is too large to show here, so attach it as `reduced.mlir`.\n";
-  text += describeReplay(*this);
+  text += describeReplay(*this) + explanation.str();
 
   if (!reduction.neededPasses.empty())
     text += "\n## Passes that the original needed\n\n" +

@@ -50,8 +50,8 @@ std::string pythonOptions(ArrayRef<std::string> options) {
   return "{" + llvm::join(entries, ", ") + "}";
 }
 
-std::string ReplayCommand::forFile(StringRef path) const {
-  Words words = {"tri-reduce", "replay",
+std::string ReplayCommand::forFile(StringRef path, StringRef subcommand) const {
+  Words words = {"tri-reduce", subcommand.str(),
                  (path.starts_with("-") && path != "-" ? "./" : "") +
                      path.str()};
   addCompiler(compiler.choice, words);
@@ -108,6 +108,25 @@ std::string ReplayCommand::forRetestingFile(StringRef path,
   fixed.settings = settings.withoutSearchPath();
   std::string command = fixed.forFile(path == "-" ? "THE_INPUT" : path);
   return flags.empty() ? command : command + " " + shellJoin(flags);
+}
+
+std::string
+ReplayCommand::forExplainingFile(StringRef path,
+                                 ArrayRef<std::string> flags) const {
+  std::string command = forFile(path == "-" ? "THE_INPUT" : path, "explain");
+  return flags.empty() ? command : command + " " + shellJoin(flags);
+}
+
+std::string explainCommandFor(ArrayRef<std::string> program,
+                              const std::string &target, size_t pick) {
+  Words words = {"tri-reduce", "explain"};
+  if (!target.empty())
+    words.insert(words.end(), {"--target", target});
+  if (pick > 0)
+    words.insert(words.end(), {"--pick", std::to_string(pick)});
+  words.emplace_back("--");
+  llvm::append_range(words, program);
+  return shellJoin(words);
 }
 
 Words ReplayCommand::portableEnvironment() const {

@@ -9,7 +9,7 @@ namespace trireduce {
 /// is shown for doing so is built from this.
 struct ReplayCommand {
   /// Returns the command of tri-reduce for the file at `path`, on this machine.
-  std::string forFile(StringRef path) const;
+  std::string forFile(StringRef path, StringRef subcommand = "replay") const;
   /// Returns that command for `reduced.mlir`, without what only this machine
   /// has.
   std::string forReport() const;
@@ -22,6 +22,9 @@ struct ReplayCommand {
   std::string forRetestingFile(StringRef path,
                                ArrayRef<std::string> flags) const;
 
+  /// Returns the command that explains that input, on the same compiler.
+  std::string forExplainingFile(StringRef path,
+                                ArrayRef<std::string> flags) const;
   /// Returns "NAME=VALUE" for each variable that another machine needs too.
   std::vector<std::string> portableEnvironment() const;
 
@@ -34,6 +37,11 @@ struct ReplayCommand {
   std::optional<double> timeout;
   size_t megabytes = Limits().megabytes;
 };
+
+/// Returns the command that explains the failure of `program`. `target` and
+/// `pick` are as the user gave them, if at all.
+std::string explainCommandFor(ArrayRef<std::string> program,
+                              const std::string &target, size_t pick);
 
 /// Returns compile options as the dictionary that `triton.compile` takes.
 std::string pythonOptions(ArrayRef<std::string> options);

@@ -13,8 +13,8 @@ namespace trireduce {
 struct Report {
   /// Returns Markdown to paste into an issue: within GitHub's size limit, with
   /// no folder or name of a user, and with all text of the input inside code
-  /// fences.
-  std::string markdown() const;
+  /// fences. `explanation` is a further section, which is bounded likewise.
+  std::string markdown(StringRef explanation = "") const;
   /// Returns a test for the compiler's own folder, which passes once the bug is
   /// fixed.
   std::string litTest() const;

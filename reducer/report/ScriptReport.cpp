@@ -43,13 +43,14 @@ std::string ScriptResult::commandFor(StringRef path) const {
   return command(reduction.result, compiler.path, path);
 }
 
-std::string ScriptResult::markdown(StringRef ofIr) const {
+std::string ScriptResult::markdown(StringRef ofIr,
+                                   StringRef explanation) const {
   std::string text =
       quoteTitle(failure.headline()) + "### Describe the bug\n\n";
   Kernel portable = reduction.result.withoutSearchPath();
   std::string script = escapeLines(anonymized(portable.script));
   text += "This script fails to compile. It needs no GPU.\n\n";
-  text += script.size() <= maxScriptBytes
+  text += script.size() + explanation.size() <= maxScriptBytes
               ? markdown::fenced(script, "python")
               : "It is too large to show here, so attach it as `repro.py`.\n";
   if (!portable.paths.empty())
@@ -76,6 +77,7 @@ std::string ScriptResult::markdown(StringRef ofIr) const {
   if (!reduction.notes.empty())
     text += "\nNotes:\n\n" + quoteBlock(llvm::join(reduction.notes, "\n"));
 
+  text += explanation;
   text +=
       "\n### Environment details\n\n- Triton: " +
       quoteSpan(StringRef(compiler.name).split(' ').second) +

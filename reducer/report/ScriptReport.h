@@ -15,8 +15,9 @@ struct ScriptResult {
   /// Returns the command that runs the script at `path`, on this machine.
   std::string commandFor(StringRef path) const;
   /// Returns Markdown in the shape of Triton's bug template, which is bounded
-  /// and anonymous as that of `Report` is. `ofIr` is the latter, if any.
-  std::string markdown(StringRef ofIr = "") const;
+  /// and anonymous as that of `Report` is. `ofIr` is the latter, if any, and
+  /// `explanation` is as it is there.
+  std::string markdown(StringRef ofIr = "", StringRef explanation = "") const;
 
   KernelReduction reduction;
   /// It is as the whole kernel shows it.

@@ -145,6 +145,8 @@ Trials::firstInteresting(llvm::function_ref<std::optional<TestCase>()> draw,
     } else {
       if (verdict->failure.isInPipeline() && hooks.onOtherFailure)
         hooks.onOtherFailure(*candidate, verdict->failure);
+      if (!verdict->failure && verdict->reason.empty() && hooks.onPassing)
+        hooks.onPassing(candidate);
       missedNarrowly += verdict->nearMiss > 0 ? 1 : 0;
       turnDown(*verdict);
       window.pop_front();

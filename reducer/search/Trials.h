@@ -24,6 +24,8 @@ public:
     /// Gets each candidate that verified, and failed in a way that is not
     /// interesting.
     std::function<void(const TestCase &, const Failure &)> onOtherFailure;
+    /// Gets each candidate that verified, and did not fail at all.
+    std::function<void(std::shared_ptr<const TestCase>)> onPassing;
   };
 
   Trials(Oracle &oracle, unsigned jobs, Hooks hooks = {});

@@ -5,6 +5,7 @@ import argparse
 import batch
 import big_log
 import check
+import explain
 import hang
 import peers
 import scale
@@ -16,7 +17,7 @@ import speed
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     commands = parser.add_subparsers(required=True)
-    for module in (speed, peers, source, check, scale, shapes, hang, big_log, batch):
+    for module in (speed, peers, source, explain, check, scale, shapes, hang, big_log, batch):
         command = commands.add_parser(module.__name__.replace("_", "-"), help=module.__doc__)
         module.add_options(command)
         command.set_defaults(run=module.run)

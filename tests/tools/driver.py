@@ -39,6 +39,22 @@ def reproducer(ir, pipeline, settings=""):
     )
 
 
+@contextlib.contextmanager
+def stripped_triton(tool):
+    """Puts a copy of the pinned Triton that has no symbols in its place."""
+    (package,) = TRITON.parents[1].glob("lib/*/site-packages/triton")
+    copy = tool.folder / "stripped/triton"
+    (copy / "_C").mkdir(parents=True)
+    for entry in package.iterdir():
+        if entry.name != "_C":
+            (copy / entry.name).symlink_to(entry)
+    library = "_C/libtriton.so"
+    subprocess.run(["strip", "-o", copy / library, package / library], check=True)
+    tool.env["PYTHONPATH"] = str(copy.parent)
+    yield
+    (copy / library).unlink()
+
+
 class Driver:
     def __init__(self, folder):
         self.folder = folder

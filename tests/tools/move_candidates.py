@@ -12,7 +12,7 @@ sys.path[:0] = [sys.argv[1], sys.argv[1] + "/editor"]
 import tri_editor  # noqa: E402
 import tri_kernel_worker  # noqa: E402
 
-TRACE = {"exact": False, "trace": True, "stage": "frontend", "pass": ""}
+TRACE = {"exact": False, "print": "trace", "stage": "frontend", "pass": ""}
 
 
 def trace(worker, script):

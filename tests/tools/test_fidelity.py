@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from driver import CASES, NEWEST, ROOT, TRITON, crash, reproducer
+from driver import CASES, NEWEST, ROOT, TRITON, crash, reproducer, stripped_triton
 from programs import PRELUDE
 
 BLOCKED = (
@@ -172,22 +172,13 @@ def test_passes_on_holds_a_script_too(tool):
 
 
 def test_a_build_with_no_symbols_is_reduced_and_replayed_with_a_word(tool):
-    (package,) = TRITON.parents[1].glob("lib/*/site-packages/triton")
-    copy = tool.folder / "stripped/triton"
-    (copy / "_C").mkdir(parents=True)
-    for entry in package.iterdir():
-        if entry.name != "_C":
-            (copy / entry.name).symlink_to(entry)
-    library = "_C/libtriton.so"
-    subprocess.run(["strip", "-o", copy / library, package / library], check=True)
-    tool.env["PYTHONPATH"] = str(copy.parent)
-    result = tool.json(crash("causal-conv-update"), "-o", "out.mlir")
-    assert result["ops"]["after"] < 10
-    assert "libtriton cannot be probed: it has no symbols" in result["notes"][0]
-    pipeline = ["--pipeline", "convert-triton-to-tritongpu{target=cuda:80}"]
-    said = tool("replay", ROOT / "corpus/kernels/softmax/kernel.ttir", *pipeline).stderr
-    assert "num-warps=1 is a guess" in said
-    (copy / library).unlink()
+    with stripped_triton(tool):
+        result = tool.json(crash("causal-conv-update"), "-o", "out.mlir")
+        assert result["ops"]["after"] < 10
+        assert "libtriton cannot be probed: it has no symbols" in result["notes"][0]
+        pipeline = ["--pipeline", "convert-triton-to-tritongpu{target=cuda:80}"]
+        said = tool("replay", ROOT / "corpus/kernels/softmax/kernel.ttir", *pipeline).stderr
+        assert "num-warps=1 is a guess" in said
 
 
 def test_a_wrong_result_shows_the_ir_after_the_pass(tool):

@@ -138,6 +138,8 @@ void Extractor::take(Excerpt excerpt) {
   } else if (header.contains(" IR Dump Before ") && !dumpFailed) {
     if (isBeforeLowering(excerpt.ir))
       beforeLowering = excerpt;
+    if (isTtir(excerpt.ir) && !(lastDump && isTtir(lastDump->ir)))
+      input.earliestIr = excerpt.ir;
     lastDump = std::move(excerpt);
   } else if (!header.empty()) {
     dumpFailed |= header.contains(" Failed");

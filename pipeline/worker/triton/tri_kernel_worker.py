@@ -27,7 +27,7 @@ from typing import TYPE_CHECKING, Any
 sys.path.insert(0, os.path.dirname(__file__))
 sys.path.insert(1, os.path.join(os.path.dirname(__file__), "capture"))
 
-from tri_capture import causes, hooks, settings
+from tri_capture import causes, hooks, settings, writer
 from tri_capture.imports import after_import
 from tri_serving import INPUT, print_error, print_no_reproducers, record, run_passes, serve
 from tri_shortcuts import PassCall, Shortcuts
@@ -73,6 +73,15 @@ def _identity_of(error: BaseException, script: str) -> str:
     return " ".join([site, *(word for word in words if word not in names)])
 
 
+def _resources_in(metadata: dict[str, Any]) -> dict[str, int]:
+    """Return what a launch needs, under the names that Triton's `OutOfResources` has."""
+    return {
+        "shared memory": metadata["shared"],
+        "tensor memory": metadata.get("tmem_size") or 0,
+        "threads": metadata["num_warps"] * metadata["target"].warp_size,
+    }
+
+
 class Worker:
     """Answers the program's requests, and is the listener of the compilations that they run."""
 
@@ -84,6 +93,9 @@ class Worker:
         self._compiler: Any = importlib.import_module(hooks.COMPILER)
         # The place that raised an error tells it from others, so it has to stay in the traceback.
         vars(self._compiler)["filter_traceback"] = lambda _: None
+        # No run finds anything in a cache, so none needs a key that hashes all of libtriton.
+        for module in (self._compiler, sys.modules["triton.runtime.cache"]):
+            vars(module)["triton_key"] = str
         settings.keep_only(wanted)
         os.environ.pop("TRITON_REPRODUCER_PATH", None)
         self._shortcuts = Shortcuts(self._compiler)
@@ -94,14 +106,15 @@ class Worker:
         self._request: Message = {}
         self._stage = ""
         # MLIR's first run replaces its crash recovery with a handler that ends the process.
-        self.run(_WARM_UP, {"exact": False, "trace": False, "stage": "ttir", "pass": ""})
+        self.run(_WARM_UP, {"exact": False, "print": "", "stage": "ttir", "pass": ""})
         gc.freeze()
 
     def answer(self, request: Message) -> Message:
         if request["op"] != "compile":
             return {"version": sys.modules["triton"].__version__}
         with open(INPUT, encoding="utf-8") as file:
-            return {"ok": self.run(file.read(), request)}
+            script = file.read()
+        return {"ok": self.run(writer.adapt(script) if request["foreign"] else script, request)}
 
     def run(self, script: str, request: Message) -> bool:
         """Run a script as far as a `compile` request says, and return whether it passed."""
@@ -118,9 +131,10 @@ class Worker:
                 os.environ["TRITON_CACHE_DIR"] = stack.enter_context(tempfile.TemporaryDirectory())
             else:
                 stack.enter_context(self._shortcuts.taken())
-            if request["trace"]:
+            if request["print"] == "trace":
                 stack.enter_context(self._tracer.tracing())
             try:
+                exec(request.get("prelude", ""), vars(ModuleType("prelude")))
                 exec(compile(script, INPUT, "exec", dont_inherit=True), vars(module))
             except _Ended as ended:
                 return ended.passed
@@ -157,11 +171,13 @@ class Worker:
         self._stage = stage
         record(f"stage {stage}")
 
-    def stage(self, proceed: Callable[[], Any], name: str) -> Any:
+    def stage(self, proceed: Callable[[], Any], name: str, metadata: dict[str, Any]) -> Any:
         self._enter(name)
         record(f"enter make_{name}")
         result = proceed()
         record("leave")
+        if name == "llir" and self._request["print"] == "resources":
+            os.write(1, json.dumps(_resources_in(metadata)).encode())
         return result
 
     def _name_of(self, call: PassCall, context: Any) -> str:
@@ -185,6 +201,9 @@ class Worker:
         return [(wanted if is_wanted else "another pass", [*group]) for is_wanted, group in groups]
 
     def passes(self, run: Callable[[Any], Any], manager: Any, module: Any) -> Any:
+        if self._request["print"] == "ir":
+            os.write(1, module.str().encode())
+            raise _Ended(passed=True)
         exact, wanted = self._request["exact"], self._request["pass"]
         steps = [("", [])] if exact else self._steps(module.context)
         names = [name for name, _ in steps]

@@ -56,7 +56,7 @@ class Library:
             for module in vars(self.root).values()
             if hasattr(module, "load_dialects") and hasattr(module, "passes")
         ]
-        self._run_takes_tag = ": str" in (self.ir.pass_manager.run.__doc__ or "")
+        self.run_takes_tag = ": str" in (self.ir.pass_manager.run.__doc__ or "")
 
     def context(self, *, threads: bool = False) -> Any:
         """Return a context with every dialect loaded. From Triton 3.6 on, it never has threads."""
@@ -80,7 +80,7 @@ class Library:
 
     def run(self, manager: Any, module: Any) -> None:
         """Run the pass manager on `module`. Raise RuntimeError if a pass fails."""
-        if self._run_takes_tag:
+        if self.run_takes_tag:
             manager.run(module, "tri-reduce")
         else:
             manager.run(module)

@@ -163,6 +163,11 @@ class PassTable:
             raise PipelineError(f"an option of {name} is out of range") from None
         return notes
 
+    def binding_of(self, name: str) -> str:
+        """Return the qualified name of the function that adds a pass."""
+        function = self._bindings[name][0].function
+        return f"{function.__module__}.{function.__name__}"
+
     def _closest(self, name: str, options: Options, arch: str) -> Call:
         if name not in self._bindings:
             raise PipelineError(f"'{name}' does not refer to a registered pass")

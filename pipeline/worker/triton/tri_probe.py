@@ -19,6 +19,12 @@ _REGISTER_OPTION = b"_ZN4llvm2cl6Option11addArgumentEv"
 _RESET_OPTION = b"_ZN4llvm2cl6Option5resetEv"
 _LOAD_DIALECTS = b"_ZN4mlir11MLIRContext24loadAllAvailableDialectsEv"
 _ALLOW_UNREGISTERED = b"_ZN4mlir11MLIRContext25allowUnregisteredDialectsEb"
+# What puts an op into a block, and mlir::Operation::emitError(const Twine &) and emitOpError.
+_ORIGINS = (
+    b"_ZN4llvm12ilist_traitsIN4mlir9OperationEE13addNodeToListEPS2_",
+    b"_ZN4mlir9Operation9emitErrorERKN4llvm5TwineE",
+    b"_ZN4mlir9Operation11emitOpErrorERKN4llvm5TwineE",
+)
 
 
 class Probe:
@@ -28,14 +34,14 @@ class Probe:
         _runtime.triReduceOpenProbe(path)
         self._addresses: dict[bytes, int | None] = {}
 
-    def _address(self, symbol: bytes) -> int | None:
+    def address(self, symbol: bytes) -> int | None:
         if symbol not in self._addresses:
             self._addresses[symbol] = _runtime.triReduceFindSymbol(symbol)
         return self._addresses[symbol]
 
     def _receivers(self, method: bytes, action: Callable[[], object]) -> list[int] | None:
         """Return `this` of each call that `action` makes to `method`, whatever wraps the object."""
-        if not _runtime.triReduceCatchCalls(ctypes.c_void_p(self._address(method))):
+        if not _runtime.triReduceCatchCalls(ctypes.c_void_p(self.address(method))):
             return None
         try:
             action()
@@ -45,7 +51,7 @@ class Probe:
 
     def with_default_options(self, add_pass: Callable[[], object]) -> bool:
         """Call `add_pass`, and give each option of the new pass the default of its declaration."""
-        reset = self._address(_RESET_OPTION)
+        reset = self.address(_RESET_OPTION)
         options = self._receivers(_REGISTER_OPTION, add_pass) if reset else None
         if not reset or not options:
             return False
@@ -55,12 +61,22 @@ class Probe:
 
     def allow_unregistered_dialects(self, load_dialects: Callable[[], object]) -> bool:
         """Change the context that `load_dialects` loads Triton's dialects into."""
-        allow = self._address(_ALLOW_UNREGISTERED)
+        allow = self.address(_ALLOW_UNREGISTERED)
         contexts = self._receivers(_LOAD_DIALECTS, load_dialects) if allow else None
         if not allow or not contexts:
             return False
         ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_bool)(allow)(contexts[0], True)
         return True
+
+    def trace_origins(self) -> bool:
+        """From now on, the first error about an op records where a pass made that op."""
+        functions = [ctypes.c_void_p(self.address(symbol)) for symbol in _ORIGINS]
+        return bool(_runtime.triReduceTraceOrigins(*functions))
+
+    @staticmethod
+    def set_rewrite(number: int) -> None:
+        """Tell which rewrite is running, or with 0 that none is."""
+        _runtime.triReduceSetRewrite(number)
 
     @staticmethod
     def arm(plan: dict[str, Any]) -> bool:

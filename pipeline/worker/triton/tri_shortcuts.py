@@ -37,10 +37,7 @@ class Shortcuts:
             return signatures(function) if is_lasting else inspect.signature(function)
 
         self._patches: list[tuple[Any, str, Any]] = [
-            # Nothing is cached, so no key is needed, whose first use hashes all of libtriton.
             (compiler, "get_cache_manager", lambda _: cache),
-            (compiler, "triton_key", str),
-            (sys.modules["triton.runtime.cache"], "triton_key", str),
             (compiler, "CompiledKernel", _nothing),
             # One context serves all trials, and outlives a module on which a pass has crashed.
             (compiler.ir, "context", lambda: context),

@@ -21,6 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from tri_rewrites import Watcher
     from tri_serving import Message
     from tri_stages import Stages
 
@@ -55,7 +56,9 @@ class Worker:
                 return self._list_stages(request)
             if request["op"] == "build":
                 manager, notes = self._build(self._context, request["passes"], request["arch"])
-                return {"ok": True, "text": manager.get_pipeline_str(), "notes": notes}
+                text = manager.get_pipeline_str()
+                bindings = [self._table.binding_of(one["name"]) for one in request["passes"]]
+                return {"ok": True, "text": text, "notes": notes, "bindings": bindings}
         except PipelineError as error:
             if request["op"] == "run":
                 print_error(str(error))
@@ -66,6 +69,11 @@ class Worker:
         from tri_stages import Stages  # Slow to import, and most runs need none.
 
         return Stages(self._library.root, module, stages)
+
+    def _watch(self, module: Any, rewrites: Message) -> Watcher | None:
+        from tri_rewrites import Watcher  # As for the stages.
+
+        return Watcher.start(self._library, module, rewrites)
 
     def _list_stages(self, request: Message) -> Message:
         try:
@@ -107,6 +115,7 @@ class Worker:
             return False
         record("start")
         passes = request["passes"]
+        watcher = self._watch(module, request["rewrites"]) if request["rewrites"] else None
         # One pass manager for each pass is the only way to see which of them fails.
         steps = [passes] if request["together"] and passes else [[one] for one in passes]
         for step in steps:
@@ -114,11 +123,14 @@ class Worker:
             name = step[0]["name"] if len(step) == 1 else ""
             if name:
                 record(f"enter {name}")
+            runner = functools.partial(watcher.run, name) if watcher else self._library.run
+            run = functools.partial(runner, manager, module)
+            # Only now has the pass before been destroyed, whose lines must not count.
             plan = request["breakpoints"]
             if plan and plan["pass"] == name and self._library.probe.arm(plan):
                 record("probe")
-            run = functools.partial(self._library.run, manager, module)
-            passed = run_passes(run, module, recover=not threads)
+            # A recovery would jump over the watcher's frames, which Python does not survive.
+            passed = run_passes(run, module, recover=not threads and not watcher)
             self._library.probe.mute()
             if not passed:
                 return False

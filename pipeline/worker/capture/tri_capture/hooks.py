@@ -20,7 +20,8 @@ class Listener(Protocol):
     def front_end(self) -> None:
         """Tell that the cache has missed, so that the front end runs next."""
 
-    def stage(self, proceed: Callable[[], Any], name: str) -> Any: ...
+    def stage(self, proceed: Callable[[], Any], name: str, metadata: dict[str, Any]) -> Any:
+        """Wrap one stage, which may add to `metadata`."""
 
     def passes(self, run: Callable[[Any], Any], manager: Any, module: Any) -> Any:
         """Wrap one pipeline. `run` runs a pass manager on the module."""
@@ -52,7 +53,9 @@ def instrument(compiler: Any, listener: Listener) -> None:
         return backend
 
     def listened_stage(name: str, stage: Callable[..., Any]) -> Callable[..., Any]:
-        return lambda *arguments: listener.stage(functools.partial(stage, *arguments), name)
+        return lambda source, metadata: listener.stage(
+            functools.partial(stage, source, metadata), name, metadata
+        )
 
     def listened_run(manager: Any, module: Any, *rest: Any) -> Any:
         return listener.passes(lambda chosen: run(chosen, module, *rest), manager, module)

@@ -7,6 +7,8 @@ import os
 FOLDER = os.environ.get("TRI_REDUCE_CAPTURE", "")
 TARGET = os.environ.get("TRI_REDUCE_TARGET", "")
 """The GPU to stand in for, if any."""
+PRELUDE = os.environ.get("TRI_REDUCE_PRELUDE", "")
+"""The path of a module to run as soon as Triton is imported, if any."""
 IS_CHECKING = bool(os.environ.get("TRI_REDUCE_CHECK"))
 
 

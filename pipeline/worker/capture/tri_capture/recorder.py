@@ -7,7 +7,6 @@ it is. docs/protocol.md lists the files.
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import functools
 import json
@@ -19,12 +18,11 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from . import causes, endings, journal, settings, writer
-from .namespace import Namespace, Place, UnwritableError
+from . import causes, endings, journal, settings, tuning, writer
+from .namespace import Place
 
 # The IR itself says these.
 _OPTIONS_IN_IR = ("num_ctas", "num_warps", "ir_override")
-_LONGEST_CONSTEXPR = 40
 
 
 def _blank_record() -> dict[str, Any]:
@@ -35,17 +33,6 @@ def _blank_record() -> dict[str, Any]:
         "environment": {**settings.variables(), **settings.search_path()},
         "test": endings.current_test(),
     }
-
-
-def _config(source: Any, options: dict[str, Any]) -> str:
-    """Return the constexprs and the options, which is what an autotuner varies."""
-    constants, entries = writer.constants_of(source), {}
-    for index in source.fn.constexprs:
-        with contextlib.suppress(KeyError, UnwritableError):
-            value = Namespace(gluon=False).value(constants[index,])
-            if len(text := ast.unparse(value)) <= _LONGEST_CONSTEXPR:
-                entries[source.fn.arg_names[index]] = text
-    return ", ".join(f"{name}={value}" for name, value in {**entries, **options}.items())
 
 
 def _describe_source(
@@ -63,7 +50,9 @@ def _describe_source(
     tuned: dict[str, Any] = {
         name: given[name] for name in ("num_warps", "num_stages") if name in given
     }
-    record.update(kernel=source.fn.__name__, config=_config(source, {**tuned, **plain}))
+    described = tuning.describe(source, {**vars(backend.parse_options({})), **options})
+    config = ", ".join(f"{k}={v}" for k, v in {**described["constexprs"], **tuned, **plain}.items())
+    record.update(kernel=source.fn.__name__, config=config, tuning=described)
     written = writer.write(source, target, options, settings.portable_variables())
     sources.update(written.sources)
     return {**record, "script": written.text, "origins": written.origins, "losses": written.losses}
@@ -96,6 +85,7 @@ def _save_kernel(kernel: Any, record: dict[str, Any], steps: list[dict[str, Any]
     saved = {
         **{key: record[key] for key in ("python", "triton", "environment", "target")},
         "name": metadata.name,
+        "compilation": record,
         "options": [*record["options"], *in_ir],
         "pipelines": [step["pipeline"] for step in steps],
     }
@@ -214,7 +204,7 @@ class Recorder:
         if self._current.source is not None:
             self._save(self._record)
 
-    def stage(self, proceed: Callable[[], Any], name: str) -> Any:
+    def stage(self, proceed: Callable[[], Any], name: str, _metadata: dict[str, Any]) -> Any:
         current = self._current
         if current.source is not None:
             self._save(lambda: self._enter(name))
@@ -238,6 +228,9 @@ class Recorder:
         result = run(manager)
         if current.lowering is None and "ir" in pipeline:
             current.steps.append({**pipeline, "stage": current.record.get("stage")})
+            # Without a whole script, this is what travels best to another release.
+            if current.record.get("losses"):
+                current.record.setdefault("earliest", pipeline["ir"])
         # What fails after the lowering's passes is reproduced from their start.
         if current.record.get("stage") == "llir" and current.lowering is None:
             current.lowering = {**pipeline, "lowered": True}

@@ -20,8 +20,16 @@ def _record_compilations(compiler: object) -> None:
         journal.warn(f"this Python's compilations cannot be recorded: {error!r}")
 
 
+def _run_prelude(_triton: object) -> None:
+    # It is named as one of ours, so that it is not taken for the program's own code.
+    with open(journal.PRELUDE, encoding="utf-8") as file:
+        exec(file.read(), {"__name__": f"{__package__}.prelude"})
+
+
 def install() -> None:
     after_import("triton.compiler.compiler", _record_compilations)
+    if journal.PRELUDE:
+        after_import("triton", _run_prelude)
     endings.install()
     if journal.TARGET:
         from . import standin

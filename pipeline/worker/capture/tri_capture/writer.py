@@ -9,7 +9,7 @@ from typing import Any
 
 from . import settings
 from .namespace import Namespace, Place
-from .script import Parameter, Script
+from .script import Parameter, Script, parse
 
 
 @dataclasses.dataclass
@@ -76,6 +76,19 @@ def _origins(script: Script, text: str, namespace: Namespace) -> list[dict[str, 
     ]
 
 
+def _module_of_attributes() -> str:
+    """Return the module that has `AttrsDescriptor`. From Triton 3.3 on, none does."""
+    modules = ("triton.compiler", "triton.backends.compiler")
+    return next((name for name in modules if hasattr(sys.modules[name], "AttrsDescriptor")), "")
+
+
+def adapt(text: str) -> str:
+    """Return a script that another release has written, as this one has to be given it."""
+    script = parse(text)
+    script.old_attributes = _module_of_attributes()
+    return str(script)
+
+
 def write(
     source: Any, target: Any, options: dict[str, Any], environment: dict[str, str]
 ) -> Written:
@@ -90,8 +103,7 @@ def write(
     where = (target.backend, target.arch, target.warp_size)
     script = Script(definitions, parameters, where, imports, environment, spelled, is_gluon)
     if not isinstance(source.attrs, dict):
-        has_class = hasattr(sys.modules["triton.compiler"], "AttrsDescriptor")
-        script.old_attributes = "triton.compiler" if has_class else "triton.backends.compiler"
+        script.old_attributes = _module_of_attributes()
     if script.may_ask_driver():
         script.driver_target = settings.active_target()
     text = str(script)

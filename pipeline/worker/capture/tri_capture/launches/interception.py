@@ -7,7 +7,7 @@ import sys
 import traceback
 from typing import Any
 
-from .. import frames, journal
+from .. import frames, journal, tuning
 from ..imports import after_import
 from ..standin import timing
 from . import mistakes, running
@@ -17,16 +17,14 @@ from .mistakes import Mistake
 # Between the grid and the kernel's own arguments: the stream, the function, its metadata in two
 # forms, and two hooks.
 _LAUNCHERS_OWN = 6
-_LIBRARIES = ("triton", "torch", __name__.partition(".")[0])
 _TUNERS = ("_bench", "_make_launchers", "make_launchers", "benchmark_all_configs")
 
 
 def _report(metadata: Any, mistake: Mistake, error: BaseException | None) -> None:
     stack = [frame for frame, _ in traceback.walk_stack(sys._getframe())]
-    callers = [f for f in stack if f.f_globals.get("__name__", "").split(".")[0] not in _LIBRARIES]
     described = {
         **mistake._asdict(),
-        "location": f"{callers[0].f_code.co_filename}:{callers[0].f_lineno}" if callers else "",
+        "location": tuning.caller(),
         "raised": str(error) if error else "",
         "is_tuning": any(one.f_code.co_name in _TUNERS for one in stack),
     }

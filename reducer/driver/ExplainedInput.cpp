@@ -1,0 +1,120 @@
+#include "reducer/driver/ExplainedInput.h"
+
+#include "reducer/driver/LaunchedProgram.h"
+
+namespace trireduce {
+namespace {
+
+using Fate = Compilation::Fate;
+
+Expected<ExplainedInput> ofFinding(const Finding &finding, const Setup &setup) {
+  ExplainedInput input{.setup = setup,
+                       .compilation = finding.compilation,
+                       .resource = ResourceLimit::in(finding.failure.message)};
+  if (input.resource && input.compilation && input.compilation->kernel) {
+    input.failure = {
+        .kind = Failure::Kind::OutOfResources,
+        .message = input.resource->name,
+        .detail = StringRef(finding.failure.message).split(": ").second.str()};
+  } else if (finding.blame == Finding::Blame::Kernel) {
+    input.kernelBug =
+        finding.kernel + ": " + finding.headline() +
+        (finding.location.empty() ? "" : ", at " + finding.location);
+  } else if (finding.source) {
+    LaunchInput launch = LaunchInput::of(finding, setup);
+    input.ir = std::move(launch.input);
+    input.setup = std::move(launch.setup);
+    input.failure = finding.failure;
+  } else {
+    return missing(finding.kernel +
+                   " has a failure whose launch could not be saved, and that "
+                   "`tri-reduce check` describes: " +
+                   finding.headline());
+  }
+  return input;
+}
+
+Expected<ExplainedInput> ofCompilation(const CapturedProgram &program,
+                                       size_t pick, const Setup &setup) {
+  if (pick > program.compilations.size())
+    return badInput("the program had " +
+                    countOf(program.compilations.size(), "failed compilation") +
+                    ". Give --pick a number up to that.");
+  size_t chosen = pick > 0 ? pick - 1 : program.lead();
+  ExplainedInput input{.setup = setup,
+                       .compilation = program.compilations[chosen]};
+  if (input.compilation->ir)
+    input.ir = program.inputOf(chosen);
+  for (const ProgramFailure &one : program.failures) {
+    if (!llvm::is_contained(one.compilations, chosen))
+      continue;
+    input.failure = one.failure;
+    if (!one.failure && !input.ir)
+      return missing("the compilation of " + input.compilation->kernelName +
+                     " failed: " + one.reason + ".");
+  }
+  return input;
+}
+
+Expected<ExplainedInput> choose(CapturedProgram &program,
+                                const LaunchLedger &ledger, size_t pick,
+                                const Setup &setup, Observer &observer) {
+  const std::vector<Finding> &findings = ledger.findings;
+  if (size_t count = program.failures.size() + findings.size(); count > 1)
+    observer.onWarning(
+        "the program has " + countOf(count, "distinct failure") +
+        ", of which one is explained. `tri-reduce check` lists them");
+  bool wantsLaunch = setup.oracle && runsProgram(setup.oracle->stage);
+  // A failure that the program has caught may be none of its concern.
+  if (!program.compilations.empty() && !wantsLaunch &&
+      (pick > 0 || findings.empty() ||
+       program.compilations[program.lead()].fate != Fate::Caught))
+    return ofCompilation(program, pick, setup);
+  if (pick > findings.size() && !findings.empty())
+    return badInput("the program had " +
+                    countOf(findings.size(), "failing launch") +
+                    ". Give --pick a number up to that.");
+  if (!findings.empty())
+    return ofFinding(findings[std::max<size_t>(pick, 1) - 1], setup);
+  if (!program.compilations.empty())
+    return missing("no launch fails, but a kernel does not compile. Leave out "
+                   "--oracle to explain that.");
+  if (program.hasFailure()) {
+    if (Error error = program.output.choose(pick, observer))
+      return error;
+    return ExplainedInput{program.output, setup};
+  }
+  if (!ledger.unchecked.empty())
+    return missing("nothing that was checked fails, but this was not: " +
+                   ledger.unchecked[0].str());
+  return program.explainNoFailure();
+}
+
+} // namespace
+
+Expected<ExplainedInput> ExplainedInput::capture(const InputSource &source,
+                                                 const Setup &setup,
+                                                 unsigned jobs,
+                                                 CompilerCache &compilers,
+                                                 Observer &observer) {
+  Stopwatch stopwatch;
+  CompilerCache ofLaunches(CompilerCache::Workload::Batch, observer);
+  auto monitor = LaunchMonitor::create(
+      {.checks = true, .limits = setup.limits.forFirstRun(), .jobs = jobs},
+      ofLaunches, observer);
+  auto program = monitor
+                     ? CapturedProgram::run(source, setup, **monitor, observer)
+                     : monitor.takeError();
+  if (!program)
+    return program.takeError();
+  double seconds = stopwatch.seconds();
+  if (Error error = program->classify({}, setup, compilers, observer))
+    return error;
+  auto input =
+      choose(*program, (*monitor)->ledger, source.pick, setup, observer);
+  if (input)
+    input->programSeconds = seconds;
+  return input;
+}
+
+} // namespace trireduce
