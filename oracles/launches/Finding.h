@@ -3,6 +3,7 @@
 
 #include "oracles/devices/DeviceKind.h"
 #include "oracles/failure/Failure.h"
+#include "oracles/launches/ResourceLimit.h"
 #include "pipeline/input/Compilation.h"
 #include "support/Json.h"
 #include "support/Table.h"
@@ -29,6 +30,8 @@ struct Finding {
   /// For an access, the program instance, and its offset in bytes.
   std::vector<int64_t> program;
   std::optional<int64_t> offset;
+  /// For a launch, the limit that its kernel exceeds, if that is the mistake.
+  std::optional<ResourceLimit> resource;
   /// The tests in which it was met, and how often.
   std::vector<std::string> tests;
   size_t count = 1;

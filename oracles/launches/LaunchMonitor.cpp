@@ -137,9 +137,12 @@ void LaunchMonitor::noteMistake(const ProgramRequest &request,
                   .failure = {.message = mistake.message},
                   .location = mistake.location,
                   .argument = mistake.argument,
+                  .resource = mistake.resource,
                   .tests = testsOf(request),
-                  .time = now(),
-                  .compilation = compilationOf(request, folder)};
+                  .time = now()};
+  // Only this kind of mistake is mended by compiling the kernel differently.
+  if (mistake.resource)
+    finding.compilation = compilationOf(request, folder);
   if (mistake.raised.empty())
     ledger.add(std::move(finding));
   else

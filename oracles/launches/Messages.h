@@ -5,6 +5,7 @@
 /// other side.
 
 #include "oracles/devices/LentMemory.h"
+#include "oracles/launches/ResourceLimit.h"
 
 namespace trireduce {
 
@@ -39,6 +40,7 @@ struct LaunchMistake {
     map.required("location", location);
     map.required("raised", raised);
     map.required("is_tuning", isTuning);
+    map.optional("resource", resource);
   }
 
   std::string message, argument, location;
@@ -46,6 +48,8 @@ struct LaunchMistake {
   std::string raised;
   /// An autotuner made it, and so expects some to fail.
   bool isTuning = false;
+  /// It is set if the kernel is too large for the GPU.
+  std::optional<ResourceLimit> resource;
 };
 
 /// The request with which a process starts each exchange.

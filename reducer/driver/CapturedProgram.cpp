@@ -66,7 +66,18 @@ Error replay(const CapturedProgram &program, size_t index,
   return preparer.detect(*prepared).moveInto(replayed.failure);
 }
 
+Error checkPickAmong(size_t pick, size_t count, StringRef noun) {
+  if (pick <= count)
+    return Error::success();
+  return badInput("the program had " + countOf(count, noun) +
+                  ". Give --pick a number up to that.");
+}
+
 } // namespace
+
+Error checkPickOfLaunch(size_t pick, size_t count) {
+  return checkPickAmong(pick, count, "failing launch");
+}
 
 bool isAsRecorded(const Failure &failure, const Compilation &compilation) {
   if (failure.kind != Failure::Kind::FrontendException)
@@ -143,13 +154,27 @@ std::pair<std::string, Kernel> kernelFor(const Compilation &compilation,
 Expected<CapturedProgram> CapturedProgram::run(const InputSource &source,
                                                const Setup &setup,
                                                Observer &observer) {
-  CompilerCache compilers(CompilerCache::Workload::Batch, observer);
-  auto monitor = LaunchMonitor::create({.limits = setup.limits.forFirstRun()},
-                                       compilers, observer);
-  auto program =
-      monitor ? run(source, setup, **monitor, observer) : monitor.takeError();
+  LaunchLedger ledger;
+  auto program = run(source, setup, {}, ledger, observer);
   if (program)
-    warnOfSkippedLaunches((*monitor)->ledger, observer);
+    warnOfSkippedLaunches(ledger, observer);
+  return program;
+}
+
+Expected<CapturedProgram> CapturedProgram::run(const InputSource &source,
+                                               const Setup &setup,
+                                               LaunchMonitor::Settings settings,
+                                               LaunchLedger &ledger,
+                                               Observer &observer) {
+  CompilerCache compilers(CompilerCache::Workload::Batch, observer);
+  settings.limits = setup.limits.forFirstRun();
+  auto monitor =
+      LaunchMonitor::create(std::move(settings), compilers, observer);
+  if (!monitor)
+    return monitor.takeError();
+  auto program = run(source, setup, **monitor, observer);
+  if (program)
+    ledger = std::move((*monitor)->ledger);
   return program;
 }
 
@@ -241,6 +266,10 @@ Error CapturedProgram::classify(const CompilerChoice &choice,
       failures, std::greater(),
       [&](const ProgramFailure &one) { return rankOf(one.compilations[0]); });
   return Error::success();
+}
+
+Error CapturedProgram::checkPick(size_t pick) const {
+  return checkPickAmong(pick, compilations.size(), "failed compilation");
 }
 
 size_t CapturedProgram::lead() const {

@@ -29,6 +29,13 @@ struct CapturedProgram {
                                        const Setup &setup,
                                        LaunchMonitor &monitor,
                                        Observer &observer);
+  /// Runs the program under a monitor that has `settings` and the limits of
+  /// `setup`, and sets `ledger` to what it has seen.
+  static Expected<CapturedProgram> run(const InputSource &source,
+                                       const Setup &setup,
+                                       LaunchMonitor::Settings settings,
+                                       LaunchLedger &ledger,
+                                       Observer &observer);
 
   bool exitedWell() const { return status.code == 0 && status.signal == 0; }
   /// Returns a phrase such as "SIGABRT" or "exit status 1".
@@ -44,6 +51,8 @@ struct CapturedProgram {
   Error classify(const CompilerChoice &choice, const Setup &setup,
                  CompilerCache &compilers, Observer &observer);
 
+  /// Fails if `--pick` names none of its compilations.
+  Error checkPick(size_t pick) const;
   /// Returns the index of the compilation that says most of why the program
   /// failed.
   size_t lead() const;
@@ -64,6 +73,9 @@ struct CapturedProgram {
   /// The one of the lead comes first. It is empty until `classify` is called.
   std::vector<ProgramFailure> failures;
 };
+
+/// Fails if `--pick` names none of a program's `count` failing launches.
+Error checkPickOfLaunch(size_t pick, size_t count);
 
 /// Returns whether `failure` can be the one that the program had.
 bool isAsRecorded(const Failure &failure, const Compilation &compilation);

@@ -172,15 +172,11 @@ private:
     if (Error error = checkHasPass())
       return error;
     observer.onProgress("Looking into " + reduced->failure.outerPass + ".");
+    DetectorContext context = subject.contextFor(
+        *whole->oracle, *whole->compiler, observer, "the reduced IR");
+    context.limits = limitsOfReduced();
     return findRewrite(reduced->reduction.result, reduced->failure,
-                       *whole->oracle,
-                       {.compiler = *whole->compiler,
-                        .stage = whole->oracle->stage,
-                        .observer = observer,
-                        .inputName = "the reduced IR",
-                        .limits = limitsOfReduced(),
-                        .device = subject.device,
-                        .seed = subject.seed})
+                       *whole->oracle, context)
         .moveInto(explanation.rewrite);
   }
 

@@ -10,12 +10,9 @@ using Fate = Compilation::Fate;
 Expected<ExplainedInput> ofFinding(const Finding &finding, const Setup &setup) {
   ExplainedInput input{.setup = setup,
                        .compilation = finding.compilation,
-                       .resource = ResourceLimit::in(finding.failure.message)};
+                       .resource = finding.resource};
   if (input.resource && input.compilation && input.compilation->kernel) {
-    input.failure = {
-        .kind = Failure::Kind::OutOfResources,
-        .message = input.resource->name,
-        .detail = StringRef(finding.failure.message).split(": ").second.str()};
+    input.failure = input.resource->asFailure();
   } else if (finding.blame == Finding::Blame::Kernel) {
     input.kernelBug =
         finding.kernel + ": " + finding.headline() +
@@ -36,10 +33,8 @@ Expected<ExplainedInput> ofFinding(const Finding &finding, const Setup &setup) {
 
 Expected<ExplainedInput> ofCompilation(const CapturedProgram &program,
                                        size_t pick, const Setup &setup) {
-  if (pick > program.compilations.size())
-    return badInput("the program had " +
-                    countOf(program.compilations.size(), "failed compilation") +
-                    ". Give --pick a number up to that.");
+  if (Error error = program.checkPick(pick))
+    return error;
   size_t chosen = pick > 0 ? pick - 1 : program.lead();
   ExplainedInput input{.setup = setup,
                        .compilation = program.compilations[chosen]};
@@ -70,12 +65,11 @@ Expected<ExplainedInput> choose(CapturedProgram &program,
       (pick > 0 || findings.empty() ||
        program.compilations[program.lead()].fate != Fate::Caught))
     return ofCompilation(program, pick, setup);
-  if (pick > findings.size() && !findings.empty())
-    return badInput("the program had " +
-                    countOf(findings.size(), "failing launch") +
-                    ". Give --pick a number up to that.");
-  if (!findings.empty())
+  if (!findings.empty()) {
+    if (Error error = checkPickOfLaunch(pick, findings.size()))
+      return error;
     return ofFinding(findings[std::max<size_t>(pick, 1) - 1], setup);
+  }
   if (!program.compilations.empty())
     return missing("no launch fails, but a kernel does not compile. Leave out "
                    "--oracle to explain that.");
@@ -98,20 +92,15 @@ Expected<ExplainedInput> ExplainedInput::capture(const InputSource &source,
                                                  CompilerCache &compilers,
                                                  Observer &observer) {
   Stopwatch stopwatch;
-  CompilerCache ofLaunches(CompilerCache::Workload::Batch, observer);
-  auto monitor = LaunchMonitor::create(
-      {.checks = true, .limits = setup.limits.forFirstRun(), .jobs = jobs},
-      ofLaunches, observer);
-  auto program = monitor
-                     ? CapturedProgram::run(source, setup, **monitor, observer)
-                     : monitor.takeError();
+  LaunchLedger ledger;
+  auto program = CapturedProgram::run(
+      source, setup, {.checks = true, .jobs = jobs}, ledger, observer);
   if (!program)
     return program.takeError();
   double seconds = stopwatch.seconds();
   if (Error error = program->classify({}, setup, compilers, observer))
     return error;
-  auto input =
-      choose(*program, (*monitor)->ledger, source.pick, setup, observer);
+  auto input = choose(*program, ledger, source.pick, setup, observer);
   if (input)
     input->programSeconds = seconds;
   return input;

@@ -35,18 +35,12 @@ Expected<LaunchedProgram> LaunchedProgram::run(const InputSource &source,
                                                const Setup &setup,
                                                unsigned jobs,
                                                Observer &observer) {
-  CompilerCache compilers(CompilerCache::Workload::Batch, observer);
-  auto monitor = LaunchMonitor::create({.checks = true,
-                                        .limits = setup.limits.forFirstRun(),
-                                        .jobs = jobs,
-                                        .keepsUnlaunched = true},
-                                       compilers, observer);
-  auto program = monitor
-                     ? CapturedProgram::run(source, setup, **monitor, observer)
-                     : monitor.takeError();
+  LaunchLedger ledger;
+  auto program = CapturedProgram::run(
+      source, setup, {.checks = true, .jobs = jobs, .keepsUnlaunched = true},
+      ledger, observer);
   if (!program)
     return program.takeError();
-  const LaunchLedger &ledger = (*monitor)->ledger;
   LaunchedProgram launched{.program = std::move(*program),
                            .launches = ledger.launches,
                            .isIncomplete = !ledger.unchecked.empty()};
@@ -87,10 +81,8 @@ Expected<LaunchedProgram> LaunchedProgram::run(const InputSource &source,
 }
 
 Expected<LaunchInput> LaunchedProgram::choose(size_t pick) const {
-  if (pick > failing.size())
-    return badInput("the program had " +
-                    countOf(failing.size(), "failing launch") +
-                    ". Give --pick a number up to that.");
+  if (Error error = checkPickOfLaunch(pick, failing.size()))
+    return error;
   if (!failing.empty())
     return failing[std::max<size_t>(pick, 1) - 1];
   if (isIncomplete)

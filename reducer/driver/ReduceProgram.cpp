@@ -107,10 +107,8 @@ private:
     size_t pick = request.input.pick;
     if (all.empty())
       return program.output.choose(pick, observer);
-    if (pick > all.size())
-      return badInput("the program had " +
-                      countOf(all.size(), "failed compilation") +
-                      ". Give --pick a number up to that.");
+    if (Error error = program.checkPick(pick))
+      return error;
     if (program.exitedWell())
       observer.onWarning(
           "the program exited with 0, but a compilation in it failed");

@@ -20,7 +20,7 @@ std::string objectionIn(const Capture &capture, const LaunchMonitor &monitor,
              failed.config + ")";
   for (const auto &[finding, mistake] : monitor.ledger.refusals)
     if (finding.compilation && finding.compilation->kernelName == name &&
-        !mistake.isTuning && ResourceLimit::in(mistake.message))
+        !mistake.isTuning && mistake.resource)
       return "its launch runs " + mistake.message;
   const std::optional<LaunchVerdict> &verdict = monitor.lastLaunch;
   return verdict && verdict->finding &&

@@ -21,6 +21,14 @@ struct ChangeRule {
   StringRef cost;
 };
 
+// These are the costs that several changes have.
+constexpr StringRef shallowerPipeline =
+    "a shallower software pipeline, which hides less of the loads' latency";
+constexpr StringRef noPipeline = "no software pipelining, so a loop that waits "
+                                 "for its loads can be much slower";
+constexpr StringRef moreRegisters =
+    "more registers for each thread, which may spill";
+
 // An option's value is a literal, or "half" or "twice" the present one. A
 // setting or an option that a release lacks changes nothing, and so is never
 // offered. docs/explain.md lists these.
@@ -30,10 +38,10 @@ const ChangeRule rules[] = {
   {Option, "matrix_instr_nonkdim", "16", R"((?s)^hip.*\bdot)", "another size of matrix instruction, which may be slower or faster"},
   {Option, "matrix_instr_nonkdim", "32", R"((?s)^hip.*\bdot)", "another size of matrix instruction, which may be slower or faster"},
   {Option, "num_ctas", "1", "", "each program runs on one block, and not on a cluster"},
-  {Option, "num_stages", "2", R"(\bfor\b)", "a shallower software pipeline, which hides less of the loads' latency"},
-  {Option, "num_stages", "1", R"(\bfor\b)", "no software pipelining, so a loop that waits for its loads can be much slower"},
+  {Option, "num_stages", "2", R"(\bfor\b)", shallowerPipeline},
+  {Option, "num_stages", "1", R"(\bfor\b)", noPipeline},
   {Option, "num_warps", "twice", "", "another split of each tile, which may be slower or faster"},
-  {Option, "num_warps", "half", "", "more registers for each thread, which may spill"},
+  {Option, "num_warps", "half", "", moreRegisters},
   {Option, "maxnreg", "None", "^cuda:\\w+ after-passes", "fewer programs may fit on a multiprocessor"},
   {Option, "waves_per_eu", "0", "^hip:\\w+ after-passes", "LLVM chooses the occupancy, which may be lower"},
   {Option, "enable_fp_fusion", "False", "^\\S* after-passes", "no fused multiply-add, which is slower and rounds differently"},
@@ -51,7 +59,7 @@ const ChangeRule rules[] = {
   {LoopAttribute, "loop_unroll_factor", "None", R"(range\(.*\bloop_unroll_factor=|tt\.loop_unroll_factor)", "its loops are not unrolled"},
   {LoopAttribute, "flatten", "False", R"(range\(.*\bflatten=|tt\.flatten)", "nested loops are not fused, so the pipeline drains in each outer iteration"},
   {LoopAttribute, "warp_specialize", "False", R"(range\(.*\bwarp_specialize=|tt\.warp_specialize)", "no warps of their own for loads and dots, so those overlap less"},
-  {LoopAttribute, "num_stages", "1", R"(range\(.*\bnum_stages=|tt\.num_stages)", "no software pipelining, so a loop that waits for its loads can be much slower"},
+  {LoopAttribute, "num_stages", "1", R"(range\(.*\bnum_stages=|tt\.num_stages)", noPipeline},
 };
 // clang-format on
 
@@ -98,14 +106,13 @@ Changes stepsToFit(const Subject &subject) {
   if (subject.resource->name == "threads") {
     for (uint64_t warps = numberIn(tuning.options, "num_warps") / 2; warps > 0;
          warps /= 2)
-      steps.push_back({Option, "num_warps", std::to_string(warps),
-                       "more registers for each thread, which may spill"});
+      steps.push_back(
+          {Option, "num_warps", std::to_string(warps), moreRegisters.str()});
     return steps;
   }
   for (uint64_t stages = numberIn(tuning.options, "num_stages"); stages-- > 1;)
     steps.push_back({Option, "num_stages", std::to_string(stages),
-                     "a shallower software pipeline, which hides less of the "
-                     "loads' latency"});
+                     shallowerPipeline.str()});
   for (uint64_t halvings = 1; halvings <= mostHalvings; ++halvings)
     for (const auto &[name, text] : tuning.constexprs)
       if (uint64_t size = numberIn(tuning.constexprs, name);

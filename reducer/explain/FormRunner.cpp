@@ -202,17 +202,14 @@ private:
     auto value = parseJson(printed);
     if (!value)
       return value.takeError();
-    const auto &[name, limit] = *subject.resource;
+    const std::string &name = subject.resource->name;
     const json::Object *needs = value->getAsObject();
     std::optional<int64_t> needed =
         needs ? needs->getInteger(name) : std::nullopt;
     if (!needed)
       return cannotExplain("a compilation does not tell its need of " + name);
-    if (std::cmp_greater(*needed, limit))
-      result.failure = {.kind = Failure::Kind::OutOfResources,
-                        .message = name,
-                        .detail = "it needs " + std::to_string(*needed) +
-                                  ", of " + std::to_string(limit)};
+    if (int64_t limit = subject.resource->limit; *needed > limit)
+      result.failure = ResourceLimit{name, *needed, limit}.asFailure();
     return Error::success();
   }
 
@@ -242,13 +239,8 @@ private:
   Error detect(Compiler &compiler, const OracleKind &oracle,
                const TestCase &testCase) {
     Observer silent;
-    auto detector = oracle.createDetector({.compiler = compiler,
-                                           .stage = oracle.stage,
-                                           .observer = silent,
-                                           .inputName = "the IR",
-                                           .limits = subject.limits,
-                                           .device = subject.device,
-                                           .seed = subject.seed});
+    auto detector = oracle.createDetector(
+        subject.contextFor(oracle, compiler, silent, "the IR"));
     if (!detector)
       return detector.takeError();
     if (Error error =

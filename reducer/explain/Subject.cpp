@@ -19,16 +19,6 @@ constexpr std::pair<StringRef, StringRef> compileOptions[] = {
 
 } // namespace
 
-std::optional<ResourceLimit> ResourceLimit::in(StringRef mistake) {
-  // These are the words of launches/mistakes.py.
-  static const Regex words = R"(^out of (.+): it needs \d+, of (\d+)$)";
-  Regex::Match match = words.find(mistake);
-  uint64_t limit = 0;
-  if (!match || match[2].getAsInteger(10, limit))
-    return std::nullopt;
-  return ResourceLimit{match[1].str(), limit};
-}
-
 Config optionsIn(const Reproducer &reproducer) {
   static const Regex warps = R"("ttg\.num-warps" = (\d+))",
                      ctas = R"("ttg\.num-ctas" = (\d+))";

@@ -2,6 +2,7 @@
 #define TRI_REDUCE_REDUCER_EXPLAIN_SUBJECT_H
 
 #include "oracles/Detector.h"
+#include "oracles/launches/ResourceLimit.h"
 #include "pipeline/Release.h"
 #include "pipeline/input/Compilation.h"
 
@@ -36,16 +37,6 @@ struct KernelForm {
   TestCase testCase;
 };
 
-/// A limit of the GPU that a launch has run into.
-struct ResourceLimit {
-  /// Reads the message of a launch's mistake, which may be of another kind.
-  static std::optional<ResourceLimit> in(StringRef mistake);
-
-  /// It is the word of Triton's `OutOfResources`, such as "shared memory".
-  std::string name;
-  uint64_t limit = 0;
-};
-
 /// The kernel whose failure is explained.
 struct Subject {
   /// Returns whether `other`, which may come from another release, is the same
@@ -55,6 +46,12 @@ struct Subject {
   std::string version() const { return releaseOf(compiler); }
   /// Returns whether `torch.compile` compiles the kernel, whoever wrote it.
   bool isUnderInductor() const;
+  /// Returns the context in which `kind` of oracle runs a form of the kernel.
+  DetectorContext contextFor(const OracleKind &kind, Compiler &on,
+                             Observer &observer, std::string formName) const {
+    return {on,     kind.stage, observer, std::move(formName),
+            limits, device,     seed};
+  }
 
   Failure failure;
   Compiler::Info compiler;

@@ -1,5 +1,6 @@
 """The workarounds of `tri-reduce explain`, and the modules that make them."""
 
+import re
 import subprocess
 
 import pytest
@@ -162,6 +163,8 @@ def test_the_nearest_config_that_fits(tool, function, resource, change, has_modu
         "out-of-resources",
         resource,
     )
+    needed, limit = map(int, re.findall(r"\d+", result["failure"]["detail"]))
+    assert needed > limit == {"shared memory": 101376, "threads": 1024}[resource]
     assert result["workarounds"][0]["text"].startswith(change)
     assert "launches.py:" in result["workarounds"][0]["text"]
     assert (tool.folder / "workaround.py").exists() == has_module
@@ -171,3 +174,11 @@ def test_a_bug_of_the_kernel_gets_no_workaround(tool):
     result = explain_launch(tool, "out_of_bounds")
     assert "out-of-bounds load" in result["kernel_bug"]
     assert (result["failure"], result["workarounds"], result["releases"]) == (None, [], [])
+
+
+@pytest.mark.parametrize(
+    ("function", "kind"), [("out_of_bounds", "failing launch"), ("tuned", "failed compilation")]
+)
+def test_a_pick_beyond_the_failures_is_refused(tool, function, kind):
+    command = ["--target", "cuda:86", "--pick", 9, "--", TORCH, LAUNCHES, function]
+    assert f"had 1 {kind}. Give --pick" in tool("explain", *command, code=2).stderr

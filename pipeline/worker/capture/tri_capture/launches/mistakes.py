@@ -16,6 +16,8 @@ _RESIDENT_THREADS, _RESIDENT_BLOCKS = {"cuda": 2048, "hip": 2560}, 32
 class Mistake(NamedTuple):
     message: str
     argument: str = ""
+    # These are the fields of `ResourceLimit`, if the kernel is too large for the GPU.
+    resource: dict[str, str | int] | None = None
 
 
 def is_on_cpu(buffer: Any) -> bool:
@@ -87,5 +89,8 @@ def of_exception(error: BaseException) -> Mistake | None:
     """Return the mistake for which Triton itself has raised `error`, if it is one."""
     if type(error).__name__ != "OutOfResources":
         return None
-    needs = vars(error)
-    return Mistake(f"out of {needs['name']}: it needs {needs['required']}, of {needs['limit']}")
+    name, needed, limit = (vars(error)[key] for key in ("name", "required", "limit"))
+    mistake = Mistake(f"out of {name}: it needs {needed}, of {limit}")
+    if isinstance(needed, int) and isinstance(limit, int):
+        return mistake._replace(resource={"name": name, "needed": needed, "limit": limit})
+    return mistake
