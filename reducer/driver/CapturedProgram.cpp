@@ -66,17 +66,10 @@ Error replay(const CapturedProgram &program, size_t index,
   return preparer.detect(*prepared).moveInto(replayed.failure);
 }
 
-Error checkPickAmong(size_t pick, size_t count, StringRef noun) {
-  if (pick <= count)
-    return Error::success();
-  return badInput("the program had " + countOf(count, noun) +
-                  ". Give --pick a number up to that.");
-}
-
 } // namespace
 
 Error checkPickOfLaunch(size_t pick, size_t count) {
-  return checkPickAmong(pick, count, "failing launch");
+  return checkPickAmong(pick, "the program had", count, "failing launch");
 }
 
 bool isAsRecorded(const Failure &failure, const Compilation &compilation) {
@@ -269,7 +262,8 @@ Error CapturedProgram::classify(const CompilerChoice &choice,
 }
 
 Error CapturedProgram::checkPick(size_t pick) const {
-  return checkPickAmong(pick, compilations.size(), "failed compilation");
+  return checkPickAmong(pick, "the program had", compilations.size(),
+                        "failed compilation");
 }
 
 size_t CapturedProgram::lead() const {

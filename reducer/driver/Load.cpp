@@ -67,10 +67,9 @@ Error explainNothing(const LoadedInput &loaded, ExitCode code) {
 /// Fails unless the reproducer that is picked, or else the first, is whole.
 Error checkPick(const LoadedInput &loaded) {
   const std::vector<ExtractedReproducer> &all = loaded.input.reproducers;
-  if (loaded.pick > all.size())
-    return badInput(loaded.name + " holds " +
-                    countOf(all.size(), "reproducer") +
-                    ". Give --pick a number up to that.");
+  if (Error error = checkPickAmong(loaded.pick, loaded.name + " holds",
+                                   all.size(), "reproducer"))
+    return error;
   const ExtractedReproducer &first = all[std::max<size_t>(loaded.pick, 1) - 1];
   if (first.isWhole())
     return Error::success();
@@ -92,6 +91,14 @@ void listReproducers(const Input &input, Observer &observer) {
 }
 
 } // namespace
+
+Error checkPickAmong(size_t pick, StringRef lead, size_t count,
+                     StringRef noun) {
+  if (pick <= count)
+    return Error::success();
+  return badInput(lead.str() + " " + countOf(count, noun) +
+                  ". Give --pick a number up to that.");
+}
 
 std::vector<const ExtractedReproducer *> LoadedInput::choices() const {
   std::vector<const ExtractedReproducer *> chosen;

@@ -43,6 +43,10 @@ Expected<LoadedInput> load(const InputSource &source,
                            Observer &observer,
                            ExitCode ifNone = ExitCode::BadInput);
 
+/// Fails if `--pick` is more than `count`. The message starts with `lead`, such
+/// as "the program had", and then counts the `noun`.
+Error checkPickAmong(size_t pick, StringRef lead, size_t count, StringRef noun);
+
 } // namespace trireduce
 
 #endif // TRI_REDUCE_REDUCER_DRIVER_LOAD_H
