@@ -1,7 +1,7 @@
 # `bin` and `lib` keep the layout of the build folder, so the tree can be moved as a whole.
-set(workers tri-reduce-runtime tri-reduce-mlir tri-reduce-cpu tri-reduce-launch)
+set(workers tri-reduce-runtime tri-reduce-mlir tri-reduce-cpu tri-reduce-simt tri-reduce-launch)
 set_target_properties(tri-reduce ${workers} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-set_target_properties(tri-reduce-mlir tri-reduce-cpu PROPERTIES INSTALL_RPATH $ORIGIN)
+set_target_properties(tri-reduce-mlir tri-reduce-cpu tri-reduce-simt PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS tri-reduce DESTINATION bin)
 install(TARGETS ${workers} DESTINATION lib/tri-reduce)
 

@@ -45,6 +45,10 @@ enum class Form {
   /// A `Packet` with the kernel's metadata and its binary. The job has to stop
   /// after `Codegen`, and whatever stages its IR still needs are run.
   Binary,
+  /// The same with its LLVM IR in place of the binary: as LLVM's optimizer gets
+  /// it, with no library linked in, or as the optimizer leaves it.
+  LlvmIr,
+  OptimizedLlvmIr,
 };
 
 /// How much a run may share with the runs before it.
@@ -114,6 +118,9 @@ struct Job {
   /// With `CompileStage::Codegen`, leaves the pipeline aside, and does with the
   /// IR what `triton.compile` does with a file that holds it.
   bool usesOwnStages = false;
+  /// With `CompileStage::Codegen`, ends after this stage of Triton's, which
+  /// leaves MLIR to be printed.
+  StringRef lastStage;
   /// Only a compiler with an `Info::library` sets them.
   const Breakpoints *breakpoints = nullptr;
   /// A job that has one needs `Isolation::Forked`, and no threads.

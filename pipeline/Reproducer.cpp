@@ -3,6 +3,8 @@
 #include "pipeline/Syntax.h"
 #include "support/Regex.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace trireduce {
 namespace {
 
@@ -73,7 +75,48 @@ Expected<std::string> takeSettings(StringRef body, Pipeline &pipeline) {
   return kept.empty() ? "" : (blockOpen + kept + "\n" + blockClose).str();
 }
 
+/// Returns the comment that records the settings.
+std::string recordOf(const CompileSettings &settings) {
+  std::string text = "\n// tri-reduce: --target " + settings.target;
+  for (const std::string &option : settings.options)
+    if (isPlainSetting(option))
+      text += " --compile-option " + option;
+  return text;
+}
+
+/// Moves what that comment says from the IR to the settings.
+Error takeRecord(Reproducer &reproducer) {
+  static const Regex comment =
+                         R"((?m)^[ \t]*// tri-reduce:[ \t]+(--target\b.*))",
+                     target = R"(^\w+:\w+$)";
+  Regex::Match match = comment.find(reproducer.ir);
+  if (!match)
+    return Error::success();
+  llvm::SmallVector<StringRef> words;
+  llvm::SplitString(match[1], words);
+  CompileSettings &settings = reproducer.settings;
+  bool isValid = words.size() % 2 == 0 && target.matches(words[1]);
+  for (size_t index = 2; isValid && index < words.size(); index += 2) {
+    isValid =
+        words[index] == "--compile-option" && isPlainSetting(words[index + 1]);
+    settings.options.push_back(words[index + 1].str());
+  }
+  if (!isValid)
+    return badInput("its comment `" + printable(match[0].trim(), 200) +
+                    "` may have only --target and then --compile-option, with "
+                    "words and numbers for values. Mend or delete that line.");
+  settings.target = words[1];
+  settings.isRecorded = true;
+  reproducer.ir.erase(match[0].data() - reproducer.ir.data(), match[0].size());
+  return Error::success();
+}
+
 } // namespace
+
+bool isPlainSetting(StringRef setting) {
+  static const Regex plain = R"(^\w+=(?:-\d+|\w[\w.-]*)?$)";
+  return plain.matches(setting);
+}
 
 CompileSettings
 CompileSettings::overriddenBy(const CompileSettings &chosen) const {
@@ -115,16 +158,21 @@ Expected<Reproducer> Reproducer::parse(StringRef text) {
     reproducer.ir += *kept;
     text = text.substr(close + blockClose.size());
   }
+  if (Error error = takeRecord(reproducer))
+    return error;
   if (reproducer.needsTriton())
     reproducer.pipeline = reproducer.pipeline.withoutOuterAny();
   return reproducer;
 }
 
 std::string Reproducer::str() const {
+  std::string text = StringRef(ir).rtrim().str();
+  if (settings.isRecorded && !settings.target.empty() && !isBytecode(ir))
+    text += recordOf(settings);
   if (pipeline.empty())
-    return (StringRef(ir).rtrim() + "\n").str();
+    return text + "\n";
   auto flag = [](bool value) { return value ? "true" : "false"; };
-  return (StringRef(ir).rtrim() +
+  return (Twine(text) +
           "\n\n{-#\n  external_resources: {\n    mlir_reproducer: {\n"
           "      pipeline: " +
           syntax::quote(pipeline.str()) +

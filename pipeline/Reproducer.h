@@ -30,7 +30,13 @@ struct CompileSettings {
   /// The IR is known to be as the front end left it. Gluon's has layouts from
   /// the start, so its text does not always tell.
   bool startsFromFrontEnd = false;
+  /// The file of a reproducer has the target and the plain options, in a
+  /// comment.
+  bool isRecorded = false;
 };
+
+/// Returns whether "NAME=VALUE" has a value that names no file and no program.
+bool isPlainSetting(StringRef setting);
 
 /// IR, the passes to run on it, and the settings to run them under.
 struct Reproducer {
@@ -39,7 +45,7 @@ struct Reproducer {
   static Expected<Reproducer> parse(StringRef text);
 
   /// Returns the file that `mlir-opt --run-reproducer` takes, or the IR if
-  /// there are no passes. That format has no place for the settings.
+  /// there are no passes. It has the settings only if they are to be recorded.
   std::string str() const;
 
   Reproducer withIr(std::string other) const {

@@ -31,7 +31,7 @@ json::Object toJson(const CheckResult &result) {
 }
 
 /// Returns what a result with no finding means.
-std::string verdictOn(const CheckResult &result) {
+std::string verdictOn(const CheckResult &result, DeviceKind device) {
   const CapturedProgram &program = result.program;
   if (wasInterrupted())
     return "no bug was found before the interrupt.";
@@ -49,12 +49,16 @@ std::string verdictOn(const CheckResult &result) {
   if (!program.exitedWell())
     return "no launch has a bug that this can see. If a result is wrong, the "
            "kernel computes what its source says, so look at its logic.";
-  return program.hadStandIn ? "no bug was found. One in the lowering to LLVM "
-                              "shows only on a GPU."
-                            : "no bug was found.";
+  if (!program.hadStandIn)
+    return "no bug was found.";
+  return isEmulator(device)
+             ? "no bug was found. One in LLVM or in the assembler may show "
+               "only on a GPU."
+             : "no bug was found. One in the lowering to LLVM shows only with "
+               "--device simt, or on a GPU.";
 }
 
-std::vector<Row> summarize(const CheckResult &result) {
+std::vector<Row> summarize(const CheckResult &result, DeviceKind device) {
   const LaunchLedger &ledger = result.ledger;
   std::vector<Row> rows = {
       {"launches", std::to_string(ledger.launches) + ", of " +
@@ -66,7 +70,7 @@ std::vector<Row> summarize(const CheckResult &result) {
     rows.push_back({index == 0 ? "unchecked" : "", one.str()});
   rows.push_back({"program", "ended with " + result.program.describeStatus()});
   rows.push_back({"result", ledger.findings.empty()
-                                ? verdictOn(result)
+                                ? verdictOn(result, device)
                                 : countOf(ledger.findings.size(), "finding")});
   return rows;
 }
@@ -93,6 +97,7 @@ public:
                     /*ifGiven=*/false);
     addOutput(flags, console);
     addTarget(flags, request.setup.settings.target);
+    addDevice(flags, request.setup, /*allowsGpus=*/false);
     addLimits(flags, request.setup.limits,
               "The limit for one run or compilation (default: 60)");
     addJobs(flags, request.search.jobs);
@@ -117,7 +122,7 @@ public:
         console.printTable(finding.describe());
         console.printLine("");
       }
-      console.printTable(summarize(*result));
+      console.printTable(summarize(*result, request.setup.device));
     }
     return wasInterrupted() ? ExitCode::Interrupted : result->exitCode();
   }

@@ -206,22 +206,25 @@ void addLimits(Flags &flags, TrialLimits &limits,
       .group(limitsGroup);
 }
 
-void addLaunch(Flags &flags, Setup &setup) {
+void addDevice(Flags &flags, Setup &setup, bool allowsGpus) {
   std::vector<std::string> names;
-  names.reserve(allDeviceKinds.size());
   for (DeviceKind kind : allDeviceKinds)
-    names.push_back(nameOf(kind).str());
+    if (allowsGpus || kind == DeviceKind::Cpu || isEmulator(kind))
+      names.push_back(nameOf(kind).str());
   flags
       .addCallback(
           "--device",
           [&setup](StringRef name) {
-            for (DeviceKind kind : allDeviceKinds)
-              if (nameOf(kind) == name)
-                setup.device = kind;
+            setup.device = deviceNamed(name).value_or(DeviceKind::Cpu);
           },
-          "Where the kernel runs (default: cpu)")
+          "Where the kernel runs; simt emulates its lowered code (default: "
+          "cpu)")
       .oneOf(names)
       .group(runningGroup);
+}
+
+void addLaunch(Flags &flags, Setup &setup) {
+  addDevice(flags, setup, /*allowsGpus=*/true);
   flags
       .add("--launch", setup.launchPath,
            "Its grid and arguments (default: INPUT's stem + .launch.json, or "

@@ -13,6 +13,8 @@ json::Value toJson(const Failure &failure) {
       {"outer_pass", jsonTextOrNull(failure.outerPass)},
       {"message", jsonTextOrNull(failure.message)},
       {"detail", jsonTextOrNull(failure.detail)},
+      {"op", jsonTextOrNull(failure.op)},
+      {"location", jsonTextOrNull(failure.location)},
       {"file", jsonTextOrNull(failure.file)},
       {"line", failure.line ? json::Value(failure.line) : nullptr},
       {"function", jsonTextOrNull(failure.function)},

@@ -19,6 +19,7 @@ public:
     compiler.addForReplay(flags, setup);
     addTargets(flags, request.targets);
     addOracle(flags, setup, canFuzzWith);
+    addDevice(flags, setup, /*allowsGpus=*/false);
     addLimits(flags, setup.limits, "The limit for one mutant (default: 10)");
     flags.add("--seed", setup.seed, "Makes the run repeatable (default: 0)")
         .valueName("N");

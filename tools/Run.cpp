@@ -27,6 +27,7 @@ public:
     addOutput(flags, console);
     addLaunch(flags, setup);
     compiler.add(flags, setup);
+    addTarget(flags, setup.settings.target);
     addCompileOptions(flags, setup);
     addEnvironment(flags, setup);
     addLimits(flags, setup.limits, "The limit for the run (default: 60)");
@@ -66,6 +67,15 @@ private:
     return ExitCode::Success;
   }
 
+  static json::Value describe(const std::optional<Emulation> &emulation) {
+    if (!emulation)
+      return nullptr;
+    return json::Object{{"steps", emulation->steps},
+                        {"seconds", emulation->seconds},
+                        {"parse_seconds", emulation->secondsToParse},
+                        {"compile_seconds", emulation->secondsToCompile}};
+  }
+
   void print(Console &console, const Execution &execution) const {
     StringRef printed = execution.results.printed;
     std::vector<std::string> undefined;
@@ -78,7 +88,8 @@ private:
                        {"failure", toJson(execution.failure)},
                        {"undefined", jsonTexts(undefined)},
                        {"printed", jsonText(printed)},
-                       {"seconds", execution.seconds}});
+                       {"seconds", execution.seconds},
+                       {"emulation", describe(execution.emulation)}});
     Console::printLines(printed);
     for (const std::string &instance : undefined)
       console.onWarning("the result is undefined: " + instance);

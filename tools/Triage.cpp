@@ -113,6 +113,7 @@ public:
     compiler.addForReplay(flags, batch.setup);
     addTarget(flags, batch.setup.settings.target);
     addOracle(flags, batch.setup);
+    addDevice(flags, batch.setup, /*allowsGpus=*/false);
     addLimits(flags, batch.setup.limits);
     addIntake(flags, batch, addStore(flags, request.store, failsOnNews));
   }

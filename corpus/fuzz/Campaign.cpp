@@ -28,8 +28,11 @@ public:
       return error;
     CompilerChoice choice = settings.compilers.at(0);
     choice.allowUnregistered |= seeds[0].allowsUnregistered;
-    Expected<Compiler &> compiler =
-        compilers.get(choice, seeds[0].reproducer, CompileStage::Passes);
+    Expected<Compiler &> compiler = compilers.get(
+        choice, seeds[0].reproducer,
+        isEmulator(setup.device) && seeds[0].reproducer.needsTriton()
+            ? CompileStage::Codegen
+            : CompileStage::Passes);
     if (!compiler)
       return compiler.takeError();
     keySuffix = compiler->info().name + settings.fingerprint();
@@ -49,7 +52,8 @@ public:
                    setup.seed,
                    {setup.limits.seconds.value_or(trialSeconds),
                     setup.limits.megabytes, [this] { return isOver(); }},
-                   detector.get()});
+                   detector.get(),
+                   isEmulator(setup.device)});
     if (Error error = addSeeds(*compiler, fuzzer))
       return error;
     auto intake = Intake::open(request.store, settings, compilers, observer);
@@ -213,9 +217,10 @@ private:
   Setup setupFor(const Failure &failure) const {
     Setup own{.settings = setup.settings,
               .trustsPassOptions = true,
-              .oracle = failure.kind == Failure::Kind::WrongResult
+              .oracle = failure.isMiscompile()
                             ? setup.oracle
                             : &oracleFor(OracleStage::Passes),
+              .device = failure.isMiscompile() ? setup.device : DeviceKind::Cpu,
               .seed = setup.seed,
               .limits = setup.limits};
     if (failure.kind == Failure::Kind::Hang)
@@ -272,6 +277,8 @@ Expected<FuzzResult> fuzz(const FuzzRequest &request, Observer &observer) {
   if (const OracleKind *oracle = request.batch.setup.oracle;
       oracle && !canFuzzWith(*oracle))
     return badInput("the fuzzer cannot use the oracle " + oracle->name + ".");
+  if (Error error = request.batch.setup.check())
+    return error;
   return Campaign(request, observer).run();
 }
 

@@ -42,20 +42,32 @@ Error Fuzzer::addSeed(const Reproducer &seed) {
   return Error::success();
 }
 
-Expected<Pipeline> Fuzzer::pipelineFor(const Reproducer &seed, Random &random) {
+CompileSettings Fuzzer::settingsFor(const Reproducer &seed,
+                                    Random &random) const {
+  CompileSettings chosen{.target = targetOf(seed.ir, seed.pipeline),
+                         .isRecorded = settings.isEmulated};
   if (!seed.pipeline.empty())
-    return seed.pipeline;
-  CompileSettings chosen{targetOf(seed.ir, {})};
-  bool isTtir = chosen.target.empty();
-  if (isTtir) {
-    chosen.target = settings.targets.empty() ? random.pick(defaultTargets)
-                                             : random.pick(settings.targets);
+    return chosen;
+  if (chosen.target.empty()) {
+    do
+      chosen.target = settings.targets.empty() ? random.pick(defaultTargets)
+                                               : random.pick(settings.targets);
+    while (settings.targets.empty() && settings.isEmulated &&
+           chosen.target == "cuda:100");
     chosen.options = {
         random.pick(
             {"num_warps=1", "num_warps=4", "num_warps=4", "num_warps=8"}),
         random.pick({"num_stages=1", "num_stages=2", "num_stages=3"})};
   }
   llvm::append_range(chosen.options, settings.compileOptions);
+  return chosen;
+}
+
+Expected<Pipeline> Fuzzer::pipelineFor(const Reproducer &seed,
+                                       const CompileSettings &chosen) {
+  if (!seed.pipeline.empty())
+    return seed.pipeline;
+  bool isTtir = targetOf(seed.ir, {}).empty();
   std::string key = chosen.target + " " + llvm::join(chosen.options, " ") +
                     (isTtir ? "" : shortHash(seed.ir, 16));
   std::scoped_lock lock(mutex);
@@ -70,7 +82,8 @@ Expected<Pipeline> Fuzzer::pipelineFor(const Reproducer &seed, Random &random) {
   return stages[key];
 }
 
-Expected<Failure> Fuzzer::test(const Reproducer &mutant, Round &round) {
+Expected<Failure> Fuzzer::test(const Reproducer &mutant,
+                               const Reproducer &asRun, Round &round) {
   Job job{.input = mutant};
   auto outcome = compiler.run(job, settings.limits);
   // A mutant's verdict decides the next one, so no crash may depend on the
@@ -85,7 +98,7 @@ Expected<Failure> Fuzzer::test(const Reproducer &mutant, Round &round) {
     return classify(*outcome);
   // Many mutants are not well defined, and that is no failure of the
   // compiler's.
-  auto failure = settings.detector->detect({mutant}, settings.limits);
+  auto failure = settings.detector->detect({asRun}, settings.limits);
   if (!failure.errorIsA<Rejection>())
     return failure;
   round.uncompared.push_back(takeReport(failure.takeError()).message);
@@ -109,7 +122,8 @@ Error Fuzzer::mutate(Random &random, Round &round) {
     return error;
   if (Error error = ir::parse(random.pick(donors)->ir).moveInto(donor))
     return error;
-  if (Error error = pipelineFor(*seed, random).moveInto(pipeline))
+  CompileSettings chosen = settingsFor(*seed, random);
+  if (Error error = pipelineFor(*seed, chosen).moveInto(pipeline))
     return error;
   if (settings.detector && isTritonIr(seed->ir))
     pipeline = beforeLowering(pipeline);
@@ -123,7 +137,15 @@ Error Fuzzer::mutate(Random &random, Round &round) {
     Reproducer mutant{ir::print(next), pipeline};
     if (mutant.ir == last)
       continue;
-    auto failure = test(mutant, round);
+    // The emulator has Triton run its own stages, so that a find needs no
+    // passes.
+    Reproducer asRun = mutant;
+    if (settings.isEmulated) {
+      asRun.settings = chosen;
+      if (seed->pipeline.empty() && !settings.shufflesPasses)
+        asRun.pipeline = {};
+    }
+    auto failure = test(mutant, asRun, round);
     if (!failure)
       return failure.takeError();
     if (settings.limits.cancelled())
@@ -131,7 +153,8 @@ Error Fuzzer::mutate(Random &random, Round &round) {
     ++round.made;
     round.valid += failure->beforePasses ? 0 : 1;
     if (failure->isInPipeline()) {
-      round.failures.emplace_back(std::move(mutant), std::move(*failure));
+      round.failures.emplace_back(failure->isMiscompile() ? asRun : mutant,
+                                  *failure);
     } else if (!*failure) {
       module = std::move(next);
       last = std::move(mutant.ir);

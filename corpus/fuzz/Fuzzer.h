@@ -24,6 +24,9 @@ public:
     Limits limits;
     /// If it is set, it runs each mutant that compiles.
     Detector *detector = nullptr;
+    /// The detector runs lowered code, so the default targets are only those
+    /// that the emulator knows.
+    bool isEmulated = false;
   };
 
   struct Round {
@@ -49,9 +52,13 @@ public:
   Round run(uint64_t number);
 
 private:
-  Expected<Pipeline> pipelineFor(const Reproducer &seed, Random &random);
+  CompileSettings settingsFor(const Reproducer &seed, Random &random) const;
+  Expected<Pipeline> pipelineFor(const Reproducer &seed,
+                                 const CompileSettings &chosen);
   Error mutate(Random &random, Round &round);
-  Expected<Failure> test(const Reproducer &mutant, Round &round);
+  /// `asRun` is the form of the mutant that the detector gets.
+  Expected<Failure> test(const Reproducer &mutant, const Reproducer &asRun,
+                         Round &round);
 
   Compiler &compiler;
   const Settings settings;

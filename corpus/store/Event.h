@@ -62,7 +62,11 @@ struct Reduced {
   std::string failureBucket, pass;
   bool isFlaky = false;
   uint64_t megabytes = 0;
-  /// An empty name stands for the default oracle.
+  /// An empty name stands for the default oracle. For the emulator, `onDevice`
+  /// and the device follow the name. A release that lacks that device then
+  /// knows no such oracle, and does not run the case on the CPU, where it would
+  /// pass.
+  static constexpr StringRef onDevice = " on ";
   std::string oracle, target;
   std::vector<std::string> compileOptions;
   std::map<std::string, std::string> environment;

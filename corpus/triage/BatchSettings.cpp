@@ -26,6 +26,8 @@ std::string BatchSettings::fingerprint() const {
       first.allowUnregistered,
       setup.limits.seconds.value_or(0),
       setup.limits.megabytes};
+  if (setup.device != DeviceKind::Cpu)
+    parts.emplace_back(nameOf(setup.device));
   return formatJson(std::move(parts));
 }
 

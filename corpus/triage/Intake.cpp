@@ -61,6 +61,8 @@ Error Intake::save(const std::string &bucket, const ReduceResult &result,
                   .oracle = replay.oracle->name.str(),
                   .allowsUnregistered = llvm::is_contained(
                       replay.compiler.optCommand, unregisteredFlag)};
+  if (isEmulator(replay.device))
+    reduced.oracle += (Reduced::onDevice + nameOf(replay.device)).str();
   if (replay.oracle->stage == OracleStage::Codegen) {
     reduced.target = replay.settings.target;
     reduced.compileOptions = replay.settings.options;

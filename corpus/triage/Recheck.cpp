@@ -15,7 +15,11 @@ Setup setupFor(const Reduced &reduced, Setup given) {
     given.limits.megabytes = reduced.megabytes;
   if (!given.limits.seconds)
     given.limits.seconds = reduced.timeout;
-  given.oracle = findOracle(reduced.oracle);
+  auto [oracle, device] = StringRef(reduced.oracle).split(Reduced::onDevice);
+  std::optional<DeviceKind> kind =
+      device.empty() ? DeviceKind::Cpu : deviceNamed(device);
+  given.oracle = kind ? findOracle(oracle) : nullptr;
+  given.device = kind.value_or(DeviceKind::Cpu);
   given.settings = {reduced.target, reduced.compileOptions,
                     reduced.environment};
   return given;

@@ -136,6 +136,8 @@ private:
 Expected<TriageResult>
 triage(const TriageRequest &request, Observer &observer,
        llvm::function_ref<void(const TriageEntry &)> onEntry) {
+  if (Error error = request.batch.setup.check())
+    return error;
   auto files =
       inputFiles(request.paths, request.store, request.batch.shard, observer);
   if (!files)

@@ -4,6 +4,7 @@
 #include "oracles/devices/LentMemory.h"
 #include "oracles/devices/Parameters.h"
 #include "oracles/devices/RunEvent.h"
+#include "oracles/devices/ThreadEvent.h"
 #include "oracles/failure/Failure.h"
 #include "pipeline/Compiler.h"
 
@@ -43,6 +44,8 @@ struct RunSettings {
   /// Other runs are compared with this one, so it gets a varied run as well.
   bool isReference = false;
   const LentRun *lent = nullptr;
+  /// The ids of the program instance whose probes are recorded, if any are.
+  std::vector<int64_t> probedProgram;
 };
 
 /// What a program leaves behind.
@@ -50,10 +53,28 @@ struct Outputs {
   /// The bytes of each buffer of the launch, which are none for a scalar.
   std::vector<std::string> buffers;
   std::string printed;
+  /// The bytes of its `ProbeRecord`s.
+  std::string probes;
+};
+
+/// What only the emulator of lowered code observes.
+struct Emulation {
+  int64_t warpSize = 0;
+  /// The first conversion whose result is not the one that the IR defines, and
+  /// the last write of the byte that was watched.
+  std::optional<ThreadEvent> wrongConversion, writer;
+  /// Says what was not checked as it was asked for.
+  std::string shortfall;
+  /// The steps that it took, each for all the threads of a block that are at
+  /// it.
+  int64_t steps = 0;
+  /// The emulation's own time includes that of parsing the LLVM IR.
+  double secondsToCompile = 0, seconds = 0, secondsToParse = 0;
 };
 
 struct Execution {
-  /// A fault or a hang. On a GPU, it may also be a failure to compile.
+  /// A fault or a hang. For lowered code, it may also be a race or a failure to
+  /// compile.
   Failure failure;
   /// Each kind of undefined behaviour that did not stop the run, with its first
   /// instance.
@@ -73,7 +94,12 @@ struct Execution {
   std::map<std::string, RunEvent> events;
   KernelActivity activity;
   bool ranToEnd = false;
+  std::optional<Emulation> emulation;
 };
+
+/// Returns where the CPU and the emulator put a buffer that has no address of
+/// its own. These are far apart, and far below the addresses of a real program.
+constexpr uint64_t addressOfBuffer(size_t index) { return (index + 1) << 36; }
 
 /// Returns whether correct programs have this kind of undefined behaviour too.
 bool isBenignUndefinedBehavior(StringRef kind);

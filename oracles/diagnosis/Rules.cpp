@@ -185,7 +185,7 @@ Problem Problem::of(const Failure &failure) {
   using Kind = Failure::Kind;
   if (!failure)
     return {};
-  if (failure.kind == Kind::Fault || failure.kind == Kind::WrongResult)
+  if (failure.kind == Kind::Fault || failure.isMiscompile())
     return {.stage = failure.kind == Kind::Fault ? Stage::Device
                                                  : Stage::WrongResult,
             .cause = failure.headline(),

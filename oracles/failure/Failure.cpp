@@ -39,6 +39,8 @@ KindNames namesOf(Kind kind) {
     return {"fault", "fault"};
   case Kind::WrongResult:
     return {"wrong-result", "wrong result"};
+  case Kind::Race:
+    return {"race", "race"};
   case Kind::Hang:
     return {"hang", "hang"};
   case Kind::OutOfMemory:
@@ -104,6 +106,7 @@ std::string Failure::signature() const {
     break;
   case Kind::Fault:
   case Kind::WrongResult:
+  case Kind::Race:
     parts.push_back(message);
     break;
   case Kind::Codegen:

@@ -26,6 +26,8 @@ struct Failure {
     /// reference (`WrongResult`).
     Fault,
     WrongResult,
+    /// The threads of lowered code race in shared memory.
+    Race,
     Hang,
     OutOfMemory,
     /// The kernel compiles, but needs more of the GPU than that has.
@@ -53,6 +55,11 @@ struct Failure {
   /// Returns true if the run was ended for its time or its memory.
   bool hitsLimit() const {
     return kind == Kind::Hang || kind == Kind::OutOfMemory;
+  }
+  /// Returns true if the compiled program computes something else than its
+  /// source, or is free to.
+  bool isMiscompile() const {
+    return kind == Kind::WrongResult || kind == Kind::Race;
   }
   bool isInFrontEnd() const { return kind >= Kind::FrontendException; }
 
@@ -91,6 +98,8 @@ struct Failure {
   bool corruptsMemory = false;
   /// These are as in `Outcome`.
   std::string stage, exception;
+  /// For lowered code, the op that is to blame, and its source line.
+  std::string op, location;
 };
 
 /// Returns the name used for `kind` in JSON and in file names, such as

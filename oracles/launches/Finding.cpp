@@ -8,7 +8,7 @@ bool Finding::isSameAs(const Finding &other) const {
   };
   if (key(*this) != key(other))
     return false;
-  if (failure.kind == Failure::Kind::WrongResult)
+  if (failure.isMiscompile())
     return kernel == other.kernel;
   // A crash is one bug in whichever kernel it shows.
   if (blame == Blame::Compiler)

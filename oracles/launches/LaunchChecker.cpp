@@ -43,7 +43,14 @@ public:
       return Error::success();
     if (runsCompiled && !beside.valid() && !verdict.finding)
       runCompiled();
-    return request.isOnGpu ? runOnGpu() : finishOnCpu();
+    if (!request.isOnGpu)
+      return finishOnCpu();
+    Error unemulated = judgeLowered();
+    if (Error failure = runOnGpu()) {
+      llvm::consumeError(std::move(unemulated));
+      return failure;
+    }
+    return unemulated;
   }
 
   bool isTimedOut() const { return runs && runs->isTimedOut; }
@@ -219,16 +226,67 @@ private:
     return saveSource(real);
   }
 
+  Expected<Launch> snapshot() const {
+    StringRef text = source->program.text;
+    return lent->snapshot(
+        /*usesAddresses=*/text.contains("tt.int_to_ptr") ||
+        text.contains("!tt.ptr<!tt.ptr") ||
+        memory->allStorages().size() > request.storages.size());
+  }
+
+  /// Runs the lowered code on a copy of the inputs, if that is asked for and
+  /// nothing has been found yet.
+  Error judgeLowered() {
+    if (!isEmulator(settings.device) || !settings.compares || verdict.finding)
+      return Error::success();
+    Expected<Emulator &> emulator =
+        checker.emulatorFor(kernel->compiler, settings.device);
+    auto launch = emulator ? snapshot() : emulator.takeError();
+    if (!launch)
+      return withContext("it is not emulated", launch.takeError());
+    const Reproducer &original = kernel->record.source.reproducer;
+    Pipeline real = beforeLowering(original.pipeline);
+    bool isGluon = !isTtir(source->program.text);
+    auto result =
+        Examiner(Examiner::Goal::Miscompile, kernel->compiler,
+                 *checker.cpus.forReferences, /*gpu=*/nullptr, &*emulator)
+            .examineCandidate(
+                {original.withPipeline(isGluon ? real : Pipeline()), *launch},
+                {settings.limits}, Isolation::Warm);
+    if (!result)
+      return result.takeError();
+    if (result->failedToCompile || !result->referenceProblem.empty())
+      return asRejection(
+          missing("it is not emulated: " + (result->failedToCompile
+                                                ? result->failure.headline()
+                                                : result->referenceProblem)));
+    Failure &failure = result->failure;
+    if (!failure) {
+      if (verdict.warning.empty())
+        verdict.warning = result->shortfall;
+      return Error::success();
+    }
+    // In Gluon, it is the kernel that waits for its copies and its partitions.
+    bool isKernels =
+        isGluon && failure.kind == Failure::Kind::Race &&
+        (StringRef(failure.message).starts_with("no wait") ||
+         StringRef(source->program.text).contains("ttg.warp_specialize"));
+    verdict.finding = {.blame = isKernels ? Finding::Blame::Kernel
+                                          : Finding::Blame::Compiler,
+                       .kind = nameOf(failure.kind).str(),
+                       .kernel = request.kernel,
+                       .failure = failure,
+                       .location = failure.location,
+                       .device = settings.device};
+    return isKernels ? Error::success() : saveSource(real);
+  }
+
   /// Gives a new finding its kernel, and a copy of its inputs.
   Error saveSource(const Pipeline &pipeline) {
     Finding &finding = *verdict.finding;
     if (!settings.isNew(finding))
       return Error::success();
-    StringRef text = source->program.text;
-    auto launch = lent->snapshot(
-        /*usesAddresses=*/text.contains("tt.int_to_ptr") ||
-        text.contains("!tt.ptr<!tt.ptr") ||
-        memory->allStorages().size() > request.storages.size());
+    auto launch = snapshot();
     if (launch.errorIsA<Rejection>() &&
         finding.blame == Finding::Blame::Compiler)
       finding.notes.push_back("the launch is not saved: " +
@@ -257,6 +315,8 @@ private:
   Error finishOnCpu() {
     Error error = settings.compares && !verdict.finding ? judgeCompiled()
                                                         : Error::success();
+    if (!error)
+      error = judgeLowered();
     if (Error failure = memory->writeBack(runs->reference.contents)) {
       // Without its results, it does not matter what else the launch lacks.
       llvm::consumeError(std::move(error));
@@ -314,6 +374,17 @@ LaunchChecker::create(CompilerCache &compilers, unsigned jobs) {
     if (Error error = openCpu(/*keepsCode=*/true).moveInto(*cpu))
       return error;
   return checker;
+}
+
+Expected<Emulator &> LaunchChecker::emulatorFor(Compiler &compiler,
+                                                DeviceKind kind) {
+  std::scoped_lock lock(mutex);
+  std::unique_ptr<Emulator> &emulator = emulators[&compiler];
+  if (!emulator)
+    if (Error error = openEmulator(compiler, kind == DeviceKind::SimtOptimized)
+                          .moveInto(emulator))
+      return error;
+  return *emulator;
 }
 
 Expected<LaunchVerdict> LaunchChecker::check(ProgramChannel &channel,

@@ -1,6 +1,7 @@
 #ifndef TRI_REDUCE_ORACLES_LAUNCHES_LAUNCHCHECKER_H
 #define TRI_REDUCE_ORACLES_LAUNCHES_LAUNCHCHECKER_H
 
+#include "oracles/devices/simt/Emulator.h"
 #include "oracles/launches/Finding.h"
 #include "oracles/launches/LaunchRuns.h"
 
@@ -28,6 +29,8 @@ class LaunchChecker {
 public:
   struct Settings {
     Limits limits;
+    /// If it is the emulator, a launch that the CPU finds clean runs there too.
+    DeviceKind device = DeviceKind::Cpu;
     /// Without this, only the reference runs.
     bool compares = true;
     /// Returns whether a finding is the first of its bug. The inputs of only
@@ -52,7 +55,11 @@ public:
 private:
   class Trial;
 
+  /// Returns the emulator for which `compiler` lowers, and opens it if need be.
+  Expected<Emulator &> emulatorFor(Compiler &compiler, DeviceKind kind);
+
   KernelCache kernels;
+  std::map<const Compiler *, std::unique_ptr<Emulator>> emulators;
   const unsigned jobs;
   LaunchRuns::Cpus cpus;
   /// For each kernel's hash, the pass that has made its result wrong.

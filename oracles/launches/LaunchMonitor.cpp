@@ -225,7 +225,7 @@ void LaunchMonitor::record(Process &process, const ProgramRequest &request,
 Expected<json::Value> LaunchMonitor::launch(Process &process,
                                             const ProgramRequest &request) {
   Stopwatch running;
-  LaunchChecker::Settings how{settings.limits};
+  LaunchChecker::Settings how{settings.limits, settings.device};
   StringRef folder = process.channel.folder;
   std::optional<Compilation> compilation =
       settings.endsWith ? compilationOf(request, folder) : std::nullopt;

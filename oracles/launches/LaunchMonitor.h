@@ -14,6 +14,8 @@ public:
     /// Without this, launches on the stand-in GPU are only run, for as long as
     /// that is quick, so that the program gets on to what it compiles next.
     bool checks = false;
+    /// If it is the emulator, each launch that is checked runs there too.
+    DeviceKind device = DeviceKind::Cpu;
     /// How many launches are checked of one kernel with the same grid and
     /// integers. If it is empty, all are.
     std::optional<size_t> repeats;

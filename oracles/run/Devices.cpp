@@ -11,6 +11,16 @@ Expected<Devices> Devices::open(DeviceKind kind, Compiler &compiler,
     return error;
   if (kind == DeviceKind::Cpu)
     return devices;
+  if (isEmulator(kind)) {
+    if (!compiler.info().hasTritonStages)
+      return badInput(
+          "the emulator needs Triton to lower a kernel. Give Triton "
+          "IR, and --python rather than --opt.");
+    if (Error error = openEmulator(compiler, kind == DeviceKind::SimtOptimized)
+                          .moveInto(devices.emulator))
+      return error;
+    return devices;
+  }
   if (Error error = findGpu(kind, compiler.info().choice.python)
                         .moveInto(devices.gpuInfo))
     return error;

@@ -2,6 +2,7 @@
 
 #include "oracles/devices/SeededLaunches.h"
 #include "pipeline/Release.h"
+#include "pipeline/Resolve.h"
 #include "pipeline/ir/Structure.h"
 
 namespace trireduce {
@@ -29,6 +30,22 @@ Expected<Compiled> compile(Compiler &compiler, Job job, const Limits &limits) {
                 .moveInto(compiled.program))
       return error;
   return compiled;
+}
+
+/// Returns `input` with the passes that Triton's own stages add before the
+/// lowering.
+Expected<Reproducer> withRemainingStages(Compiler &triton,
+                                         const Reproducer &input) {
+  auto stages = triton.remainingStages(input);
+  if (!stages)
+    return stages;
+  std::vector<Pass> passes = input.pipeline.passes();
+  llvm::append_range(passes, beforeLowering(stages->pipeline).passes());
+  stages->pipeline = input.pipeline.withPasses(passes);
+  auto resolved = resolve(triton, *stages);
+  if (!resolved)
+    return resolved.takeError();
+  return stages->withPipeline(std::move(resolved->pipeline));
 }
 
 std::string typeOfMain(const ir::Module &module) {
@@ -134,7 +151,9 @@ Failure asWrongResult(const Failure &failure) {
   return {.kind = Kind::WrongResult,
           .message = "it ends in a " + nameOf(failure.kind).str() +
                      (failure.message.empty() ? "" : ", " + failure.message),
-          .detail = failure.detail};
+          .detail = failure.detail,
+          .op = failure.op,
+          .location = failure.location};
 }
 
 /// Runs `program` with `result.launch`, and sizes that launch.
@@ -161,7 +180,7 @@ Expected<Examiner::Reference> Examiner::runOnCpu(Program program,
 Error Examiner::findFault(const Program &program, const RunSettings &settings,
                           RunResult &result) {
   auto onCpu = runOnCpu(program, settings, result);
-  if (!gpu) {
+  if (!lowered) {
     result.failure = onCpu ? onCpu->execution.failure : Failure();
     return onCpu.takeError();
   }
@@ -176,7 +195,7 @@ Error Examiner::findFault(const Program &program, const RunSettings &settings,
   } else {
     return onCpu.takeError();
   }
-  auto execution = gpu->run(program, result.launch, settings);
+  auto execution = lowered->run(program, result.launch, settings);
   if (!execution)
     return execution.takeError();
   result.failure = execution->failure;
@@ -186,9 +205,20 @@ Error Examiner::findFault(const Program &program, const RunSettings &settings,
   return Error::success();
 }
 
-Error Examiner::compare(const Reference &reference, const Program &compiled,
-                        Device &device, RunSettings settings,
-                        RunResult &result) {
+Error Examiner::compareOn(Device &device, const Reference &reference,
+                          const Program &compiled, const RunSettings &settings,
+                          RunResult &result) {
+  return compare(reference, compiled, settings, result,
+                 [&](const Launch &launch, const RunSettings &within) {
+                   return device.run(compiled, launch, within);
+                 });
+}
+
+Error Examiner::compare(
+    const Reference &reference, const Program &compiled, RunSettings settings,
+    RunResult &result,
+    llvm::function_ref<Expected<Execution>(const Launch &, const RunSettings &)>
+        run) {
   constexpr int64_t slack = 100;
   settings.maxSteps = slack * (reference.execution.steps + slack);
   bool isKernel = reference.program.isKernel();
@@ -198,11 +228,13 @@ Error Examiner::compare(const Reference &reference, const Program &compiled,
       return error;
   auto [launch, origins] =
       AdaptedLaunch::of(result.launch, reference.parameters, parameters);
-  auto execution = device.run(compiled, launch, settings);
+  auto execution = run(launch, settings);
   if (!execution)
     return execution.takeError();
   if (const Failure &failure = execution->failure) {
-    result.failure = failure.pass.empty() ? asWrongResult(failure) : failure;
+    result.failure = failure.pass.empty() && !failure.isMiscompile()
+                         ? asWrongResult(failure)
+                         : failure;
     return Error::success();
   }
   std::string detail;
@@ -244,7 +276,10 @@ Error Examiner::findWrongResult(Program before, const Program &after,
   noteUndefinedBehavior(reference->program, reference->execution, result);
   if (!result.referenceProblem.empty())
     return Error::success();
-  return compare(*reference, after, gpu ? *gpu : cpu, settings, result);
+  if (emulator)
+    return compareLowered(*reference, after, settings, result);
+  return compareOn(lowered ? *lowered : cpu, *reference, after, settings,
+                   result);
 }
 
 Expected<RunResult> Examiner::examine(const Reproducer &input,
@@ -253,7 +288,10 @@ Expected<RunResult> Examiner::examine(const Reproducer &input,
                                       Isolation isolation,
                                       IfUnchanged ifUnchanged) {
   Stopwatch compiling;
-  auto after = compile(compiler, {.input = input, .isolation = isolation},
+  auto after = compile(compiler,
+                       {.input = input,
+                        .printLocations = emulator != nullptr,
+                        .isolation = isolation},
                        settings.limits);
   if (!after)
     return after.takeError();
@@ -271,7 +309,7 @@ Expected<RunResult> Examiner::examine(const Reproducer &input,
       return RunResult{.failure = before.failure, .failedToCompile = true};
     // Most candidates that lose the bug do so by leaving the passes nothing to
     // do. On a GPU, the stages after the passes are under test as well.
-    if (ifUnchanged == IfUnchanged::Skip && !gpu &&
+    if (ifUnchanged == IfUnchanged::Skip && !lowered &&
         before.program->text == after->program->text)
       return RunResult{.launch = launches[0]};
   }
@@ -313,7 +351,7 @@ Error Examiner::blame(const Reproducer &input, Program before,
   auto culprit = findCulprit(
       compiler, input, limits, [&](const Program &program) -> Expected<bool> {
         RunResult step{.launch = result.launch};
-        if (Error error = compare(*reference, program, cpu, {limits}, step))
+        if (Error error = compareOn(cpu, *reference, program, {limits}, step))
           return error;
         return static_cast<bool>(step.failure);
       });
@@ -327,9 +365,9 @@ Expected<RunResult> Examiner::examineInput(const TestCase &input, uint64_t seed,
   auto program = readProgram(compiler, input.reproducer, limits);
   if (!program)
     return program.takeError();
-  if (!program->isKernel() && (input.launch || gpu))
+  if (!program->isKernel() && (input.launch || lowered))
     return asRejection(
-        badInput("--launch and a GPU are for Triton kernels, and the input "
+        badInput("--launch and --device are for Triton kernels, and the input "
                  "has none. Leave them out to run its `main`."));
   SeededLaunches seeded{{input.launch.value_or(Launch())}};
   if (!input.launch && program->isKernel())
@@ -341,17 +379,23 @@ Expected<RunResult> Examiner::examineInput(const TestCase &input, uint64_t seed,
                         Isolation::Warm, IfUnchanged::Run);
   if (!result)
     return result;
-  result->shortfall = std::move(seeded.shortfall);
+  if (!seeded.shortfall.empty())
+    result->shortfall = std::move(seeded.shortfall);
   if (!result->referenceProblem.empty())
     return asRejection(badInput(
         "the program is not well defined before the passes, so there is no "
         "right result: " +
         result->referenceProblem +
         ". Mend it or its launch first; `tri-reduce run` shows the same."));
-  if (result->failure.kind == Kind::WrongResult)
-    if (Error error =
-            blame(input.reproducer, std::move(*program), limits, *result))
-      return error;
+  if (result->failure.kind != Kind::WrongResult ||
+      (emulator && !result->isWrongBeforeLowering))
+    return result;
+  auto passes = emulator ? withRemainingStages(compiler, input.reproducer)
+                         : input.reproducer;
+  if (Error error = passes
+                        ? blame(*passes, std::move(*program), limits, *result)
+                        : passes.takeError())
+    return error;
   return result;
 }
 

@@ -1,6 +1,7 @@
 #ifndef TRI_REDUCE_ORACLES_RUN_EXAMINER_H
 #define TRI_REDUCE_ORACLES_RUN_EXAMINER_H
 
+#include "oracles/devices/simt/Emulator.h"
 #include "oracles/run/Compare.h"
 #include "pipeline/TestCase.h"
 
@@ -18,9 +19,12 @@ struct RunResult {
   /// Says why the program before the passes is not well defined, if it is not.
   /// Nothing is compared then.
   std::string referenceProblem;
+  /// The emulator has a wrong result that the CPU has too, after Triton's
+  /// stages.
+  bool isWrongBeforeLowering = false;
   /// The elements of a wrong result, if a kernel's values differ.
   Difference difference;
-  /// If the launches were seeded, what they leave untried.
+  /// What seeded launches leave untried, or the emulator leaves unchecked.
   std::string shortfall;
   /// The kinds of undefined behaviour in the reference that correct programs
   /// have too.
@@ -40,10 +44,12 @@ class Examiner {
 public:
   enum class Goal { Miscompile, Fault };
 
-  /// With a `gpu`, what the passes leave runs there. A reference always runs on
-  /// the CPU.
-  Examiner(Goal goal, Compiler &compiler, Device &cpu, Device *gpu)
-      : goal(goal), compiler(compiler), cpu(cpu), gpu(gpu) {}
+  /// With a `gpu` or an `emulator`, what the passes leave is lowered and runs
+  /// there. A reference always runs on the CPU.
+  Examiner(Goal goal, Compiler &compiler, Device &cpu, Device *gpu,
+           Emulator *emulator = nullptr)
+      : goal(goal), compiler(compiler), cpu(cpu), lowered(gpu ? gpu : emulator),
+        emulator(emulator) {}
 
   /// Runs the user's input. A kernel with no launch gets several seeded ones,
   /// and a wrong result is blamed on the first pass that makes it.
@@ -77,14 +83,35 @@ private:
                         const RunSettings &settings, RunResult &result);
   Error blame(const Reproducer &input, Program before, const Limits &limits,
               RunResult &result);
-  /// Runs `compiled` with the launch of `result`, and sets its failure.
-  static Error compare(const Reference &reference, const Program &compiled,
-                       Device &device, RunSettings settings, RunResult &result);
+  /// Has `run` run `compiled` with the launch of `result`, and sets its
+  /// failure.
+  static Error
+  compare(const Reference &reference, const Program &compiled,
+          RunSettings settings, RunResult &result,
+          llvm::function_ref<Expected<Execution>(const Launch &,
+                                                 const RunSettings &)>
+              run);
+  static Error compareOn(Device &device, const Reference &reference,
+                         const Program &compiled, const RunSettings &settings,
+                         RunResult &result);
+
+  /// These are in ExamineLowering.cpp. The first compares on the emulator, and
+  /// says at which level a failure arises: in the passes, in the lowering of an
+  /// op, or in LLVM's optimizer.
+  Error compareLowered(const Reference &reference, const Program &compiled,
+                       const RunSettings &settings, RunResult &result);
+  Error emulate(const Reference &reference, const Program &compiled,
+                const RunSettings &settings, const EmulationSettings &emulation,
+                RunResult &result, Emulation &observed);
+  Error blameLowering(const Reference &reference, const Program &compiled,
+                      const RunSettings &settings, RunResult &result);
 
   const Goal goal;
   Compiler &compiler;
   Device &cpu;
-  Device *const gpu;
+  /// The GPU or the emulator, if there is one.
+  Device *const lowered;
+  Emulator *const emulator;
 };
 
 /// Returns the IR of `input`, before its passes and with its locations, as a

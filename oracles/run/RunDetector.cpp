@@ -14,7 +14,8 @@ public:
       : context(context), devices(std::move(opened)),
         examiner(compares() ? Examiner::Goal::Miscompile
                             : Examiner::Goal::Fault,
-                 context.compiler, *devices.cpu, devices.gpu.get()) {}
+                 context.compiler, *devices.cpu, devices.gpu.get(),
+                 devices.emulator.get()) {}
 
   Expected<Failure> detect(const TestCase &input,
                            const Limits &limits) override {
@@ -42,7 +43,7 @@ public:
               LaunchableOracle::create(
                   std::move(baseline.oracle), context.compiler,
                   input.reproducer.withPipeline(*context.realPipeline),
-                  /*runsOnGpu=*/devices.gpu != nullptr)
+                  /*runsOnGpu=*/devices.lowered() != nullptr)
                   .moveInto(baseline.oracle))
         return error;
     return baseline;
@@ -51,14 +52,25 @@ public:
   std::string explainPassing(const TestCase &input,
                              const ResolvedPipeline &resolved) const override {
     std::string text =
-        compares() ? "the result is the same before and after the passes"
-                   : "the program runs clean";
-    text += devices.gpu ? " on the GPU." : " on the CPU.";
+        !compares() ? "the program runs clean"
+        : devices.emulator
+            ? "the lowered code gives the right result, with no race,"
+            : "the result is the same before and after the passes";
+    text += devices.gpu        ? " on the GPU."
+            : devices.emulator ? " in the emulator."
+                               : " on the CPU.";
     if (!input.launch)
       text += " If it depends on the data, give --launch.";
-    if (!devices.gpu)
+    if (!devices.lowered())
       text += " A bug in mapping layouts to threads shows only with --device "
-              "cuda or hip.";
+              "simt, cuda or hip.";
+    if (devices.emulator)
+      text +=
+          devices.emulator->optimizesToo()
+              ? " A bug in LLVM's back end or in the assembler shows only on a "
+                "GPU."
+              : " A bug in LLVM's optimizer shows with --device simt-o3, and "
+                "one after that only on a GPU.";
     if (!resolved.unknownPasses.empty())
       text += " " + resolved.describeUnknownPasses(context.compiler) + ".";
     return text;

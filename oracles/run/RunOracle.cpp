@@ -14,6 +14,11 @@ RunOracle::RunOracle(Examiner &examiner, const TestCase &input, RunResult first,
     : examiner(examiner), inputIr(StringRef(input.reproducer.ir).rtrim()),
       first(std::move(first)) {
   const RunResult &run = this->first;
+  // The emulator also blames the passes of Triton's own stages, which it runs
+  // on every candidate.
+  if (llvm::is_contained(input.reproducer.pipeline.passNames(),
+                         run.failure.pass))
+    culprit = run.failure.pass;
   assertInvariant(run.failure && !run.failedToCompile,
                   "a run-time oracle holds a failure at run time");
   bool hangs = run.failure.kind == Failure::Kind::Hang;
@@ -64,7 +69,6 @@ Expected<RunOracle::Trial> RunOracle::runOnce(const TestCase &testCase,
 
 Expected<Verdict> RunOracle::judge(const TestCase &candidate,
                                    const Cancelled &cancelled) {
-  const std::string &culprit = first.failure.pass;
   const Pipeline &pipeline = candidate.reproducer.pipeline;
   std::vector<Pass> others = pipeline.passes();
   size_t culprits = std::erase_if(

@@ -36,6 +36,8 @@ private:
   Examiner &examiner;
   const std::string inputIr;
   const RunResult first;
+  /// The pass that is to blame, if it is in the pipeline.
+  std::string culprit;
   RunSettings settings;
 };
 

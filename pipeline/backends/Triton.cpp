@@ -95,6 +95,7 @@ struct Stages {
     map.required("arch", arch);
     map.required("options", options);
     map.required("first", first);
+    map.required("last", last);
     map.required("gluon", isGluon);
     map.required("file", isFile);
   }
@@ -104,6 +105,8 @@ struct Stages {
   /// It is empty for the back end's very first stage.
   std::string first;
   bool isGluon = false, isFile = false;
+  /// If it is empty, the stages go on to a binary.
+  std::string last;
 };
 
 struct TritonRunRequest {
@@ -221,13 +224,15 @@ public:
     if (job.stopAfter == CompileStage::Codegen)
       request.stages = job.usesOwnStages ? Stages::ofFile(job.input)
                                          : Stages::after(job.input);
+    if (request.stages)
+      request.stages->last = job.lastStage;
     if (job.breakpoints)
       request.breakpoints = {*job.breakpoints};
     auto outcome =
         pools.under(job.input.settings)
             .run(toJson(request), job.input.ir, job.isolation, limits);
     // Before 3.4, the bindings cannot print without locations.
-    if (outcome && job.print != Form::Binary && !job.printLocations &&
+    if (outcome && job.print < Form::Binary && !job.printLocations &&
         hasLocations(outcome->output))
       outcome->output = withoutLocations(outcome->output);
     return outcome;

@@ -34,6 +34,10 @@ StringRef nameOf(Form form) {
     return "custom";
   case Form::Binary:
     return "binary";
+  case Form::LlvmIr:
+    return "llvm";
+  case Form::OptimizedLlvmIr:
+    return "optimized-llvm";
   case Form::None:
     break;
   }

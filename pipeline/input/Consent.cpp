@@ -207,16 +207,15 @@ Expected<SideEffect> findSideEffect(Compiler &compiler,
 }
 
 SideEffect findSideEffect(const CompileSettings &settings) {
-  static const Regex harmless = R"(^\w+=(?:-\d+|\w[\w.-]*)?$)";
   for (const std::string &option : settings.options)
-    if (!harmless.matches(option))
+    if (!isPlainSetting(option))
       return "the input has the compile option " + printable(option, 200) +
              ", which may write a file or run a program";
   static const Regex isTritons =
       "^(?:TRITON|AMDGCN|DISABLE|USE|OPTIMIZE|LLVM)_";
   for (const auto &[name, value] : settings.environment)
     if (std::string variable = (name + Twine("=") + value).str();
-        !isTritons.matches(name) || !harmless.matches(variable) ||
+        !isTritons.matches(name) || !isPlainSetting(variable) ||
         StringRef(name).ends_with("_PATH"))
       return "the input has the variable " + printable(variable, 200) +
              ", which may write a file or run a program";

@@ -45,7 +45,7 @@ void addParts(const ExtractedReproducer &whole, const OptCommand &command,
           ArrayRef(whole.logLines).take_front(line + part.count('\n'));
       input.reproducers.push_back(
           {.reproducer = {std::string(line - 1, '\n') + part.str(),
-                          command.pipeline},
+                          command.pipeline, whole.reproducer.settings},
            .origin =
                "line " + std::to_string(logLines.empty()
                                             ? line

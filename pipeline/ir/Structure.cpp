@@ -1,6 +1,7 @@
 #include "pipeline/ir/Structure.h"
 
 #include "pipeline/Syntax.h"
+#include "support/Regex.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -146,6 +147,22 @@ OpId kernelOf(const Module &module) {
         module[op].get("sym_visibility") != "\"private\"")
       return op;
   return {};
+}
+
+std::string sourceLineOf(const Op &op) {
+  static const Regex place = R"re("([^"]+)":(\d+))re";
+  Regex::Match match = place.find(op.location.str());
+  // A call site lists the callee first.
+  while (match && match[1].contains("/triton/language/"))
+    if (Regex::Match caller = place.find(op.location.str().substr(
+            match[0].end() - op.location.str().begin())))
+      match = caller;
+    else
+      break;
+  return !match ? ""
+         : match[1].starts_with("/proc/")
+             ? "line " + match[2].str()
+             : match[1].str() + ":" + match[2].str();
 }
 
 OpId scopeOf(const Module &module, OpId op) {

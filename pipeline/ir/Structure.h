@@ -32,6 +32,11 @@ bool isFunctionArgument(const Module &module, ValueId value);
 /// Returns the first public `tt.func`, or null if there is none.
 OpId kernelOf(const Module &module);
 
+/// Returns "FILE:LINE" for the location of `op`, or "line N" for one in the
+/// input itself, or "". Within Triton's own library, the caller's line is
+/// preferred.
+std::string sourceLineOf(const Op &op);
+
 /// Returns the closest op around `op` that is isolated, or else the root.
 OpId scopeOf(const Module &module, OpId op);
 

@@ -25,6 +25,7 @@ public:
   Expected<CheckResult> run() {
     if (Error error = LaunchMonitor::create(
                           {.checks = true,
+                           .device = request.setup.device,
                            .repeats = request.repeats,
                            .limits = request.setup.limits.forFirstRun(),
                            .jobs = request.search.jobs,

@@ -20,10 +20,10 @@ LaunchInput LaunchInput::of(const Finding &finding, Setup setup) {
   if (isWrong)
     source.provenance.realPipeline = pipeline;
   std::vector<Pass> passes = pipeline.passes();
-  while (!finding.failure.pass.empty() &&
+  while (!finding.failure.pass.empty() && !isEmulator(finding.device) &&
          passes.back().name != finding.failure.pass)
     passes.pop_back();
-  // A GPU takes TTIR through all of Triton's stages by itself.
+  // A GPU or the emulator takes TTIR through all of Triton's stages by itself.
   if (finding.device != DeviceKind::Cpu &&
       !StringRef(source.reproducer.ir).contains("ttg.num-warps"))
     passes.clear();
@@ -36,9 +36,12 @@ Expected<LaunchedProgram> LaunchedProgram::run(const InputSource &source,
                                                unsigned jobs,
                                                Observer &observer) {
   LaunchLedger ledger;
-  auto program = CapturedProgram::run(
-      source, setup, {.checks = true, .jobs = jobs, .keepsUnlaunched = true},
-      ledger, observer);
+  auto program = CapturedProgram::run(source, setup,
+                                      {.checks = true,
+                                       .device = setup.device,
+                                       .jobs = jobs,
+                                       .keepsUnlaunched = true},
+                                      ledger, observer);
   if (!program)
     return program.takeError();
   LaunchedProgram launched{.program = std::move(*program),
@@ -67,6 +70,8 @@ Expected<LaunchedProgram> LaunchedProgram::run(const InputSource &source,
     pipeline = compares ? beforeLowering(pipeline) : Pipeline();
     if (compares)
       seeded.provenance.realPipeline = pipeline;
+    if (isEmulator(setup.device) && isTtir(seeded.reproducer.ir))
+      pipeline = Pipeline();
     launched.unlaunched.push_back(
         {{kernel.name, {{std::move(seeded)}}}, setup});
   }
@@ -124,10 +129,10 @@ Error writeLaunchScript(const ReduceResult &result, StringRef reproducerPath,
     return parameters.takeError();
   // The script gets what the whole pipeline makes, whose wrong elements may be
   // others.
-  bool isReal = result.realPipeline && !devices->gpu;
+  bool isReal = result.realPipeline && !devices->lowered();
   auto run =
       Examiner(Examiner::Goal::Miscompile, *compiler, *devices->cpu,
-               devices->gpu.get())
+               devices->gpu.get(), devices->emulator.get())
           .examineCandidate(isReal ? testCase.withPipeline(*result.realPipeline)
                                    : testCase,
                             {limits}, Isolation::Warm);

@@ -57,6 +57,7 @@ Preparer::settingsOf(const ExtractedReproducer &extracted) const {
           {"num_warps", "num_stages", "enable_fp_fusion"},
           option.split('=').first);
     });
+  own.isRecorded |= isEmulator(setup.device);
   return own.overriddenBy(setup.settings);
 }
 
@@ -90,7 +91,11 @@ Preparer::compilerFor(const ExtractedReproducer &extracted) {
     if (reproducer->settings.target.empty())
       return noTarget();
   }
-  Expected<Compiler &> compiler = compilers.get(chosen, *reproducer, stage);
+  Expected<Compiler &> compiler =
+      compilers.get(chosen, *reproducer,
+                    isEmulator(setup.device) && reproducer->needsTriton()
+                        ? CompileStage::Codegen
+                        : stage);
   latest = compiler ? &*compiler : nullptr;
   return compiler;
 }
@@ -120,9 +125,10 @@ Preparer::withWholePipeline(const ExtractedReproducer &extracted) {
   bool needsLowering = stage == OracleStage::Codegen &&
                        !pipeline.lowersToLlvm() &&
                        !StringRef(reproducer->ir).contains("llvm.func");
-  // A GPU runs the remaining stages in any case, and a fault needs none.
+  // The emulator and a GPU run the remaining stages in any case, and a fault
+  // needs none.
   bool needsNone =
-      stage == OracleStage::Run ||
+      stage == OracleStage::Run || isEmulator(setup.device) ||
       (setup.device != DeviceKind::Cpu && setup.settings.target.empty());
   if (needsNone || (!pipeline.empty() && !needsLowering))
     return reproducer;

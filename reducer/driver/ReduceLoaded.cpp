@@ -143,7 +143,8 @@ std::vector<std::string> flagsThatChose(const LoadedInput &loaded,
   // The replay command has these already where the oracle needs them.
   bool isCodegen = prepared.oracle->stage == OracleStage::Codegen;
   add("--target", setup.settings.target,
-      !isCodegen && !setup.settings.target.empty());
+      !isCodegen && !isEmulator(setup.device) &&
+          !setup.settings.target.empty());
   for (const std::string &option : setup.settings.options)
     add("--compile-option", option,
         !isCodegen && setup.device == DeviceKind::Cpu);
@@ -254,6 +255,11 @@ reduceLoaded(const LoadedInput &loaded, const CompilerChoice &choice,
     std::erase_if(settings.moves, [](const Move &move) {
       return move.trait == Move::Trait::FoldsPasses ||
              move.stage == MoveStage::Names;
+    });
+  // TTIR stays TTIR, which another release can lower.
+  if (isEmulator(setup.device))
+    std::erase_if(settings.moves, [](const Move &move) {
+      return move.trait == Move::Trait::FoldsPasses;
     });
   if (!output.empty() && !keepsIr)
     settings.onBest = Checkpoint(output);

@@ -236,8 +236,8 @@ Expected<ProgramResult> reduceLaunch(const ReduceRequest &request,
   if (Error error = reduceAndWrite(chosen->input, ofLaunch, compilers, observer)
                         .moveInto(result.ir))
     return error;
-  // Only a wrong result has something to compare.
-  if (result.ir->failure.kind != Failure::Kind::WrongResult)
+  // The script of a fault would have nothing to show.
+  if (!result.ir->failure.isMiscompile())
     script.clear();
   if (!script.empty())
     if (Error error = writeLaunchScript(*result.ir, request.outputs.reproducer,

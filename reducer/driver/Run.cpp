@@ -69,8 +69,8 @@ Expected<Execution> execute(const RunRequest &request, Observer &observer) {
     observer.onProgress("Seeded a launch: " +
                         StringRef(launch.str("seeded")).rtrim());
   }
-  auto execution = (devices->gpu ? devices->gpu : devices->cpu)
-                       ->run(*program, launch, {limits});
+  Device &device = devices->lowered() ? *devices->lowered() : *devices->cpu;
+  auto execution = device.run(*program, launch, {limits});
   if (!execution || execution->failure || request.saveFolder.empty())
     return execution;
   if (Error error = saveBuffers(request.saveFolder, launch, execution->results))

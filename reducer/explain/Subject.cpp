@@ -107,7 +107,7 @@ bool Subject::showsAs(const Failure &other) const {
     return false;
   // Functions are renamed and lines move, so a stack says little across
   // releases.
-  if (other.kind == Kind::Signal || other.kind == Kind::WrongResult)
+  if (other.kind == Kind::Signal || other.isMiscompile())
     return true;
   // So are typing errors mended.
   std::string words = maskDiagnostic(failure.message);

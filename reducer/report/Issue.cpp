@@ -80,6 +80,9 @@ std::string describeReplay(const Report &report) {
   // No tool of the compiler's runs a program, or goes on from given passes.
   if (report.failure.kind == Failure::Kind::Fault)
     return "\nThis runs it, and shows the fault:\n\n" + withTool;
+  if (report.failure.kind == Failure::Kind::Race)
+    return "\nThis runs its lowered code with no GPU, and shows the race:\n\n" +
+           withTool;
   if (report.failure.kind == Failure::Kind::WrongResult) {
     std::string text = "\nThis runs it both ways, and shows the first value "
                        "that differs:\n\n" +

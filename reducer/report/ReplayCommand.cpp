@@ -58,7 +58,7 @@ std::string ReplayCommand::forFile(StringRef path, StringRef subcommand) const {
   if (oracle != &allOracles().front())
     words.insert(words.end(), {"--oracle", oracle->name.str()});
   bool isCodegen = oracle->stage == OracleStage::Codegen;
-  if (isCodegen)
+  if (isCodegen || isEmulator(device))
     words.insert(words.end(), {"--target", settings.target});
   if (device != DeviceKind::Cpu)
     words.insert(words.end(), {"--device", nameOf(device).str()});

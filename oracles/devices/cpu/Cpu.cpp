@@ -13,9 +13,7 @@ namespace {
 
 CpuBuffer describeBuffer(const Launch &launch, size_t index,
                          ArrayRef<Parameter> parameters, const LentRun *lent) {
-  // These are far apart, and far below the addresses of a real program.
-  constexpr unsigned spacingBits = 36;
-  CpuBuffer buffer{{static_cast<int64_t>(index + 1) << spacingBits}};
+  CpuBuffer buffer{{static_cast<int64_t>(addressOfBuffer(index))}};
   if (index < parameters.size()) {
     if (const auto *seeded =
             std::get_if<SeededBuffer>(&launch.arguments[index]))
@@ -144,7 +142,8 @@ public:
     Packet<CpuRequest> request{
         {.isKernel = program.isKernel(),
          .variations = {static_cast<int64_t>(Variation::None)},
-         .maxSteps = settings.maxSteps.value_or(INT64_MAX)},
+         .maxSteps = settings.maxSteps.value_or(INT64_MAX),
+         .probedProgram = settings.probedProgram},
         {program.text}};
     if (settings.isReference)
       request.header.variations.push_back(
@@ -172,6 +171,9 @@ public:
     if (execution) {
       execution->reached.resize(launch.countBuffers());
       execution->seconds = stopwatch.seconds();
+      if (!settings.probedProgram.empty())
+        for (Outputs *outputs : {&execution->results, &execution->varied})
+          outputs->probes = std::exchange(outputs->printed, {});
     }
     return execution;
   }

@@ -71,11 +71,12 @@ class Stages:
             raise PipelineError(reason_of(error)) from error
         if unknown := [name for name in given if not hasattr(parsed, name)]:
             raise PipelineError(f"it has no compile option {unknown[0]}")
+        self._backend, self._options = backend, parsed
         self._metadata = {"hash": "", "target": target, **vars(parsed)}
 
-    def _from(self, first: str) -> list[str]:
+    def _from(self, first: str, last: str = "") -> list[str]:
         names = list(self._stages)
-        return names[names.index(first) if first else 0 :]
+        return names[names.index(first) if first else 0 : names.index(last) + 1 if last else None]
 
     def pipelines(self) -> list[str]:
         """What the stages would run, down to the LLVM dialect."""
@@ -119,11 +120,14 @@ class Stages:
         record("leave")
         return self.build() is not None
 
-    def build(self, first: str = "") -> bytes | None:
-        """Run the stages, from `first` if it is given. Return a line of metadata, and the binary."""
+    def build(self, first: str = "", last: str = "") -> Any:
+        """Run the stages, from `first` and through `last` if they are given.
+
+        Return what the last one makes, or None if one fails.
+        """
         source = self._module
         with contextlib.redirect_stdout(io.StringIO()):
-            for name in self._from(first or self._first):
+            for name in self._from(first or self._first, last):
                 record(f"enter make_{name}")
                 try:
                     source = self._stages[name](source, self._metadata)
@@ -131,8 +135,33 @@ class Stages:
                     print_error(reason_of(error))
                     return None
                 record("leave")
+        return source
+
+    def _lower(self, *, optimizes: bool) -> tuple[bytes | None, dict[str, Any]]:
+        """Return the LLVM IR of a module with layouts, and what its launcher has to know."""
+        more: dict[str, Any] = {"descriptors": []}
+        target = self._metadata["target"]
+        if target.backend == "cuda":
+            more["descriptors"] = getattr(self._module, "get_tensordesc_metadata", list)()
+            # Older releases load a back end without entering it among the modules.
+            version_of = self._backend.make_llir.__globals__["get_ptx_version_from_options"]
+            more["ptx_version"] = version_of(self._options, target.arch)
+        with contextlib.ExitStack() as stack:
+            for name in () if optimizes else ("link_extern_libs", "optimize_module"):
+                stack.enter_context(_replaced(self._root.llvm, name, lambda *_, **__: None))
+            text = self.build(last="llir")
+        return text and text.encode(), more
+
+    def packet(self, form: str) -> bytes | None:
+        """Return a line of metadata, and then the kernel in that form of the protocol's."""
+        code, more = (
+            (self.build(), {}) if form == "binary" else self._lower(optimizes=form != "llvm")
+        )
+        if code is None:
+            return None
         facts = {
             key: value for key, value in self._metadata.items() if isinstance(value, (int, str))
         }
-        header = {**facts, "warp_size": self._metadata["target"].warp_size, "sizes": [len(source)]}
-        return json.dumps(header).encode() + b"\n" + bytes(source)
+        width = self._metadata["target"].warp_size
+        header = {**facts, **more, "warp_size": width, "sizes": [len(code)]}
+        return json.dumps(header).encode() + b"\n" + bytes(code)

@@ -136,13 +136,16 @@ class Worker:
                 return False
             record("leave")
         stages = request["stages"]
-        if request["print"] == "binary":
-            binary = self._stages(module, stages).build()
-            _print(binary or b"")
-            return binary is not None
-        if stages and stages["file"]:
+        if request["print"] in ("binary", "llvm", "optimized-llvm"):
+            packet = self._stages(module, stages).packet(request["print"])
+            _print(packet or b"")
+            return packet is not None
+        if stages and stages["last"]:
+            if self._stages(module, stages).build(last=stages["last"]) is None:
+                return False
+        elif stages and stages["file"]:
             return self._stages(module, stages).compile_as_file()
-        if stages and passes:
+        elif stages and passes:
             return self._stages(module, stages).generate_code()
         if request["print"]:
             generic = request["print"] == "generic"

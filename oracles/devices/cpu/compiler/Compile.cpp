@@ -26,15 +26,6 @@ const Table &lowerings() {
   return table;
 }
 
-std::string sourceOf(const Op &op) {
-  static const Regex place = R"re("([^"]+)":(\d+))re";
-  Regex::Match match = place.find(op.location.str());
-  return !match ? ""
-         : match[1].starts_with("/proc/")
-             ? "line " + match[2].str()
-             : match[1].str() + ":" + match[2].str();
-}
-
 } // namespace
 
 int64_t numberOf(const Op &op, StringRef attribute, int64_t otherwise) {
@@ -107,7 +98,7 @@ void Lowering::lower(const Op &op) {
   if (!refusal.empty() || isDead(op))
     return;
   uint32_t outer = std::exchange(currentSite, kernel.sites.size());
-  kernel.sites.push_back({op.name().str(), sourceOf(op)});
+  kernel.sites.push_back({op.name().str(), ir::sourceLineOf(op)});
   lowering->second(*this, op);
   checkHint(op);
   currentSite = outer;

@@ -1,6 +1,6 @@
 /// Lowers the math dialect, calls of device functions, and inline assembly.
 
-#include "oracles/devices/cpu/compiler/DeviceLibrary.h"
+#include "oracles/devices/DeviceLibrary.h"
 #include "oracles/devices/cpu/compiler/Lowering.h"
 #include "pipeline/Syntax.h"
 #include "support/Regex.h"

@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tri-reduce-cpu ${sources})
 # It takes our libraries without the static LLVMSupport that they bring, since the shared LLVM has
 # those symbols too. Compiled kernels call libm, which nothing here would otherwise link.
-set(libraries TriReduceCpuCompiler TriReducePipeline TriReduceSupport)
+set(libraries TriReduceCpuCompiler TriReduceDeviceLibrary TriReducePipeline TriReduceSupport)
 add_dependencies(tri-reduce-cpu ${libraries})
 list(TRANSFORM libraries REPLACE ".+" "$<TARGET_FILE:\\0>")
 target_link_libraries(tri-reduce-cpu PRIVATE

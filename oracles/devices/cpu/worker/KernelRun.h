@@ -40,6 +40,8 @@ struct KernelRun {
   Ordering ordering;
   Scheduler scheduler;
   KernelActivity activity;
+  /// For each probe, how often the probed instance has executed it.
+  std::map<uint32_t, uint32_t> probesStarted;
   /// For each site of a load, the first race in which it took part, with the
   /// kind of undefined behaviour that a use of its value is.
   std::map<uint32_t, std::pair<const char *, RunEvent>> racingLoads;

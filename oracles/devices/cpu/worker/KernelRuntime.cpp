@@ -1,6 +1,7 @@
 /// The functions that a compiled kernel calls, and the loop over its runs.
 
-#include "oracles/devices/cpu/compiler/DeviceLibrary.h"
+#include "oracles/devices/DeviceLibrary.h"
+#include "oracles/devices/ThreadEvent.h"
 #include "oracles/devices/cpu/worker/KernelRun.h"
 #include "pipeline/Numbers.h"
 
@@ -57,9 +58,31 @@ std::string formatElement(int64_t format, abi::Radix radix, uint64_t pattern) {
                                      : std::to_string(pattern);
 }
 
+void recordProbe(int64_t site, int64_t index, const Cell &cell) {
+  ProbeRecord record{.index =
+                         static_cast<uint32_t>(std::max<int64_t>(index, 0)),
+                     .bits = cell.bits};
+  StringRef prefix = StringRef(run().kernel.sites[site].text).trim('"');
+  if (!prefix.consume_front(ProbeRecord::printPrefix) ||
+      prefix.getAsInteger(10, record.site))
+    return;
+  uint32_t &started = run().probesStarted[record.site];
+  started += record.index == 0;
+  record.occurrence = started - 1;
+  if (abi::taintOf(cell.shadow) <= abi::Taint::Overflow)
+    Run::current->print(
+        {reinterpret_cast<const char *>(&record), sizeof record});
+}
+
 void print(int64_t site, int64_t index, int64_t format, abi::Radix radix,
            const Cell *cell) {
   const std::array<int64_t, 3> &id = run().instance().id;
+  if (const std::vector<int64_t> &probed = run().request.probedProgram;
+      !probed.empty()) {
+    if (cell && llvm::equal(id, probed))
+      recordProbe(site, index, *cell);
+    return;
+  }
   Run::current->print(
       formatv("pid ({0}, {1}, {2}){3}{4}{5}\n", id[0], id[1], id[2],
               index < 0 ? "" : " idx (" + std::to_string(index) + ")",

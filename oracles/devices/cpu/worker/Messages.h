@@ -53,6 +53,7 @@ struct CpuRequest {
     map.required("lent_path", lentPath);
     map.required("plane", plane);
     map.required("finds_races", findsRaces);
+    map.required("probed_program", probedProgram);
   }
 
   bool isKernel = false;
@@ -68,6 +69,9 @@ struct CpuRequest {
   std::string lentPath;
   int64_t plane = 0;
   bool findsRaces = true;
+  /// If it names a program instance, the `ProbeRecord`s of that take the place
+  /// of what a run prints.
+  std::vector<int64_t> probedProgram;
 };
 
 /// What the worker asks of `LentMemory` during a run. The answer to `find` is a

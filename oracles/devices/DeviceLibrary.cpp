@@ -1,7 +1,7 @@
 /// Implements each device function on the host. A function that is approximate
 /// on a GPU is as exact here as the host's libm.
 
-#include "oracles/devices/cpu/compiler/DeviceLibrary.h"
+#include "oracles/devices/DeviceLibrary.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

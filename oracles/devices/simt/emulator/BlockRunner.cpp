@@ -1,0 +1,236 @@
+#include "oracles/devices/simt/emulator/BlockRunner.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace trireduce::simt {
+namespace {
+
+/// A loop counts as waiting for others after this many polls that change
+/// nothing, or after far more that do.
+constexpr unsigned maxIdlePolls = 8, maxPolls = 4096;
+
+/// The lowering has loops that the kernel lacks, as for atomics. Each block may
+/// take this many steps of loops beyond the request's limit.
+constexpr int64_t loopStepsOfLowering = 20000;
+
+StringRef nounOf(const SharedAccess &access) {
+  return access.kind == AccessKind::Read    ? "read"
+         : access.kind == AccessKind::Write ? "write"
+                                            : "atomic";
+}
+
+} // namespace
+
+BlockRunner::BlockRunner(const Request &request, const Code &code,
+                         GlobalMemory &global, Observations &observations)
+    : block(request, code, global, observations),
+      everyThread(request.machine.warps, request.machine.warpSize),
+      scratch(block.threads) {
+  for (const Step &step : ArrayRef(code.steps).take_front(code.bodyStart)) {
+    uint32_t result = code.operands[step.firstOperand];
+    if (step.kind == Step::Kind::Lanewise)
+      compute(step, everyThread);
+    else if (step.kind == Step::Kind::Act)
+      act(step, everyThread);
+    else if (result % 2 != 0)
+      std::fill_n(reinterpret_cast<uint64_t *>(block.lanesOf(result)),
+                  block.threads, step.number);
+    else
+      std::fill_n(block.lanesOf(result), block.threads, step.number);
+  }
+}
+
+void BlockRunner::start(int64_t number) {
+  const std::vector<int64_t> &grid = block.request.grid;
+  block.id = {number % grid[0], number / grid[0] % grid[1],
+              number / grid[0] / grid[1]};
+  llvm::fill(block.local, 0);
+  block.ordering.reset();
+  block.shared.reset();
+  block.modes = {};
+  block.observations.loopSteps -= loopStepsOfLowering;
+  block.polls = block.idlePolls = 0;
+  strands = {{block.code.bodyStart, everyThread}};
+}
+
+void BlockRunner::compute(const Step &step, const ThreadSet &active) {
+  const uint32_t *operands = &block.code.operands[step.firstOperand];
+  size_t begin = active.begin(), count = active.end() - begin;
+  auto lanesOf = [&](size_t index) {
+    uint32_t operand = operands[std::min<size_t>(index, step.inputs)];
+    return block.lanesOf(operand) + (begin << (operand % 2));
+  };
+  uint32_t *result = lanesOf(0);
+  step.function(active.isDense() ? static_cast<void *>(result) : scratch.data(),
+                lanesOf(1), lanesOf(2), lanesOf(3), count);
+  if (active.isDense())
+    return;
+  auto merge = [&]<typename T>(T *target) {
+    const auto *source = reinterpret_cast<const T *>(scratch.data());
+    active.forEachThread([&](unsigned thread) {
+      target[thread - begin] = source[thread - begin];
+    });
+  };
+  if (operands[0] % 2 != 0)
+    merge(reinterpret_cast<uint64_t *>(result));
+  else
+    merge(result);
+}
+
+Issue::Wait BlockRunner::act(const Step &step, const ThreadSet &active) {
+  auto actFor = [&](const ThreadSet &threads) {
+    Issue issue(block, step, threads);
+    if (!threads.empty())
+      block.code.actions[step.number](issue);
+    return issue.waitsFor;
+  };
+  if (!step.isGuarded)
+    return actFor(active);
+  return actFor(active.where(block.lanesOf(
+      block.code
+          .operands[step.firstOperand + step.results + step.inputs - 1])));
+}
+
+void BlockRunner::park(const Strand &strand) {
+  if (strand.threads.empty())
+    return;
+  auto next =
+      std::ranges::lower_bound(strands, strand.place, {}, &Strand::place);
+  if (next == strands.end() || next->place != strand.place) {
+    strands.insert(next, strand);
+    return;
+  }
+  next->threads.add(strand.threads);
+  next->waitsFor = Issue::Wait::None;
+}
+
+void BlockRunner::jumpBack(Strand &strand) {
+  if (++block.observations.loopSteps > block.request.maxLoopSteps)
+    throw Stop{Stop::hang, "an endless loop",
+               Issue(block, block.code.steps[strand.place], strand.threads)
+                   .eventOf(strand.threads.first(), "its loop does not end")};
+  if (block.idlePolls >= maxIdlePolls || block.polls >= maxPolls) {
+    strand.isStalled = true;
+    block.polls = block.idlePolls = 0;
+  }
+}
+
+void BlockRunner::advance(Strand strand) {
+  const Code &code = block.code;
+  // Other strands may wait in the middle of a basic block, where this one has
+  // to wait too, and so meets them.
+  for (;;) {
+    const Step &step = code.steps[strand.place];
+    ++block.observations.steps;
+    size_t next = strand.place + 1;
+    switch (step.kind) {
+    case Step::Kind::Fill:
+    case Step::Kind::Lanewise:
+      compute(step, strand.threads);
+      ++strand.place;
+      continue;
+    case Step::Kind::Act:
+      strand.waitsFor = act(step, strand.threads);
+      if (strand.waitsFor == Issue::Wait::None) {
+        ++strand.place;
+        continue;
+      }
+      strand.waitsSince = block.ordering.progress;
+      return park(strand);
+    case Step::Kind::Exit:
+      return;
+    case Step::Kind::Jump:
+      next = step.number;
+      if (next <= strand.place)
+        jumpBack(strand);
+      break;
+    case Step::Kind::Branch:
+      ThreadSet taken =
+          strand.threads.where(block.lanesOf(code.operands[step.firstOperand]));
+      strand.threads.remove(taken);
+      if (strand.threads.empty()) {
+        strand.threads = taken;
+        next = step.number;
+      } else {
+        park({step.number, taken});
+      }
+      break;
+    }
+    strand.place = next;
+    if (strand.isStalled || !strands.empty())
+      return park(strand);
+  }
+}
+
+bool BlockRunner::resume() {
+  for (Strand &strand : strands)
+    strand.isStalled = false;
+  while (!strands.empty()) {
+    auto ready = llvm::find_if(strands, [&](const Strand &strand) {
+      return !strand.isStalled &&
+             (strand.waitsFor == Issue::Wait::None ||
+              strand.waitsSince != block.ordering.progress);
+    });
+    if (ready == strands.end()) {
+      if (std::ranges::none_of(strands, &Strand::isStalled))
+        reportDeadlock();
+      return false;
+    }
+    Strand strand = *ready;
+    strands.erase(ready);
+    try {
+      advance(strand);
+    } catch (const SharedRace &race) {
+      reportRace(race);
+    }
+  }
+  return true;
+}
+
+void BlockRunner::reportRace(const SharedRace &race) const {
+  const auto &[earlier, later, address] = race;
+  Site first = block.request.siteAt(earlier.site),
+       second = block.request.siteAt(later.site);
+  std::string message, detail;
+  if (earlier.step == later.step && !earlier.isSuperseded) {
+    message = "lanes of one store disagree in " + second.op;
+    detail = llvm::formatv(
+        "{0} write different values to byte {1} of shared memory, in {2}",
+        earlier.moment.warp == later.moment.warp
+            ? llvm::formatv("lanes of warp {0}", later.moment.warp).str()
+            : llvm::formatv("warps {0} and {1}", earlier.moment.warp,
+                            later.moment.warp)
+                  .str(),
+        address, second.str());
+  } else {
+    message = llvm::formatv(
+        "no {0} between the {1} in {2} and the {3} in {4}",
+        block.ordering.isInFlight(earlier.moment) ? "wait" : "barrier",
+        nounOf(earlier), first.op, nounOf(later), second.op);
+    detail = llvm::formatv(
+        "byte {0} of shared memory, by warp {1} in {2}, and by warp {3} in {4}",
+        address, earlier.moment.warp, first.str(), later.moment.warp,
+        second.str());
+  }
+  throw Stop{Stop::race,
+             message,
+             {second.op, second.location, block.id,
+              describeProgram(block.id) + ": " + detail}};
+}
+
+void BlockRunner::reportDeadlock() {
+  // A warp at a barrier may only be waiting for one that is at an mbarrier.
+  auto stuck =
+      std::ranges::find(strands, Issue::Wait::MemoryBarrier, &Strand::waitsFor);
+  const Strand &strand = stuck == strands.end() ? strands[0] : *stuck;
+  Issue issue(block, block.code.steps[strand.place], strand.threads);
+  if (stuck == strands.end())
+    issue.fault("a barrier that only some threads reach",
+                strand.threads.first(),
+                "the other warps have ended, or wait at another barrier");
+  ThreadEvent event = issue.eventOf(strand.threads.first(),
+                                    "it waits, and no other warp can go on");
+  throw Stop{Stop::hang, "an mbarrier never completes in " + event.op, event};
+}
+
+} // namespace trireduce::simt

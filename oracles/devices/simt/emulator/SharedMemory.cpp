@@ -1,0 +1,133 @@
+#include "oracles/devices/simt/emulator/SharedMemory.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace trireduce::simt {
+namespace {
+
+constexpr size_t fewAccesses = 1 << 14;
+
+bool isCurrentWrite(const SharedAccess &access) {
+  return access.kind == AccessKind::Write && !access.isSuperseded;
+}
+
+/// Returns whether anything that is ordered after `later` is ordered after
+/// `earlier` too, and races with `later` if it races with `earlier`.
+bool standsFor(const SharedAccess &later, const SharedAccess &earlier) {
+  return later.kind == earlier.kind &&
+         later.moment.warp == earlier.moment.warp &&
+         later.moment.isAsync() == earlier.moment.isAsync() &&
+         later.isSuperseded == earlier.isSuperseded;
+}
+
+} // namespace
+
+void SharedMemory::reset() {
+  // As a float of any width, this is NaN or huge. So a use of memory that
+  // nothing has written shows in the result.
+  constexpr char garbage = 0x7F;
+  llvm::fill(bytes, garbage);
+  llvm::fill(marks, 0);
+  histories.assign(1, {});
+  accesses.clear();
+  compactsAt = fewAccesses;
+}
+
+void SharedMemory::begin(const SharedAccess &access) {
+  if (accesses.size() > compactsAt)
+    compact();
+  current = access;
+  ++visitor;
+}
+
+void SharedMemory::refine(uint32_t multiple) {
+  unsigned shift = std::countr_zero(multiple), more = granuleShift - shift;
+  std::vector<uint32_t> finer(marks.size() << more);
+  for (size_t index = 0; index < finer.size(); ++index)
+    finer[index] = marks[index >> more];
+  marks = std::move(finer);
+  granuleShift = shift;
+}
+
+uint32_t SharedMemory::extend(uint32_t number, bool keepsBytes,
+                              uint32_t address) {
+  History &history = histories[number];
+  llvm::ArrayRef<SharedAccess> past(accesses.data() + history.begin,
+                                    history.size);
+  auto isOrdered = [&](const SharedAccess &access) {
+    // Two lanes of one store have no order either.
+    return ordering.isBefore(access.moment, current.moment.warp) &&
+           (access.step != current.step || !isCurrentWrite(access));
+  };
+  const SharedAccess *unorderedWrite = nullptr;
+  bool hasOrderedWrite = false, hasLiveWrite = false;
+  for (const SharedAccess &access : past)
+    if (isCurrentWrite(access)) {
+      if (isOrdered(access))
+        hasOrderedWrite = true;
+      else
+        unorderedWrite = &access;
+      hasLiveWrite |= unorderedWrite || !ordering.isBeforeAll(access.moment);
+    }
+  // Several warps may write the same value. One of them is enough for a reader,
+  // and each has to be ordered after what came before the first.
+  bool writes = current.kind == AccessKind::Write,
+       repeats = writes && keepsBytes && unorderedWrite,
+       replaces = writes && !repeats;
+  if (unorderedWrite && (writes ? !keepsBytes : !hasOrderedWrite))
+    throw SharedRace{*unorderedWrite, current, address};
+
+  llvm::SmallVector<SharedAccess, 16> kept;
+  for (SharedAccess access : past) {
+    if (isCurrentWrite(access) ? !hasLiveWrite
+                               : ordering.isBeforeAll(access.moment))
+      continue;
+    bool conflicts = access.isSuperseded ? repeats
+                     : repeats           ? access.kind == AccessKind::Atomic
+                                         : access.kind != current.kind;
+    if (conflicts && !isCurrentWrite(access) && !isOrdered(access))
+      throw SharedRace{access, current, address};
+    access.isSuperseded |= replaces;
+    llvm::erase_if(kept, [&](const SharedAccess &earlier) {
+      return standsFor(access, earlier);
+    });
+    if (!standsFor(current, access))
+      kept.push_back(access);
+  }
+  kept.push_back(current);
+
+  auto next = static_cast<uint32_t>(histories.size());
+  if (std::exchange(history.visitor, visitor) != visitor)
+    history.successors = {};
+  history.successors[keepsBytes] = next;
+  histories.push_back({static_cast<uint32_t>(accesses.size()),
+                       static_cast<uint32_t>(kept.size()),
+                       visitor,
+                       {0, next}});
+  llvm::append_range(accesses, kept);
+  return next;
+}
+
+void SharedMemory::compact() {
+  std::vector<uint32_t> numbers(histories.size());
+  std::vector<History> keptHistories(1);
+  std::vector<SharedAccess> keptAccesses;
+  for (uint32_t &mark : marks) {
+    if (mark != 0 && numbers[mark] == 0) {
+      const History &history = histories[mark];
+      numbers[mark] = keptHistories.size();
+      keptHistories.push_back(
+          {static_cast<uint32_t>(keptAccesses.size()), history.size});
+      llvm::append_range(keptAccesses, llvm::ArrayRef(accesses).slice(
+                                           history.begin, history.size));
+    }
+    mark = numbers[mark];
+  }
+  // Assigning keeps the larger allocations.
+  histories = keptHistories;
+  accesses = keptAccesses;
+  compactsAt = 2 * accesses.size() + std::max(fewAccesses, marks.size());
+}
+
+} // namespace trireduce::simt

@@ -1,0 +1,146 @@
+/// The part of `Examiner` that holds lowered code against the reference.
+
+#include "oracles/devices/Abi.h"
+#include "oracles/run/Examiner.h"
+#include "oracles/run/FirstWrongOp.h"
+#include "pipeline/Numbers.h"
+
+namespace trireduce {
+namespace {
+
+using Kind = Failure::Kind;
+
+void blameOp(const ThreadEvent &event, StringRef what, Failure &failure) {
+  failure.kind = Kind::WrongResult;
+  failure.message = (what + " in the lowering of " + event.op).str();
+  failure.detail =
+      event.detail + (failure.detail.empty() ? "" : "; ") + failure.detail;
+  failure.op = event.op;
+  failure.location = event.location;
+}
+
+} // namespace
+
+Error Examiner::emulate(const Reference &reference, const Program &compiled,
+                        const RunSettings &settings,
+                        const EmulationSettings &emulation, RunResult &result,
+                        Emulation &observed) {
+  return compare(
+      reference, compiled, settings, result,
+      [&](const Launch &launch,
+          const RunSettings &within) -> Expected<Execution> {
+        auto execution = emulator->emulate(compiled, launch, within, emulation);
+        if (!execution || !execution->emulation)
+          return execution;
+        observed = *execution->emulation;
+        // An endless run is stopped by its steps, so this one was only slow.
+        if (const Failure &failure = execution->failure;
+            failure.hitsLimit() && failure.detail.empty())
+          return asRejection(
+              missing(failure.kind == Kind::Hang
+                          ? "the emulation takes more than " +
+                                formatSeconds(within.limits.seconds) +
+                                ". Give a smaller launch, or raise --timeout."
+                          : "the emulation takes more than " +
+                                std::to_string(within.limits.megabytes) +
+                                " MB. Give a smaller launch, or raise "
+                                "--memory-limit."));
+        return execution;
+      });
+}
+
+Error Examiner::blameLowering(const Reference &reference,
+                              const Program &compiled,
+                              const RunSettings &settings, RunResult &result) {
+  auto staged = emulator->withLayouts(compiled, settings.limits);
+  if (!staged)
+    return staged.takeError();
+  const Program &layouts = std::get<Program>(*staged);
+  // If the CPU cannot run the TTGIR, there is no telling whose fault it is.
+  RunResult tiles{.launch = result.launch};
+  if (Error error = compareOn(cpu, reference, layouts, settings, tiles))
+    return unlessRejected(std::move(error));
+  if (tiles.failure) {
+    result.failure = std::move(tiles.failure);
+    result.difference = std::move(tiles.difference);
+    result.isWrongBeforeLowering = true;
+    return Error::success();
+  }
+  const Difference &difference = result.difference;
+  if (!difference)
+    return Error::success();
+
+  Emulation observed;
+  RunResult watched{.launch = result.launch};
+  if (Error error =
+          emulate(reference, compiled, settings,
+                  {.checksConversions = true,
+                   .watchedByte = std::pair(difference.buffer,
+                                            difference.elements[0].index *
+                                                bytesOf(difference.type))},
+                  watched, observed))
+    return error;
+  std::optional<ThreadEvent> &writer = observed.writer, culprit;
+  auto parameters = parametersOf(layouts.module);
+  if (!parameters)
+    return parameters.takeError();
+  if (Error error =
+          findFirstWrongOp(*emulator, cpu, layouts,
+                           AdaptedLaunch::of(result.launch,
+                                             reference.parameters, *parameters)
+                               .launch,
+                           {settings.limits},
+                           writer ? writer->program : std::vector<int64_t>(3))
+              .moveInto(culprit))
+    return error;
+  // With every value right, it is the write itself that is wrong.
+  if (!culprit && writer) {
+    culprit = writer;
+    culprit->detail = "last written by " + writer->detail;
+  }
+  if (culprit) {
+    blameOp(*culprit, "values differ", result.failure);
+  } else {
+    result.failure.message = "values differ in the lowering";
+    result.failure.detail += "; no thread writes it";
+  }
+  return Error::success();
+}
+
+Error Examiner::compareLowered(const Reference &reference,
+                               const Program &compiled,
+                               const RunSettings &settings, RunResult &result) {
+  Emulation observed;
+  if (Error error = emulate(reference, compiled, settings,
+                            {.checksConversions = true}, result, observed))
+    return error;
+  result.shortfall = observed.shortfall;
+  Failure &failure = result.failure;
+  if (!failure.pass.empty() || failure.kind == Kind::Race)
+    return Error::success();
+  if (observed.wrongConversion) {
+    failure.detail = result.difference ? failure.detail : "";
+    result.referenceProblem.clear();
+    blameOp(*observed.wrongConversion, "a conversion is inexact", failure);
+    return Error::success();
+  }
+  if (!failure && result.referenceProblem.empty() && emulator->optimizesToo()) {
+    if (Error error = emulate(reference, compiled, settings,
+                              {.optimizes = true}, result, observed))
+      return error;
+    if (failure)
+      failure = afterOptimizer(std::move(failure));
+  } else if (failure) {
+    if (Error error = blameLowering(reference, compiled, settings, result))
+      return error;
+  }
+  // The lowering may rely on what the kernel has promised.
+  if (auto promise = reference.execution.undefined.find(abi::falseAlignment);
+      failure && promise != reference.execution.undefined.end()) {
+    result.referenceProblem = promise->second;
+    failure = {};
+  }
+  return Error::success();
+}
+
+} // namespace trireduce
