@@ -63,6 +63,9 @@ struct Emulation {
   /// The first conversion whose result is not the one that the IR defines, and
   /// the last write of the byte that was watched.
   std::optional<ThreadEvent> wrongConversion, writer;
+  /// Lanes of one store disagreed, in a kernel where they may rightly do so. It
+  /// is a failure only if the result depends on which of them wins.
+  Failure disagreement;
   /// Says what was not checked as it was asked for.
   std::string shortfall;
   /// The steps that it took, each for all the threads of a block that are at

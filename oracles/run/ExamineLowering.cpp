@@ -25,7 +25,7 @@ Error Examiner::emulate(const Reference &reference, const Program &compiled,
                         const RunSettings &settings,
                         const EmulationSettings &emulation, RunResult &result,
                         Emulation &observed) {
-  return compare(
+  Error error = compare(
       reference, compiled, settings, result,
       [&](const Launch &launch,
           const RunSettings &within) -> Expected<Execution> {
@@ -47,6 +47,17 @@ Error Examiner::emulate(const Reference &reference, const Program &compiled,
                                 "--memory-limit."));
         return execution;
       });
+  if (error || !observed.disagreement)
+    return error;
+  if (!result.failure && !emulation.lastLaneWins) {
+    EmulationSettings other = emulation;
+    other.lastLaneWins = true;
+    return emulate(reference, compiled, settings, other, result, observed);
+  }
+  // Copies that differ rightly give a right result whichever of them wins.
+  if (result.failure.kind == Kind::WrongResult)
+    result.failure = observed.disagreement;
+  return Error::success();
 }
 
 Error Examiner::blameLowering(const Reference &reference,

@@ -1,5 +1,6 @@
 #include "oracles/run/Examiner.h"
 
+#include "oracles/devices/Combiners.h"
 #include "oracles/devices/SeededLaunches.h"
 #include "pipeline/Release.h"
 #include "pipeline/Resolve.h"
@@ -313,11 +314,16 @@ Expected<RunResult> Examiner::examine(const Reproducer &input,
         before.program->text == after->program->text)
       return RunResult{.launch = launches[0]};
   }
+  std::set<size_t> combiners;
+  for (StringRef name : {"tt.reduce", "tt.scan"})
+    if (lowered)
+      combiners.merge(findIntricateCombiners(
+          (before.program ? before : *after).program->module, name));
   double secondsToCompile = compiling.seconds();
   std::optional<RunResult> first;
   for (const Launch &launch : launches) {
     Stopwatch running;
-    RunResult result{.launch = launch};
+    RunResult result{.launch = launch, .combiners = combiners};
     if (Error error = before.program
                           ? findWrongResult(*before.program, *after->program,
                                             settings, result)

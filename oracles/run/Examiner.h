@@ -32,6 +32,8 @@ struct RunResult {
   /// The launch with every buffer sized, and with each cut to what was
   /// accessed.
   Launch launch, trimmed;
+  /// If lowered code ran, these are the kernel's combiners that are not plain.
+  std::set<size_t> combiners;
   /// The type of the program's `main`. It is empty for a kernel.
   std::string mainType;
   int64_t steps = 0;

@@ -40,6 +40,9 @@ std::string RunOracle::differenceFromFirst(const RunResult &result) const {
     return "its entry point has changed";
   if (!std::ranges::includes(first.benignUndefined, result.benignUndefined))
     return "it has undefined behaviour that the input lacks";
+  if (!std::ranges::includes(first.combiners, result.combiners))
+    return "it has a new combiner, which may not be associative and "
+           "commutative";
   return "";
 }
 

@@ -22,7 +22,9 @@ std::string resultsOf(const Move &move, const Reproducer &input) {
   Candidate start =
       Candidate::editable(must(translator.read(input.ir)), {input});
   IrDomain domain{
-      .failure = {.pass = "sccp", .outerPass = "sccp"},
+      .failure = {.kind = Failure::Kind::WrongResult,
+                  .pass = "sccp",
+                  .outerPass = "sccp"},
       .compile = [&](const ir::Module &module, ArrayRef<Pass> passes) {
         return llvm::expectedToOptional(translator.compile(module, passes));
       }};

@@ -2,6 +2,7 @@
 
 #include "oracles/devices/simt/Emulator.h"
 
+#include "oracles/devices/Abi.h"
 #include "oracles/devices/simt/LaunchRequest.h"
 #include "oracles/devices/simt/Lowerer.h"
 #include "pipeline/backends/Runtime.h"
@@ -79,6 +80,8 @@ public:
     Request &header = request->packet.header;
     header.maxLoopSteps = settings.maxSteps.value_or(INT64_MAX);
     header.probedBlock = settings.probedProgram;
+    if (kernel.copiesMayDiffer)
+      header.lastLaneWins = emulation.lastLaneWins;
     if (emulation.watchedByte)
       header.watchedAddress =
           header.regions[emulation.watchedByte->first].address +
@@ -125,6 +128,11 @@ private:
           ", so nothing is checked. Use --device cpu, or a GPU."));
     if (reply.stop)
       execution.failure = failureOf(*reply.stop);
+    if (reply.disagreement) {
+      execution.emulation->disagreement = failureOf(*reply.disagreement);
+      execution.undefined[abi::race] =
+          execution.emulation->disagreement.headline();
+    }
     execution.emulation->wrongConversion = reply.wrongConversion;
     execution.emulation->writer = reply.writer;
     execution.emulation->steps = reply.steps;

@@ -13,6 +13,8 @@ struct EmulationSettings {
   bool optimizes = false;
   /// Sets `Emulation::wrongConversion`.
   bool checksConversions = false;
+  /// Chooses among lanes of one store that may rightly disagree.
+  bool lastLaneWins = false;
   /// A buffer of the launch and an offset in it. They set `Emulation::writer`.
   std::optional<std::pair<size_t, uint64_t>> watchedByte;
 };

@@ -1,5 +1,6 @@
 #include "oracles/devices/simt/Lowerer.h"
 
+#include "oracles/devices/Combiners.h"
 #include "pipeline/TestCase.h"
 #include "pipeline/ir/Structure.h"
 #include "support/Regex.h"
@@ -134,7 +135,9 @@ Lowerer::lower(const Program &program, Instrumentation added, bool optimizes,
         .text = std::move(packet->blobs.at(0)),
         .metadata = std::move(packet->header),
         .parameters = std::move(*parameters),
-        .sites = std::move(marked.sites)};
+        .sites = std::move(marked.sites),
+        .copiesMayDiffer =
+            !findIntricateCombiners(ttgir.module, "tt.reduce").empty()};
   };
   return remembered({hashOf(program), static_cast<int>(added), optimizes},
                     create);

@@ -54,6 +54,10 @@ struct LoweredKernel {
   /// The stages may have changed them, as for `AdaptedLaunch`.
   std::vector<Parameter> parameters;
   std::vector<Site> sites;
+  /// A reduction has a combiner that is not plain. The threads that hold copies
+  /// of its result may then rightly differ, in rounding or in which tie they
+  /// take.
+  bool copiesMayDiffer = false;
 };
 
 /// Has Triton's own stages lower kernels. It remembers the latest, since a

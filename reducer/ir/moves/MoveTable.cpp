@@ -43,6 +43,8 @@ ArrayRef<Move> allMoves() {
     {"return-values", Parts, returnValues, "Erase an op, and return its operands to keep them alive"},
     {"use-arguments", Parts, useArguments, "Replace an operand with an argument of the function"},
     {"use-constants", Parts, useConstants, "Replace an op with a constant"},
+    {"simplify-combiners", Parts, simplifyCombiners, "For a wrong result, have a reduction or a scan add, or take the maximum"},
+    {"use-ranges", Parts, useRanges, "For a wrong result, replace a tile and what computes it with 0, 1, 2 and so on"},
     {"run-cleanups", Parts, runCleanups, "Run the compiler's own canonicalize, cse or inline"},
 
     {"lower-rank", Details, lowerRank, "Turn tensors into scalars, or drop a dimension"},

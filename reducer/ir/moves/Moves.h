@@ -27,6 +27,8 @@ Finder forwardKinds, forwardOperands, reuseValues, useArguments, useConstants;
 Finder dropArguments, mergeArguments, dropResults, returnValues, inlineCalls;
 // Regions.cpp
 Finder dropCarried, flattenNests, inlineRegions, emptyRegions;
+// Tiles.cpp
+Finder simplifyCombiners, useRanges;
 // Launch.cpp
 Finder shrinkLaunch;
 // Branches.cpp

@@ -13,6 +13,7 @@ struct Observations {
   std::string printed;
   std::vector<ProbeRecord> probes;
   std::optional<ThreadEvent> wrongConversion, writer;
+  std::optional<Stop> disagreement;
 };
 
 /// The state of a block of threads, apart from where in the code they are.
@@ -25,7 +26,7 @@ struct Block {
         registers(static_cast<uint32_t *>(::operator new(
             code.places * threads * sizeof(uint32_t), alignment))),
         local(code.localBytes * threads), ordering(request.machine.warps),
-        shared(request.machine.sharedBytes, ordering) {}
+        shared(request.machine.sharedBytes, ordering, request.lastLaneWins) {}
   Block(const Block &) = delete;
   ~Block() { ::operator delete(registers, alignment); }
 

@@ -181,13 +181,15 @@ bool BlockRunner::resume() {
     try {
       advance(strand);
     } catch (const SharedRace &race) {
-      reportRace(race);
+      throw describe(race);
     }
   }
+  if (block.shared.disagreement && !block.observations.disagreement)
+    block.observations.disagreement = describe(*block.shared.disagreement);
   return true;
 }
 
-void BlockRunner::reportRace(const SharedRace &race) const {
+Stop BlockRunner::describe(const SharedRace &race) const {
   const auto &[earlier, later, address] = race;
   Site first = block.request.siteAt(earlier.site),
        second = block.request.siteAt(later.site);
@@ -212,10 +214,10 @@ void BlockRunner::reportRace(const SharedRace &race) const {
         address, earlier.moment.warp, first.str(), later.moment.warp,
         second.str());
   }
-  throw Stop{Stop::race,
-             message,
-             {second.op, second.location, block.id,
-              describeProgram(block.id) + ": " + detail}};
+  return {Stop::race,
+          message,
+          {second.op, second.location, block.id,
+           describeProgram(block.id) + ": " + detail}};
 }
 
 void BlockRunner::reportDeadlock() {

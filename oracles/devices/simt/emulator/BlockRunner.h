@@ -40,7 +40,7 @@ private:
   void jumpBack(Strand &strand);
   /// Adds a strand, or its threads to the one that is at the same step.
   void park(const Strand &strand);
-  [[noreturn]] void reportRace(const SharedRace &race) const;
+  Stop describe(const SharedRace &race) const;
   [[noreturn]] void reportDeadlock();
 
   Block block;

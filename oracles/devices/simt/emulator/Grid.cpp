@@ -99,6 +99,7 @@ private:
       steps += share.observations.steps;
       isSame &=
           observations.wrongConversion || !share.observations.wrongConversion;
+      isSame &= observations.disagreement || !share.observations.disagreement;
       for (size_t other = 0; other < index; ++other)
         isSame = isSame && !share.memory.conflictsWith(shares[other].memory);
     }

@@ -74,6 +74,7 @@ struct Request {
     map.optional("max_loop_steps", maxLoopSteps);
     map.optional("watched_address", watchedAddress);
     map.optional("probed_block", probedBlock);
+    map.optional("last_lane_wins", lastLaneWins);
   }
 
   Site siteAt(uint32_t number) const {
@@ -94,6 +95,9 @@ struct Request {
   std::optional<uint64_t> watchedAddress;
   /// The ids of the block whose probes are recorded, if any are.
   std::vector<int64_t> probedBlock;
+  /// If it is set, lanes of one op's stores that disagree do not stop the run.
+  /// It then says whether the last or the first of them wins.
+  std::optional<bool> lastLaneWins;
 };
 
 /// Instrumented kernels call functions whose names start like these. The first
@@ -126,6 +130,7 @@ struct Reply {
   void mapJson(auto &map) {
     map.required("refusal", refusal);
     map.required("stop", stop);
+    map.required("disagreement", disagreement);
     map.required("wrong_conversion", wrongConversion);
     map.required("writer", writer);
     map.required("steps", steps);
@@ -136,6 +141,8 @@ struct Reply {
   /// Names what the emulator does not know. It is empty if the kernel ran.
   std::string refusal;
   std::optional<Stop> stop;
+  /// The first race that `Request::lastLaneWins` has let pass.
+  std::optional<Stop> disagreement;
   std::optional<ThreadEvent> wrongConversion, writer;
   /// The steps that were executed, each for all threads that are at it.
   int64_t steps = 0;

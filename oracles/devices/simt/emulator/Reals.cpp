@@ -20,8 +20,16 @@ T extremeOf(T x, T y) {
 
 template <typename T>
 Reg applyToLanes(Emitter &emitter, FloatOp op, Reg a, Reg b) {
-  auto map = [&](auto function) {
-    return emitter.map<T, T>(a.type, function, a, b);
+  auto map = [&]<typename Function>(Function /*function*/) {
+    return emitter.map<T, T>(
+        a.type,
+        [](T x, T y) {
+          // The host's NaN would depend on the order of the operands.
+          using Bits = lanewise::Unsigned<sizeof(T)>;
+          T result = Function()(x, y);
+          return std::isnan(result) ? std::bit_cast<T>(~Bits() >> 1) : result;
+        },
+        a, b);
   };
   switch (op) {
   case FloatOp::Add:

@@ -32,6 +32,7 @@ void SharedMemory::reset() {
   histories.assign(1, {});
   accesses.clear();
   compactsAt = fewAccesses;
+  disagreement.reset();
 }
 
 void SharedMemory::begin(const SharedAccess &access) {
@@ -70,6 +71,14 @@ uint32_t SharedMemory::extend(uint32_t number, bool keepsBytes,
         unorderedWrite = &access;
       hasLiveWrite |= unorderedWrite || !ordering.isBeforeAll(access.moment);
     }
+  bool disagrees = lastLaneWins && !keepsBytes && unorderedWrite &&
+                   unorderedWrite->site == current.site;
+  if (disagrees) {
+    if (!disagreement)
+      disagreement = {*unorderedWrite, current, address};
+    losesToEarlierLane = !*lastLaneWins;
+    return extend(number, /*keepsBytes=*/true, address);
+  }
   // Several warps may write the same value. One of them is enough for a reader,
   // and each has to be ordered after what came before the first.
   bool writes = current.kind == AccessKind::Write,

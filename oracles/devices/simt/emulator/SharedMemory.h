@@ -4,6 +4,7 @@
 #include "oracles/devices/simt/emulator/Ordering.h"
 
 #include <cstring>
+#include <utility>
 
 namespace trireduce::simt {
 
@@ -35,8 +36,11 @@ struct SharedRace {
 /// once for a whole warp.
 class SharedMemory {
 public:
-  SharedMemory(size_t size, const Ordering &ordering)
-      : ordering(ordering), bytes(size), marks(size / 16 + 1) {}
+  /// `lastLaneWins` is as in a `Request`.
+  SharedMemory(size_t size, const Ordering &ordering,
+               std::optional<bool> lastLaneWins)
+      : ordering(ordering), lastLaneWins(lastLaneWins), bytes(size),
+        marks(size / 16 + 1) {}
   /// Starts over, for another block.
   void reset();
 
@@ -56,8 +60,12 @@ public:
 
   void write(uint32_t address, uint32_t count, const char *source) {
     mark(address, count, source);
-    std::memcpy(&bytes[address], source, count);
+    if (!std::exchange(losesToEarlierLane, false))
+      std::memcpy(&bytes[address], source, count);
   }
+
+  /// The first race that has been let pass.
+  std::optional<SharedRace> disagreement;
 
 private:
   struct History {
@@ -99,6 +107,8 @@ private:
   void compact();
 
   const Ordering &ordering;
+  const std::optional<bool> lastLaneWins;
+  bool losesToEarlierLane = false;
   std::vector<char> bytes;
   /// The history of each granule of 2^granuleShift bytes.
   std::vector<uint32_t> marks;

@@ -218,6 +218,32 @@ Reg Decoder::decodeElement(const llvm::Operator &op, ArrayRef<Reg> operands,
   }
 }
 
+/// Takes the few instructions with which a product of 128 bits is computed.
+Regs Decoder::decodeLongInteger(const llvm::Operator &op) {
+  unsigned opcode = op.getOpcode();
+  ArrayRef<Reg> a = (*this)[op.getOperand(0)];
+  if (opcode == Instruction::ZExt || opcode == Instruction::Trunc)
+    return repack(emitter, a, typesOf(op.getType()));
+  if (opcode != Instruction::Mul && opcode != Instruction::LShr)
+    refuse(Twine("the instruction ") + Instruction::getOpcodeName(opcode) +
+           " of the type i128");
+  ArrayRef<Reg> b = (*this)[op.getOperand(1)];
+  return emitter.derive(
+      {i64, i64}, {a[0], a[1], b[0], b[1]}, [opcode](Issue &issue) {
+        issue.active.forEachThread([&](unsigned thread) {
+          auto operand = [&](size_t first) {
+            return __uint128_t{issue.input(first + 1, thread)} << 64 |
+                   issue.input(first, thread);
+          };
+          __uint128_t result = opcode == Instruction::Mul
+                                   ? operand(0) * operand(2)
+                                   : operand(0) >> operand(2) % 128;
+          issue.setResult(0, thread, result);
+          issue.setResult(1, thread, result >> 64);
+        });
+      });
+}
+
 Regs Decoder::decodeOffset(const llvm::GEPOperator &gep) {
   llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4> terms;
   llvm::APInt offset(layout.getIndexSizeInBits(gep.getPointerAddressSpace()),
@@ -262,6 +288,9 @@ Regs Decoder::decodeOperator(const llvm::Operator &op) {
           operands[0][index * operands[0].size() / parts.size()], a, b));
     return results;
   }
+  if (!operands.empty() && (op.getType()->isIntegerTy(128) ||
+                            op.getOperand(0)->getType()->isIntegerTy(128)))
+    return decodeLongInteger(op);
   if (operands.empty() || op.getType()->getScalarSizeInBits() > 64 ||
       op.getOperand(0)->getType()->getScalarSizeInBits() > 64)
     refuse(Twine("the instruction ") + Instruction::getOpcodeName(opcode) +

@@ -44,6 +44,7 @@ private:
   Regs decodeOperator(const llvm::Operator &op);
   Reg decodeElement(const llvm::Operator &op, ArrayRef<Reg> operands,
                     ScalarType type);
+  Regs decodeLongInteger(const llvm::Operator &op);
   Regs decodeOffset(const llvm::GEPOperator &gep);
   Regs decodeShuffle(const llvm::Instruction &instruction);
   /// Returns the range of the registers of an aggregate's member.

@@ -47,6 +47,7 @@ Packet<Reply> emulate(Packet<Request> request) {
     return {{.refusal = refusal.what}};
   }
   reply.wrongConversion = seen.wrongConversion;
+  reply.disagreement = seen.disagreement;
   reply.writer = seen.writer;
   reply.steps = seen.steps;
   reply.seconds = stopwatch.seconds();
