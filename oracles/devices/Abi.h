@@ -107,6 +107,9 @@ constexpr const char *racingLoad = "a load that races with a store";
 /// A false `tl.multiple_of`, or a misaligned descriptor, does harm only where
 /// the compiler or the GPU relies on it.
 constexpr const char *falseAlignment = "a false promise of alignment";
+/// Newer releases do not count such a value, and older ones count it in some
+/// bin.
+constexpr const char *valueWithoutBin = "a value outside the bins";
 
 /// The errors that a compiled kernel detects itself and reports to `triTrap`.
 enum class Trap : int64_t {
@@ -114,8 +117,9 @@ enum class Trap : int64_t {
   Assertion,
   FalseAssumption,
   Unsupported,
-  /// This one does not end the run.
-  FalseAlignment
+  /// These two do not end the run.
+  FalseAlignment,
+  ValueWithoutBin,
 };
 
 /// The types in which `triDot` accumulates.

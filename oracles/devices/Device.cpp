@@ -19,9 +19,9 @@ bool Program::isKernel() const {
 }
 
 bool isBenignUndefinedBehavior(StringRef kind) {
-  return llvm::is_contained(
-      {abi::maskedLane, abi::inPlace, abi::racingLoad, abi::falseAlignment},
-      kind);
+  return llvm::is_contained({abi::maskedLane, abi::inPlace, abi::racingLoad,
+                             abi::falseAlignment, abi::valueWithoutBin},
+                            kind);
 }
 
 Launch sized(Launch launch, ArrayRef<Parameter> parameters,

@@ -5,6 +5,7 @@ a file starts with the kernel's family. Its first line has the compile options t
 """
 
 import itertools
+import re
 import sys
 from pathlib import Path
 
@@ -20,8 +21,8 @@ describe = getattr(tl, "make_tensor_descriptor", None) or tl._experimental_make_
 
 def add(function, signature, options="", **constants):
     words = [function.fn.__name__, *signature.replace("*", "").split(), *constants.values()]
-    name = "-".join(dict.fromkeys(map(str, words))) + "".join("-" + one for one in options.split())
-    KERNELS[name.replace("=", "")] = (function, signature.split(), constants, options)
+    name = "-".join(map(str, words)) + "".join("-" + one for one in options.split())
+    KERNELS[re.sub(r"[^\w-]", "", name)] = (function, signature.split(), constants, options)
 
 
 @triton.jit
@@ -216,17 +217,18 @@ def described(a, b, out, FORM: tl.constexpr, K: tl.constexpr):
     left = describe(a, [120, 5 * K - 16], [5 * K, 1], [128, K])
     right = describe(b, [128, 5 * K - 16], [5 * K, 1], [128, K])
     total = tl.zeros((128, 128), tl.float32)
+    row, column = tl.program_id(1) * 128, tl.program_id(2) * 128
     if FORM == "specialized":
         for k in tl.range(0, 5 * K, K, warp_specialize=True):
-            total = tl.dot(left.load([0, k]), right.load([0, k]).T, total)
+            total = tl.dot(left.load([row, k]), right.load([column, k]).T, total)
     else:
         for k in range(0, 5 * K, K):
-            total = tl.dot(left.load([0, k]), right.load([0, k]).T, total)
+            total = tl.dot(left.load([row, k]), right.load([column, k]).T, total)
     result = describe(out, [120, 128], [128, 1], [128, 128])
     if FORM == "add":
-        result.atomic_add([0, 0], total.to(out.dtype.element_ty))
+        result.atomic_add([row, column], total.to(out.dtype.element_ty))
     else:
-        result.store([0, 0], total.to(out.dtype.element_ty))
+        result.store([row, column], total.to(out.dtype.element_ty))
 
 
 @triton.jit

@@ -24,6 +24,28 @@ module {
 // ----- alone 1
 module {
   tt.func @f(%arg0: !tt.ptr<f32>, %arg1: !tt.ptr<f32>) {
+    %0 = tt.make_range {end = 4 : i32, start = 0 : i32} : tensor<4xi32>
+    %1 = arith.sitofp %0 : tensor<4xi32> to tensor<4xf32>
+    %2 = tt.expand_dims %1 {axis = 1 : i32} : tensor<4xf32> -> tensor<4x1xf32>
+    %3 = tt.broadcast %2 : tensor<4x1xf32> -> tensor<4x4xf32>
+    tt.print "values" {hex = false, isSigned = array<i32: 0>} : %3 : tensor<4x4xf32>
+    tt.return
+  }
+}
+// ----- alone 2
+module {
+  tt.func @f(%arg0: !tt.ptr<f32>, %arg1: !tt.ptr<f32>) {
+    %0 = tt.make_range {end = 4 : i32, start = 0 : i32} : tensor<4xi32>
+    %1 = arith.sitofp %0 : tensor<4xi32> to tensor<4xf32>
+    %2 = tt.expand_dims %1 {axis = 0 : i32} : tensor<4xf32> -> tensor<1x4xf32>
+    %3 = tt.broadcast %2 : tensor<1x4xf32> -> tensor<4x4xf32>
+    tt.print "values" {hex = false, isSigned = array<i32: 0>} : %3 : tensor<4x4xf32>
+    tt.return
+  }
+}
+// ----- alone 3
+module {
+  tt.func @f(%arg0: !tt.ptr<f32>, %arg1: !tt.ptr<f32>) {
     %0 = tt.make_range {end = 16 : i32, start = 0 : i32} : tensor<16xi32>
     %1 = tt.splat %arg0 : !tt.ptr<f32> -> tensor<16x!tt.ptr<f32>>
     %2 = tt.addptr %1, %0 : tensor<16x!tt.ptr<f32>>, tensor<16xi32>
@@ -33,7 +55,33 @@ module {
     tt.return
   }
 }
-// ----- alone 3
+// ----- alone 4
+module {
+  tt.func @f(%arg0: !tt.ptr<f32>, %arg1: !tt.ptr<f32>) {
+    %0 = tt.make_range {end = 4 : i32, start = 0 : i32} : tensor<4xi32>
+    %1 = tt.splat %arg0 : !tt.ptr<f32> -> tensor<4x!tt.ptr<f32>>
+    %2 = tt.addptr %1, %0 : tensor<4x!tt.ptr<f32>>, tensor<4xi32>
+    %3 = tt.expand_dims %2 {axis = 1 : i32} : tensor<4x!tt.ptr<f32>> -> tensor<4x1x!tt.ptr<f32>>
+    %4 = tt.broadcast %3 : tensor<4x1x!tt.ptr<f32>> -> tensor<4x4x!tt.ptr<f32>>
+    %5 = tt.load %4 : tensor<4x4x!tt.ptr<f32>>
+    tt.print "values" {hex = false, isSigned = array<i32: 0>} : %5 : tensor<4x4xf32>
+    tt.return
+  }
+}
+// ----- alone 5
+module {
+  tt.func @f(%arg0: !tt.ptr<f32>, %arg1: !tt.ptr<f32>) {
+    %0 = tt.make_range {end = 4 : i32, start = 0 : i32} : tensor<4xi32>
+    %1 = tt.splat %arg0 : !tt.ptr<f32> -> tensor<4x!tt.ptr<f32>>
+    %2 = tt.addptr %1, %0 : tensor<4x!tt.ptr<f32>>, tensor<4xi32>
+    %3 = tt.expand_dims %2 {axis = 0 : i32} : tensor<4x!tt.ptr<f32>> -> tensor<1x4x!tt.ptr<f32>>
+    %4 = tt.broadcast %3 : tensor<1x4x!tt.ptr<f32>> -> tensor<4x4x!tt.ptr<f32>>
+    %5 = tt.load %4 : tensor<4x4x!tt.ptr<f32>>
+    tt.print "values" {hex = false, isSigned = array<i32: 0>} : %5 : tensor<4x4xf32>
+    tt.return
+  }
+}
+// ----- alone 9
 module {
   tt.func @f(%arg0: !tt.ptr<f32>, %arg1: !tt.ptr<f32>) {
     %0 = tt.make_range {end = 16 : i32, start = 0 : i32} : tensor<16xi32>
@@ -45,7 +93,33 @@ module {
     tt.return
   }
 }
-// ----- alone 4
+// ----- alone 10
+module {
+  tt.func @f(%arg0: !tt.ptr<f32>, %arg1: !tt.ptr<f32>) {
+    %0 = tt.make_range {end = 4 : i32, start = 0 : i32} : tensor<4xi32>
+    %1 = tt.expand_dims %0 {axis = 1 : i32} : tensor<4xi32> -> tensor<4x1xi32>
+    %2 = tt.broadcast %1 : tensor<4x1xi32> -> tensor<4x4xi32>
+    %3 = tt.splat %arg0 : !tt.ptr<f32> -> tensor<4x4x!tt.ptr<f32>>
+    %4 = tt.addptr %3, %2 : tensor<4x4x!tt.ptr<f32>>, tensor<4x4xi32>
+    %5 = tt.load %4 : tensor<4x4x!tt.ptr<f32>>
+    tt.print "values" {hex = false, isSigned = array<i32: 0>} : %5 : tensor<4x4xf32>
+    tt.return
+  }
+}
+// ----- alone 11
+module {
+  tt.func @f(%arg0: !tt.ptr<f32>, %arg1: !tt.ptr<f32>) {
+    %0 = tt.make_range {end = 4 : i32, start = 0 : i32} : tensor<4xi32>
+    %1 = tt.expand_dims %0 {axis = 0 : i32} : tensor<4xi32> -> tensor<1x4xi32>
+    %2 = tt.broadcast %1 : tensor<1x4xi32> -> tensor<4x4xi32>
+    %3 = tt.splat %arg0 : !tt.ptr<f32> -> tensor<4x4x!tt.ptr<f32>>
+    %4 = tt.addptr %3, %2 : tensor<4x4x!tt.ptr<f32>>, tensor<4x4xi32>
+    %5 = tt.load %4 : tensor<4x4x!tt.ptr<f32>>
+    tt.print "values" {hex = false, isSigned = array<i32: 0>} : %5 : tensor<4x4xf32>
+    tt.return
+  }
+}
+// ----- alone 12
 module {
   tt.func @f(%arg0: !tt.ptr<f32>, %arg1: !tt.ptr<f32>) {
     %0 = tt.make_range {end = 4 : i32, start = 0 : i32} : tensor<4xi32>
@@ -61,7 +135,7 @@ module {
     tt.return
   }
 }
-// ----- alone 5
+// ----- alone 15
 module {
   tt.func @f(%arg0: !tt.ptr<f32>, %arg1: !tt.ptr<f32>) {
     %0 = tt.make_range {end = 4 : i32, start = 0 : i32} : tensor<4xi32>

@@ -57,6 +57,8 @@ void lowerHistogram(Lowering &l, const Op &op) {
   l.loop(input.type.count(), [&](const Val &index) {
     l.when(l.isOn(l.optional(op, 1), index), [&] {
       Val bin = l.resize(l.use(l.get(input, index)), "i64");
+      l.trapIf(l.compare("uge", bin, l.integer(result.type.count())),
+               abi::Trap::ValueWithoutBin);
       l.when(l.compare("ult", bin, l.integer(result.type.count())), [&] {
         Val count = l.get(result, bin).value;
         l.put(result, bin,

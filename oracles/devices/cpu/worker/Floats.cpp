@@ -32,6 +32,10 @@ uint64_t encodeFloat(int64_t format, double number, int64_t towardZero) {
     auto bits = std::bit_cast<uint32_t>(single);
     return (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
   }
+  // NVIDIA's GPUs take infinity to the largest fp8, and AMD's to infinity or
+  // NaN.
+  if (std::isinf(number) && target.bits() == 8 && Run::current->isVaried())
+    return target.encode(NAN);
   // GPUs round toward zero by cutting bits, which does not saturate.
   if (towardZero && std::isinf(number) &&
       target.kind == llvm::APFloatBase::S_Float8E5M2)

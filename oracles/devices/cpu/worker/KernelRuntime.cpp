@@ -21,10 +21,12 @@ void trap(int64_t site, abi::Trap kind) {
   constexpr std::array<StringRef, 4> names = {
       "division by zero", "failed assertion", "false assumption",
       "unsupported"};
-  if (kind == abi::Trap::FalseAlignment)
-    return Run::current->noteUndefined(abi::falseAlignment, [&] {
-      return run().eventAt(site, abi::falseAlignment);
-    });
+  if (kind >= abi::Trap::FalseAlignment) {
+    const char *name = kind == abi::Trap::FalseAlignment ? abi::falseAlignment
+                                                         : abi::valueWithoutBin;
+    return Run::current->noteUndefined(
+        name, [&] { return run().eventAt(site, name); });
+  }
   // Real kernels divide in lanes that are masked off, which harms no GPU. The
   // quotient is poison.
   if (kind == abi::Trap::DivisionByZero && !run().request.lentPath.empty())

@@ -133,12 +133,11 @@ const CallTable intrinsics = {
 /// An instruction of inline assembly, whose operands are `$N` or numbers.
 struct Instruction {
   Reg &variable(size_t index) const {
-    size_t number = 0;
-    if (StringRef text = index < operands.size() ? operands[index].trim() : "";
-        !text.consume_front("$") || text.getAsInteger(10, number) ||
-        number >= variables.size())
-      refuse("these operands");
-    return variables[number];
+    if (Reg *found = index < operands.size()
+                         ? assembly.operandNamed(operands[index].trim())
+                         : nullptr)
+      return *found;
+    refuse("these operands");
   }
   uint64_t immediate(size_t index) const {
     uint64_t number = 0;
@@ -156,7 +155,7 @@ struct Instruction {
 
   Emitter &emitter;
   ArrayRef<StringRef> name, operands;
-  Regs &variables;
+  const InlineAssembly &assembly;
 };
 
 const Table<void(const Instruction &)> instructions = {
@@ -201,7 +200,7 @@ void decodeAssembly(const InlineAssembly &assembly) {
       if (!row.decode)
         refuse("");
       row.decode({assembly.emitter, row.groups,
-                  llvm::to_vector(llvm::split(rest, ',')), assembly.operands});
+                  llvm::to_vector(llvm::split(rest, ',')), assembly});
     } catch (const Refusal &refusal) {
       refuse("the instruction " + mnemonic +
              (refusal.what.empty() ? "" : " with ") + refusal.what);

@@ -125,6 +125,19 @@ struct InlineAssembly {
   /// The value of each `$N`. The outputs come first, and are zero unless an
   /// input is tied to them.
   Regs &operands;
+  /// For each operand, the one that it shares a register with, or its own
+  /// number.
+  ArrayRef<size_t> ties;
+
+  /// Returns the operand that `name` stands for, or null if that is no `$N`.
+  Reg *operandNamed(StringRef name) const {
+    size_t number = 0;
+    if (!name.consume_front("$"))
+      return nullptr;
+    if (name.getAsInteger(10, number) || number >= operands.size())
+      refuse("the operand $" + name);
+    return &operands[ties[number]];
+  }
 };
 
 /// What is particular to one vendor's GPUs.

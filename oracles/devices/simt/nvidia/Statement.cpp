@@ -17,13 +17,13 @@ public:
   };
 
   explicit PtxScope(const InlineAssembly &assembly)
-      : emitter(assembly.emitter), operands(assembly.operands),
+      : emitter(assembly.emitter), assembly(assembly),
         carry(emitter.constant(i32, 0)) {}
 
   Reg read(StringRef text, ScalarType type) {
     if (text.consume_front("!"))
       return integerOp(emitter, IntegerOp::Xor, read(text.trim(), i1), 1);
-    if (const Reg *operand = operandNamed(text))
+    if (const Reg *operand = assembly.operandNamed(text))
       return resize(emitter, *operand, type);
     if (auto known = locals.find(text); known != locals.end())
       return resize(emitter, known->second.bits, type, known->second.isSigned);
@@ -37,7 +37,7 @@ public:
   void write(StringRef text, Value value) {
     if (text == "_")
       return;
-    Reg *operand = operandNamed(text);
+    Reg *operand = assembly.operandNamed(text);
     if (operand)
       value.bits = resize(emitter, value.bits, operand->type, value.isSigned);
     if (emitter.guard && (operand || locals.contains(text)))
@@ -50,19 +50,10 @@ public:
   }
 
   Emitter &emitter;
-  Regs &operands;
+  const InlineAssembly &assembly;
   Reg carry;
 
 private:
-  Reg *operandNamed(StringRef text) const {
-    size_t number = 0;
-    if (!text.consume_front("$"))
-      return nullptr;
-    if (text.getAsInteger(10, number) || number >= operands.size())
-      refuse("the operand $" + text);
-    return &operands[number];
-  }
-
   Reg literal(StringRef text, ScalarType type) {
     StringRef digits = text;
     bool isNegative = digits.consume_front("-");

@@ -152,12 +152,15 @@ Regs Decoder::decodeAssembly(const llvm::CallInst &call) {
     operands.push_back(asOneRegister(repack(emitter, {}, typesOf(output))));
   for (const llvm::Value *input : call.args())
     operands.push_back(asOneRegister((*this)[input]));
+  auto ties = llvm::to_vector(llvm::seq(operands.size()));
   SmallVector<StringRef, 16> constraints;
   assembly->getConstraintString().split(constraints, ',');
   for (auto [index, constraint] : llvm::enumerate(constraints))
-    if (size_t tied = 0; !constraint.getAsInteger(10, tied))
+    if (size_t tied = 0; !constraint.getAsInteger(10, tied)) {
       operands[tied] = operands[index];
-  vendor.decodeAssembly({emitter, assembly->getAsmString(), operands});
+      ties[index] = tied;
+    }
+  vendor.decodeAssembly({emitter, assembly->getAsmString(), operands, ties});
   Regs results;
   for (auto [output, value] : llvm::zip(outputs, operands))
     results.append(repack(emitter, value, typesOf(output)));
