@@ -75,13 +75,16 @@ Expected<std::string> takeSettings(StringRef body, Pipeline &pipeline) {
   return kept.empty() ? "" : (blockOpen + kept + "\n" + blockClose).str();
 }
 
-/// Returns the comment that records the settings.
-std::string recordOf(const CompileSettings &settings) {
-  std::string text = "\n// tri-reduce: --target " + settings.target;
+/// Adds the comment that records the settings. It stands within the module, so
+/// that it stays with that in a log or an issue.
+void addRecord(const CompileSettings &settings, std::string &ir) {
+  static const Regex opening = R"((?m)^(?:module|"builtin.module").*\{$)";
+  std::string text = "\n  // tri-reduce: --target " + settings.target;
   for (const std::string &option : settings.options)
     if (isPlainSetting(option))
       text += " --compile-option " + option;
-  return text;
+  Regex::Match line = opening.find(ir);
+  ir.insert(line ? line[0].end() - ir.data() : ir.size(), text);
 }
 
 /// Moves what that comment says from the IR to the settings.
@@ -168,7 +171,7 @@ Expected<Reproducer> Reproducer::parse(StringRef text) {
 std::string Reproducer::str() const {
   std::string text = StringRef(ir).rtrim().str();
   if (settings.isRecorded && !settings.target.empty() && !isBytecode(ir))
-    text += recordOf(settings);
+    addRecord(settings, text);
   if (pipeline.empty())
     return text + "\n";
   auto flag = [](bool value) { return value ? "true" : "false"; };

@@ -10,6 +10,8 @@ import hang
 import peers
 import scale
 import shapes
+import simt
+import simt_gpu
 import source
 import speed
 
@@ -17,7 +19,8 @@ import speed
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     commands = parser.add_subparsers(required=True)
-    for module in (speed, peers, source, explain, check, scale, shapes, hang, big_log, batch):
+    modules = [speed, peers, source, explain, check, simt, simt_gpu, scale, shapes, hang]
+    for module in (*modules, big_log, batch):
         command = commands.add_parser(module.__name__.replace("_", "-"), help=module.__doc__)
         module.add_options(command)
         command.set_defaults(run=module.run)

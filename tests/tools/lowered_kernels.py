@@ -44,8 +44,16 @@ def matmul(a, b, out, FORM: tl.constexpr, M: tl.constexpr, N: tl.constexpr, K: t
     """Sums three products, so that the loads are pipelined."""
     total = tl.zeros((M, N), out.dtype.element_ty)
     for k in range(3):
-        x = tl.load(a + k * M * K + tile(K, M)).T if FORM == "tn" else tl.load(a + k * M * K + tile(M, K))
-        y = tl.load(b + k * N * K + tile(N, K)).T if FORM == "nt" else tl.load(b + k * N * K + tile(K, N))
+        x = (
+            tl.load(a + k * M * K + tile(K, M)).T
+            if FORM == "tn"
+            else tl.load(a + k * M * K + tile(M, K))
+        )
+        y = (
+            tl.load(b + k * N * K + tile(N, K)).T
+            if FORM == "nt"
+            else tl.load(b + k * N * K + tile(K, N))
+        )
         if FORM == "registers":
             x = x + x
         if FORM == "ieee" or FORM == "tf32x3":
@@ -243,7 +251,9 @@ def add_all():
         add(convert, f"*{small} *{wide}", ROUNDING="none")
     for pair in ["fp32 fp16", "fp32 bf16", "fp32 fp8e5", "fp16 fp8e5"]:
         add(convert, "*{} *{}".format(*pair.split()), ROUNDING="rtz")
-    for one, other in itertools.permutations(["fp64", "fp32", "fp16", "bf16", "i8", "u32", "i64"], 2):
+    for one, other in itertools.permutations(
+        ["fp64", "fp32", "fp16", "bf16", "i8", "u32", "i64"], 2
+    ):
         add(convert, f"*{one} *{other}", ROUNDING="none")
 
     products = "fp16:fp32 fp16:fp16 bf16:fp32 fp32:fp32 fp64:fp64 i8:i32"
@@ -311,7 +321,12 @@ def front_end(function, signature, constants, target):
     context = ir.context()
     ir.load_dialects(context)
     backend.load_dialects(context)
-    parts = [options, backend.get_codegen_implementation(options), backend.get_module_map(), context]
+    parts = [
+        options,
+        backend.get_codegen_implementation(options),
+        backend.get_module_map(),
+        context,
+    ]
     takes_target = "target" in source.make_ir.__code__.co_varnames
     return str(source.make_ir(*[target] * takes_target, *parts))
 
