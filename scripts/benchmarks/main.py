@@ -2,6 +2,7 @@
 
 import argparse
 
+import barriers
 import batch
 import big_log
 import check
@@ -19,8 +20,8 @@ import speed
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     commands = parser.add_subparsers(required=True)
-    modules = [speed, peers, source, explain, check, simt, simt_gpu, scale, shapes, hang]
-    for module in (*modules, big_log, batch):
+    modules = [speed, peers, source, explain, check, simt, simt_gpu, barriers, scale, shapes]
+    for module in (*modules, hang, big_log, batch):
         command = commands.add_parser(module.__name__.replace("_", "-"), help=module.__doc__)
         module.add_options(command)
         command.set_defaults(run=module.run)

@@ -16,7 +16,12 @@ from typing import Any
 import numpy as np
 
 SIZE = 16384
-COMBINERS: dict[str, Any] = {"add": np.add, "max": np.maximum, "min": np.minimum, "xor": np.bitwise_xor}
+COMBINERS: dict[str, Any] = {
+    "add": np.add,
+    "max": np.maximum,
+    "min": np.minimum,
+    "xor": np.bitwise_xor,
+}
 INTEGER_OPS = {"add": "addi", "max": "maxsi", "min": "minsi", "xor": "xori"}
 FLOAT_OPS = {"add": "addf", "max": "maxnumf", "min": "minnumf"}
 
@@ -42,7 +47,9 @@ class Kernel:
         self.input = np.random.default_rng(seed).integers(-999, 999, SIZE, "i4")
         self.lines: list[str] = []
         steps = [self.reduce, self.reduce, self.scan, self.transpose, self.gather, self.histogram]
-        steps += [self.convert] * 2 if self.has_layouts else [self.multiply, self.multiply, self.reshape]
+        steps += (
+            [self.convert] * 2 if self.has_layouts else [self.multiply, self.multiply, self.reshape]
+        )
         tile = self.load((self.extent(), self.extent()), self.layout())
         for _ in range(self.random.randint(1, 4)):
             tile = self.random.choice(steps)(tile)
@@ -76,7 +83,9 @@ class Kernel:
 
     def binary(self, op: str, function: Any, left: Tile, right: Tile | int) -> Tile:
         if isinstance(right, int):
-            right = self.emit(f"arith.constant dense<{right}> : RESULT", left, values=left.values * 0 + right)
+            right = self.emit(
+                f"arith.constant dense<{right}> : RESULT", left, values=left.values * 0 + right
+            )
         values = function(left.values, right.values)
         return self.emit(f"arith.{op} {left.name}, {right.name} : RESULT", left, values=values)
 
@@ -94,7 +103,9 @@ class Kernel:
 
     def spread(self, line: Tile, axis: int, like: Tile) -> Tile:
         values = np.expand_dims(line.values, axis)
-        tile = self.unary("tt.expand_dims", line, f"{{axis = {axis} : i32}}", values=values, layout=like.layout)
+        tile = self.unary(
+            "tt.expand_dims", line, f"{{axis = {axis} : i32}}", values=values, layout=like.layout
+        )
         if values.shape == like.values.shape:
             return tile
         return self.unary("tt.broadcast", tile, values=np.broadcast_to(values, like.values.shape))
@@ -105,21 +116,32 @@ class Kernel:
         parts = []
         for axis, stride in enumerate(self.random.choice([(shape[1], 1), (1, shape[0])])):
             line = Tile("", np.arange(shape[axis], dtype="i4"), self.sliced(layout, 1 - axis))
-            line = self.emit(f"tt.make_range {{end = {shape[axis]} : i32, start = 0 : i32}} : RESULT", line)
-            parts.append(self.spread(self.binary("muli", np.multiply, line, stride), 1 - axis, like))
+            line = self.emit(
+                f"tt.make_range {{end = {shape[axis]} : i32, start = 0 : i32}} : RESULT", line
+            )
+            parts.append(
+                self.spread(self.binary("muli", np.multiply, line, stride), 1 - axis, like)
+            )
         offsets = self.binary("addi", np.add, *parts)
-        start = self.emit(f"tt.splat {base} : !tt.ptr<i32> -> RESULT", offsets, element="!tt.ptr<i32>")
+        start = self.emit(
+            f"tt.splat {base} : !tt.ptr<i32> -> RESULT", offsets, element="!tt.ptr<i32>"
+        )
         return self.emit(f"tt.addptr {start.name}, {offsets.name} : RESULT, {offsets}", start)
 
     def load(self, shape: tuple[int, ...], layout: str) -> Tile:
         at = self.pointers("%in", shape, layout)
-        return self.emit(f"tt.load {at.name} : {at}", at, values=self.input[at.values], element="i32")
+        return self.emit(
+            f"tt.load {at.name} : {at}", at, values=self.input[at.values], element="i32"
+        )
 
     def store(self, tile: Tile) -> Any:
         at = self.pointers("%out", tile.values.shape, tile.layout)
         kind = self.random.choice(["", "", "add", "xor"])
         if kind:
-            self.emit(f"tt.atomic_rmw {kind}, relaxed, gpu, {at.name}, {tile.name} : ({at}, {tile}) -> RESULT", tile)
+            self.emit(
+                f"tt.atomic_rmw {kind}, relaxed, gpu, {at.name}, {tile.name} : ({at}, {tile}) -> RESULT",
+                tile,
+            )
         else:
             self.lines.append(f"tt.store {at.name}, {tile.name} : {at}")
         want = np.zeros(SIZE, "i4")
@@ -129,7 +151,9 @@ class Kernel:
     def combine(self, op: str, tile: Tile) -> tuple[Tile, Tile, int]:
         """Apply a reduction or a scan in some type. Return its operand, its result and its axis."""
         name, axis = self.random.choice(list(COMBINERS)), self.random.randrange(2)
-        element = self.random.choice(["i16", "i32", "i32", "i64", *["f16", "f32", "f64"] * (name != "xor")])
+        element = self.random.choice(
+            ["i16", "i32", "i32", "i64", *["f16", "f32", "f64"] * (name != "xor")]
+        )
         if element != "i32":
             tile = self.binary("andi", np.bitwise_and, tile, 15)
         typed = self.cast(tile, element)
@@ -141,7 +165,10 @@ class Kernel:
             turn = (slice(None),) * axis + (slice(None, None, order),)
             changes["values"] = COMBINERS[name].accumulate(tile.values[turn], axis, "i4")[turn]
         else:
-            changes = {"values": COMBINERS[name].reduce(tile.values, axis, "i4"), "layout": self.sliced(tile.layout, axis)}
+            changes = {
+                "values": COMBINERS[name].reduce(tile.values, axis, "i4"),
+                "layout": self.sliced(tile.layout, axis),
+            }
         text = (
             f'"tt.{op}"({typed.name}) <{{axis = {axis} : i32{more}}}> ({{\n^bb0(%a: {element}, %b: {element}):\n'
             f"%c = arith.{combiner} %a, %b : {element}\ntt.{op}.return %c : {element}\n}}) : ({typed}) -> RESULT"
@@ -165,7 +192,9 @@ class Kernel:
         for pair in set(layout.replace("]", "[").split("[")[1::2]):
             layout = layout.replace(f"[{pair}]", "(" + ", ".join(pair.split(", ")[::-1]) + ")")
         layout = layout.replace("(", "[").replace(")", "]")
-        return self.unary("tt.trans", tile, "{order = array<i32: 1, 0>}", values=tile.values.T, layout=layout)
+        return self.unary(
+            "tt.trans", tile, "{order = array<i32: 1, 0>}", values=tile.values.T, layout=layout
+        )
 
     def reshape(self, tile: Tile) -> Tile:
         rows = self.extent()
@@ -175,15 +204,24 @@ class Kernel:
 
     def gather(self, tile: Tile) -> Tile:
         axis = self.random.randrange(2)
-        at = self.binary("andi", np.bitwise_and, self.load(tile.values.shape, tile.layout), tile.values.shape[axis] - 1)
-        text = f"tt.gather {tile.name}[{at.name}] {{axis = {axis} : i32}} : ({tile}, {at}) -> RESULT"
+        at = self.binary(
+            "andi",
+            np.bitwise_and,
+            self.load(tile.values.shape, tile.layout),
+            tile.values.shape[axis] - 1,
+        )
+        text = (
+            f"tt.gather {tile.name}[{at.name}] {{axis = {axis} : i32}} : ({tile}, {at}) -> RESULT"
+        )
         return self.emit(text, tile, values=np.take_along_axis(tile.values, at.values, axis))
 
     def histogram(self, tile: Tile) -> Tile:
         _, line, axis = self.combine("reduce", tile)
         bins = len(line.values)
         line = self.binary("andi", np.bitwise_and, line, bins - 1)
-        counts = self.unary("tt.histogram", line, values=np.bincount(line.values, minlength=bins).astype("i4"))
+        counts = self.unary(
+            "tt.histogram", line, values=np.bincount(line.values, minlength=bins).astype("i4")
+        )
         return self.binary("addi", np.add, tile, self.spread(counts, axis, tile))
 
     def multiply(self, tile: Tile) -> Tile:
@@ -193,10 +231,14 @@ class Kernel:
             rows, depth = self.extent(4), self.extent(5)
             tile = self.load((rows, depth), "")
         other = self.load((depth, self.extent(4)), "")
-        left, right = (self.cast(self.binary("andi", np.bitwise_and, one, 7), element) for one in (tile, other))
+        left, right = (
+            self.cast(self.binary("andi", np.bitwise_and, one, 7), element) for one in (tile, other)
+        )
         sums = Tile("", left.values @ right.values, "", "i32" if element == "i8" else "f32")
         zeros = self.emit(f"arith.constant dense<{0 if element == 'i8' else 0.0}> : RESULT", sums)
-        precision = ", inputPrecision = tf32" * (element == "f32" and self.target.startswith("cuda"))
+        precision = ", inputPrecision = tf32" * (
+            element == "f32" and self.target.startswith("cuda")
+        )
         text = f"tt.dot {left.name}, {right.name}, {zeros.name}{precision} : {left} * {right} -> RESULT"
         return self.cast(self.emit(text, sums), "i32")
 

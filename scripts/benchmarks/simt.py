@@ -26,15 +26,27 @@ def _measure(folder: Path, target: str, release: str) -> dict[str, float]:
 
 
 def _print(name: str, runs: list[dict[str, float]]) -> None:
-    steps, lowering, emulation, parsing = (statistics.median(one[column] for one in runs) for column in COLUMNS)
+    steps, lowering, emulation, parsing = (
+        statistics.median(one[column] for one in runs) for column in COLUMNS
+    )
     rate = statistics.median(one["steps"] / (one["seconds"] - one["parse_seconds"]) for one in runs)
-    share = statistics.median(one["seconds"] / (one["seconds"] + one["compile_seconds"]) for one in runs)
+    share = statistics.median(
+        one["seconds"] / (one["seconds"] + one["compile_seconds"]) for one in runs
+    )
     times = (f"{1000 * seconds:.1f}" for seconds in (lowering, emulation, parsing))
     print_row(name, f"{steps:,.0f}", *times, f"{rate / 1e6:.1f}", f"{share:.0%}")
 
 
 def run(options: argparse.Namespace) -> None:
-    print_header("Kernel", "Steps", "Triton, ms", "Emulation, ms", "Of that, parsing", "Million steps/s", "Share")
+    print_header(
+        "Kernel",
+        "Steps",
+        "Triton, ms",
+        "Emulation, ms",
+        "Of that, parsing",
+        "Million steps/s",
+        "Share",
+    )
     everything = []
     for folder in sorted((ROOT / "corpus/kernels").iterdir()):
         if options.cases and folder.name not in options.cases:

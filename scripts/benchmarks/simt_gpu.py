@@ -28,24 +28,35 @@ def run(options: argparse.Namespace) -> None:
 
 def _compare(seed: int) -> tuple[int, str, str]:
     """Return what the GPU and the emulator make of a kernel."""
-    numpy, torch, triton, kernels = map(importlib.import_module, ["numpy", "torch", "triton", "random_kernels"])
+    numpy, torch, triton, kernels = map(
+        importlib.import_module, ["numpy", "torch", "triton", "random_kernels"]
+    )
     major, minor = torch.cuda.get_device_capability()
     kernel = kernels.Kernel(seed, f"cuda:{major}{minor}")
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["TRITON_CACHE_DIR"] = folder
         path = kernel.write(Path(folder, "kernel"))
         command = [PROGRAM, "run", str(path), "--device", "simt", "--python", sys.executable]
-        done = subprocess.run([*command, "--json", "--save", folder], capture_output=True, check=False)
+        done = subprocess.run(
+            [*command, "--json", "--save", folder], capture_output=True, check=False
+        )
         failure: Any = json.loads(done.stdout).get("failure") if done.returncode < 2 else None
         # A crash of Triton's would end this process too.
         if done.returncode == 2 or (failure and failure["pass"]):
             return seed, "does not compile", ""
-        # Triton takes a file of TTIR to have been through its first stage, which changes no layout.
-        compiled = triton.compile(str(path), options={"num_warps": kernel.warps})
-        output = torch.zeros(kernels.SIZE, dtype=torch.int32, device="cuda")
-        compiled[1, 1, 1](torch.from_numpy(kernel.input).cuda(), output)
-        on_gpu = output.cpu().numpy()
+
+        def launch(*, optimizes: bool) -> Any:
+            os.environ["DISABLE_PTXAS_OPT"] = "0" if optimizes else "1"
+            os.environ["TRITON_CACHE_DIR"] = f"{folder}/{optimizes}"
+            # Triton takes a file of TTIR to have been through its first stage, which changes no layout.
+            compiled = triton.compile(str(path), options={"num_warps": kernel.warps})
+            output = torch.zeros(kernels.SIZE, dtype=torch.int32, device="cuda")
+            compiled[1, 1, 1](torch.from_numpy(kernel.input).cuda(), output)
+            return output.cpu().numpy()
+
+        on_gpu = launch(optimizes=True)
         verdict = "right" if (on_gpu == kernel.want).all() else "wrong"
+        if verdict == "wrong" and (launch(optimizes=False) == kernel.want).all():
+            verdict = "wrong, but right with ptxas -O0"
         if done.returncode != 0:
             return seed, verdict, f"reports a {failure['kind']}" if failure else "refuses it"
         emulated = numpy.load(Path(folder, "arg1.npy"))

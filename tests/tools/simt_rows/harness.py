@@ -139,19 +139,21 @@ class Case:
             lines += [
                 f"%o{number} = mul i32 %tid, {array[0].nbytes}",
                 f"%p{number} = getelementptr i8, ptr addrspace(1) %in{number}, i32 %o{number}",
-                f"%x{number} = load {type_of(array)}, ptr addrspace(1) %p{number}, align 1",
+                f"%x{number} = load {type_of(array)}, ptr addrspace(1) %p{number}, align {array.itemsize}",
             ]
         lines.append(self.body)
         if self.want is not None:
             lines += [
                 f"%offset = mul i32 %tid, {self.want[0].nbytes}",
                 "%target = getelementptr i8, ptr addrspace(1) %out, i32 %offset",
-                f"store {self.returns or type_of(self.want)} %r, ptr addrspace(1) %target, align 1",
+                f"store {self.returns or type_of(self.want)} %r, ptr addrspace(1) %target, align {self.want.itemsize}",
             ]
         text = "\n".join(lines)
         declarations = {
             name: f"declare {result} @{name}({re.sub(r' (?!x )[-%@!0-9tf][^ ,]*(?=,|$)', '', operands)})"
-            for result, name, operands in re.findall(r"call (.*) @([\w.]+)\((.*)\)(?:, !.*)?$", text, re.M)
+            for result, name, operands in re.findall(
+                r"call (.*) @([\w.]+)\((.*)\)(?:, !.*)?$", text, re.M
+            )
         }
         names = [f"in{number}" for number in range(len(self.inputs))] + ["out"]
         parameters = ", ".join(f"ptr addrspace(1) %{name}" for name in names)

@@ -14,7 +14,7 @@ CUDA = ctypes.CDLL("libcuda.so.1")
 
 def run(case):
     triple = "nvptx64-nvidia-cuda"
-    text = f'target triple = "{triple}"\n' + case.module().replace(", align 1\n", ", align 2\n")
+    text = f'target triple = "{triple}"\n' + case.module()
     ptx = llvm.translate_to_asm(text, triple, "sm_90a", "+ptx87", [], False, False)
     tensors = [torch.frombuffer(bytearray(one), dtype=torch.uint8).cuda() for one in case.buffers()]
     pointers = [ctypes.c_void_p(tensor.data_ptr()) for tensor in tensors]

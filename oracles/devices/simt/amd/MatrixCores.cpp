@@ -116,8 +116,9 @@ Regs multiplyMfma(const Call &call) {
           emitter, part,
           perLane(emitter,
                   llvm::formatv("broadcast {0} {1} {2}", size, span, chosen),
-                  [=](unsigned lane) {
-                    return lane / span * span + chosen * size + lane % size;
+                  [=](uint64_t lane) {
+                    return lane / span * span + uint64_t(chosen) * size +
+                           lane % size;
                   }));
   unsigned run = std::max(depth / shape.groups(), 1U);
   return multiplyMatrices(

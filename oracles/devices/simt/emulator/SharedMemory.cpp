@@ -80,11 +80,13 @@ uint32_t SharedMemory::extend(uint32_t number, bool keepsBytes,
     return extend(number, /*keepsBytes=*/true, address);
   }
   // Several warps may write the same value. One of them is enough for a reader,
-  // and each has to be ordered after what came before the first.
+  // but not for an atomic, whose update a late one would undo. Each has to be
+  // ordered after what came before the first.
   bool writes = current.kind == AccessKind::Write,
        repeats = writes && keepsBytes && unorderedWrite,
        replaces = writes && !repeats;
-  if (unorderedWrite && (writes ? !keepsBytes : !hasOrderedWrite))
+  if (unorderedWrite && (current.kind == AccessKind::Atomic ||
+                         (writes ? !keepsBytes : !hasOrderedWrite)))
     throw SharedRace{*unorderedWrite, current, address};
 
   llvm::SmallVector<SharedAccess, 16> kept;

@@ -32,13 +32,14 @@ public:
   /// Returns the first row that matches. Its `decode` is null if none does.
   const Match &find(StringRef name) const {
     auto [entry, isNew] = known.try_emplace(name);
-    for (size_t index = 0; isNew && index < rows.size(); ++index)
-      if (Regex::Match groups;
-          name.starts_with(prefixOf(rows[index].pattern)) &&
-          (groups = regexes[index].find(entry->getKey()))) {
+    for (size_t index = 0; isNew && index < rows.size(); ++index) {
+      if (!name.starts_with(prefixOf(rows[index].pattern)))
+        continue;
+      if (Regex::Match groups = regexes[index].find(entry->getKey())) {
         entry->second = {rows[index].decode, std::move(groups)};
         break;
       }
+    }
     return entry->second;
   }
 
