@@ -19,6 +19,21 @@ void blameOp(const ThreadEvent &event, StringRef what, Failure &failure) {
   failure.location = event.location;
 }
 
+/// Returns the first wrong op of the block `id`, for a launch of a kernel that
+/// had the parameters `original` before it got its layouts.
+Expected<std::optional<ThreadEvent>>
+probe(Emulator &emulator, Device &cpu, ArrayRef<Parameter> original,
+      const Program &layouts, const Launch &launch, const RunSettings &settings,
+      std::vector<int64_t> id) {
+  auto parameters = parametersOf(layouts.module);
+  if (!parameters)
+    return parameters.takeError();
+  return findFirstWrongOp(
+      emulator, cpu, layouts,
+      AdaptedLaunch::of(launch, original, *parameters).launch,
+      {settings.limits}, std::move(id));
+}
+
 } // namespace
 
 Error Examiner::emulate(const Reference &reference, const Program &compiled,
@@ -92,16 +107,9 @@ Error Examiner::blameLowering(const Reference &reference,
                   watched, observed))
     return error;
   std::optional<ThreadEvent> &writer = observed.writer, culprit;
-  auto parameters = parametersOf(layouts.module);
-  if (!parameters)
-    return parameters.takeError();
   if (Error error =
-          findFirstWrongOp(*emulator, cpu, layouts,
-                           AdaptedLaunch::of(result.launch,
-                                             reference.parameters, *parameters)
-                               .launch,
-                           {settings.limits},
-                           writer ? writer->program : std::vector<int64_t>(3))
+          probe(*emulator, cpu, reference.parameters, layouts, result.launch,
+                settings, writer ? writer->program : std::vector<int64_t>(3))
               .moveInto(culprit))
     return error;
   // With every value right, it is the write itself that is wrong.
@@ -118,6 +126,23 @@ Error Examiner::blameLowering(const Reference &reference,
   return Error::success();
 }
 
+Error Examiner::blameDisagreement(const Reference &reference,
+                                  const Program &compiled,
+                                  const RunSettings &settings,
+                                  RunResult &result) {
+  auto staged = emulator->withLayouts(compiled, settings.limits);
+  if (!staged)
+    return staged.takeError();
+  auto culprit =
+      probe(*emulator, cpu, reference.parameters, std::get<Program>(*staged),
+            result.launch, settings, std::vector<int64_t>(3));
+  if (!culprit)
+    return culprit.takeError();
+  if (*culprit && (*culprit)->op != result.failure.op)
+    blameOp(**culprit, "values differ", result.failure);
+  return Error::success();
+}
+
 Error Examiner::compareLowered(const Reference &reference,
                                const Program &compiled,
                                const RunSettings &settings, RunResult &result) {
@@ -127,6 +152,8 @@ Error Examiner::compareLowered(const Reference &reference,
     return error;
   result.shortfall = observed.shortfall;
   Failure &failure = result.failure;
+  if (failure.message == "lanes of one store disagree in ttg.convert_layout")
+    return blameDisagreement(reference, compiled, settings, result);
   if (!failure.pass.empty() || failure.kind == Kind::Race)
     return Error::success();
   if (observed.wrongConversion) {

@@ -105,6 +105,10 @@ private:
   Error emulate(const Reference &reference, const Program &compiled,
                 const RunSettings &settings, const EmulationSettings &emulation,
                 RunResult &result, Emulation &observed);
+  /// A change of layout only moves values. So if the copies of one disagree
+  /// there, this looks for the earlier op that made them differ.
+  Error blameDisagreement(const Reference &reference, const Program &compiled,
+                          const RunSettings &settings, RunResult &result);
   Error blameLowering(const Reference &reference, const Program &compiled,
                       const RunSettings &settings, RunResult &result);
 

@@ -80,7 +80,8 @@ public:
     Request &header = request->packet.header;
     header.maxLoopSteps = settings.maxSteps.value_or(INT64_MAX);
     header.probedBlock = settings.probedProgram;
-    if (kernel.copiesMayDiffer)
+    // Probes show where the copies began to differ, if the run gets to its end.
+    if (kernel.copiesMayDiffer || !settings.probedProgram.empty())
       header.lastLaneWins = emulation.lastLaneWins;
     if (emulation.watchedByte)
       header.watchedAddress =
