@@ -50,7 +50,8 @@ public:
       llvm::hash_code own =
           hashOf(op.name(), operands,
                  op.get(ir::isConstant(op) ? "value" : "predicate"));
-      for (ir::OpId nested : llvm::drop_begin(module.walk(id)))
+      std::vector<ir::OpId> within = module.walk(id);
+      for (ir::OpId nested : llvm::drop_begin(within))
         own = llvm::hash_combine(own, module[nested].name());
       for (auto [index, result] : llvm::enumerate(op.results))
         hashes[result] = index < results.size() ? results[index]

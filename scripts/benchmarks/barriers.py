@@ -40,11 +40,11 @@ def _emulate(variants: list[Variant], names: list[str], folder: Path, python: Pa
         str(one.write(folder / f"{number}-{name}", name))
         for number, (one, name) in enumerate(zip(variants, names))
     ]
-    hook = Path(__file__).with_name("without_barrier")
+    shutil.copy(Path(__file__).with_name("barrier_hook.py"), folder / "sitecustomize.py")
     command = [PROGRAM, "triage", *paths, "--oracle", "miscompile", "--device", "simt", "--json"]
     done = subprocess.run(
         [*command, "--quiet", "--python", str(python)],
-        env={**os.environ, "PYTHONPATH": str(hook), "BARRIER_COUNTS": str(folder)},
+        env={**os.environ, "PYTHONPATH": str(folder), "BARRIER_COUNTS": str(folder)},
         stdout=subprocess.PIPE,
         check=True,
     )
@@ -81,11 +81,11 @@ def delete_barriers(python: Path, sample: int = 0, seed: int = 0) -> dict[Varian
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--python", type=Path, default=HOME / "triton/bin/python3")
+    parser.add_argument("--sample", type=int, default=0, help="default: every barrier")
 
 
 def run(options: argparse.Namespace) -> None:
-    outcomes = delete_barriers(options.python)
+    outcomes = delete_barriers(HOME / "triton/bin/python3", options.sample)
     print_header("Kernel", "Target", "Barriers", "Races found", "Barriers with none")
     for kernel, target in dict.fromkeys((one.kernel, one.target) for one in outcomes):
         own = [one for one in outcomes if (one.kernel, one.target) == (kernel, target)]

@@ -22,7 +22,9 @@ def run(name, target, *more):
 def failures(tool, paths, python):
     inputs = tool.json("triage", *paths, *ORACLE, "--python", python)["inputs"]
     assert len(inputs) == len(paths)
-    return {one["path"]: one["replays"] for one in inputs if one["replays"][0]["status"] != "passes"}
+    return {
+        one["path"]: one["replays"] for one in inputs if one["replays"][0]["status"] != "passes"
+    }
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -151,3 +153,9 @@ def test_a_large_grid_gives_each_block_its_result(tool):
 @pytest.mark.parametrize("target", ["cuda:100", "hip:gfx1200"])
 def test_an_unknown_target_is_refused_by_name(tool, target):
     assert target in tool(*run("softmax", target), code=3).stderr
+
+
+def test_the_fuzzer_emulates_its_mutants(tool):
+    seeds = [KERNELS / name / "kernel.ttir" for name in ("argmax-rows", "softmax")]
+    result = tool.json("fuzz", *seeds, *ORACLE, "--store", "bugs", "--max-time", "10")
+    assert result["valid"] > 0

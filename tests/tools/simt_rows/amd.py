@@ -110,7 +110,7 @@ def transposed(bits, kind):
 
 def operand(matrix):
     """Lays out the blocks x M x K matrices of each wave, as AMD's calculator shows them."""
-    waves, blocks, size, depth = matrix.shape
+    waves, blocks, size, _ = matrix.shape
     groups = 64 // (blocks * size)
     return (
         matrix.reshape(waves, blocks, size, groups, -1)
@@ -120,7 +120,7 @@ def operand(matrix):
 
 
 def result(matrix, height=4):
-    waves, blocks, size, _ = matrix.shape
+    waves, _, size, _ = matrix.shape
     if size == 4:
         return matrix.transpose(0, 1, 3, 2).reshape(THREADS, 4)
     pieces = matrix.reshape(waves, -1, 64 // size, height, size)

@@ -233,7 +233,7 @@ def assembly(text, *arguments, want, tied=0, **more):
     inputs, operands = _operands(arguments)
     kinds = [one.split()[0] if isinstance(one, str) else type_of(one) for one in arguments]
     outputs = ["=" + letter(scalar_type(want))] * want[0].size
-    constraints = ",".join(outputs + [*map(str, range(tied)), *map(letter, kinds[tied:])])
+    constraints = ",".join([*outputs, *map(str, range(tied)), *map(letter, kinds[tied:])])
     result = scalar_type(want) if want.ndim == 1 else struct_of(want)
     body = f'%r = call {result} asm sideeffect "{text}", "{constraints}"({operands})'
     return Case(body, inputs, want, result, **more)

@@ -1,4 +1,4 @@
-"""Make Triton forget one barrier, in an interpreter that has this folder on its PYTHONPATH.
+"""Make Triton forget one barrier, in an interpreter that has this as its `sitecustomize`.
 
 A kernel named `without_N` loses barrier N of its LLVM IR. A kernel named `intact_K` loses none, and
 the number of its barriers is written to the file K in the folder BARRIER_COUNTS.
