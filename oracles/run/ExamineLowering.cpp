@@ -138,8 +138,9 @@ Error Examiner::blameDisagreement(const Reference &reference,
             result.launch, settings, std::vector<int64_t>(3));
   if (!culprit)
     return culprit.takeError();
+  // With a message of its own, a reduction keeps the disagreement.
   if (*culprit && (*culprit)->op != result.failure.op)
-    blameOp(**culprit, "values differ", result.failure);
+    blameOp(**culprit, "copies of a value differ", result.failure);
   return Error::success();
 }
 
