@@ -5,6 +5,8 @@ from __future__ import annotations
 import argparse
 import json
 import statistics
+import subprocess
+import tempfile
 from pathlib import Path
 
 from measure import HOME, PROGRAM, ROOT, print_header, print_row, timed
@@ -37,6 +39,31 @@ def _print(name: str, runs: list[dict[str, float]]) -> None:
     print_row(name, f"{steps:,.0f}", *times, f"{rate / 1e6:.1f}", f"{share:.0%}")
 
 
+def _print_large_grid() -> None:
+    """Run the softmax of many rows of zeros, on one core and on two."""
+    rows = 50_000
+    print_header(f"Softmax of {rows:,} blocks", "Cores", "Emulation, s", "Million steps/s")
+    python = HOME / "triton/bin/python3"
+    with tempfile.TemporaryDirectory() as folder:
+        save = f"import numpy; numpy.save('x.npy', numpy.zeros(({rows}, 100), 'f4'))"
+        subprocess.run([HOME / "tools/bin/python3", "-c", save], cwd=folder, check=True)
+        launch = Path(folder, "launch.json")
+        launch.write_text(json.dumps({"grid": [rows], "args": ["x.npy", "x.npy", 100]}))
+        command = [PROGRAM, "run", ROOT / "corpus/kernels/softmax/kernel.ttir", "--launch", launch]
+        command += ["--device", "simt", "--python", python, "--json", "--target"]
+        for target in ("cuda:90", "hip:gfx942"):
+            for cores, listed in enumerate(["0", "0,1"], 1):
+                one = json.loads(timed(["taskset", "-c", listed, *command, target]).output)[
+                    "emulation"
+                ]
+                print_row(
+                    target,
+                    cores,
+                    f"{one['seconds']:.2f}",
+                    f"{one['steps'] / one['seconds'] / 1e6:.1f}",
+                )
+
+
 def run(options: argparse.Namespace) -> None:
     print_header(
         "Kernel",
@@ -62,3 +89,5 @@ def run(options: argparse.Namespace) -> None:
         _print(folder.name, runs)
         everything += runs
     _print("**median**", everything)
+    print()
+    _print_large_grid()
