@@ -104,6 +104,13 @@ struct Execution {
 /// its own. These are far apart, and far below the addresses of a real program.
 constexpr uint64_t addressOfBuffer(size_t index) { return (index + 1) << 36; }
 
+/// Returns the limits for compiling a kernel whose run has `limits`. Compiling
+/// takes far longer than a small kernel runs.
+inline Limits limitsForCompiling(Limits limits) {
+  limits.seconds = std::max(limits.seconds, 60.0);
+  return limits;
+}
+
 /// Returns whether correct programs have this kind of undefined behaviour too.
 bool isBenignUndefinedBehavior(StringRef kind);
 

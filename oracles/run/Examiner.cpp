@@ -315,8 +315,8 @@ Expected<RunResult> Examiner::examine(const Reproducer &input,
       return RunResult{.launch = launches[0]};
   }
   std::set<size_t> combiners;
-  for (StringRef name : {"tt.reduce", "tt.scan"})
-    if (lowered)
+  if (lowered)
+    for (StringRef name : {"tt.reduce", "tt.scan"})
       combiners.merge(findIntricateCombiners(
           (before.program ? before : *after).program->module, name));
   double secondsToCompile = compiling.seconds();

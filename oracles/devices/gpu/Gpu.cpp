@@ -83,15 +83,12 @@ public:
       return parameters.takeError();
     if (Error error = checkLaunch(launch, *parameters))
       return error;
-    // Compiling takes far longer than a small kernel runs.
-    Limits compiling = settings.limits;
-    compiling.seconds = std::max(compiling.seconds, 60.0);
     Reproducer source{
         program.text, {}, program.settings.overriddenBy({gpu.target})};
     auto compiled = triton.run({.input = source,
                                 .stopAfter = CompileStage::Codegen,
                                 .print = Form::Binary},
-                               compiling);
+                               limitsForCompiling(settings.limits));
     if (!compiled)
       return compiled.takeError();
     if (compiled->end == Outcome::End::Cancelled)

@@ -63,10 +63,7 @@ Lowerer::remembered(const Key &key,
 }
 
 Expected<LoweredKernel> Lowerer::compile(const Job &job, const Limits &limits) {
-  // Compiling takes far longer than a small kernel runs.
-  Limits compiling = limits;
-  compiling.seconds = std::max(compiling.seconds, 60.0);
-  auto outcome = triton.run(job, compiling);
+  auto outcome = triton.run(job, limitsForCompiling(limits));
   if (!outcome)
     return outcome.takeError();
   if (outcome->end == Outcome::End::Cancelled)
