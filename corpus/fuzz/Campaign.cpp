@@ -36,11 +36,12 @@ public:
     if (!compiler)
       return compiler.takeError();
     keySuffix = compiler->info().name + settings.fingerprint();
+    BatchObserver ofMutants(observer, "a mutant");
     std::unique_ptr<Detector> detector;
     if (setup.oracle && runsProgram(setup.oracle->stage))
       if (Error error =
               setup.oracle
-                  ->createDetector({*compiler, setup.oracle->stage, observer,
+                  ->createDetector({*compiler, setup.oracle->stage, ofMutants,
                                     "a mutant", setup.limits, setup.device,
                                     setup.seed})
                   .moveInto(detector))
@@ -232,8 +233,14 @@ private:
                Intake &intake) {
     std::string key = shortHash(mutant.str() + keySuffix, 16);
     auto sighting = intake.store.findSighting(key);
-    if (!sighting || *sighting || isOver())
+    if (!sighting || *sighting)
       return sighting.takeError();
+    if (isOver()) {
+      observer.onWarning("the run ended before a failure of round " +
+                         Twine(round) +
+                         " was stored: " + printable(failure.headline(), 160));
+      return Error::success();
+    }
     TriagedInput input{
         {llvm::formatv("fuzz --seed {0}, round {1}", setup.seed, round),
          {{{std::move(mutant)}}}}};

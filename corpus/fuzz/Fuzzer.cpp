@@ -145,6 +145,7 @@ Error Fuzzer::mutate(Random &random, Round &round) {
       if (seed->pipeline.empty() && !settings.shufflesPasses)
         asRun.pipeline = {};
     }
+    size_t uncompared = round.uncompared.size();
     auto failure = test(mutant, asRun, round);
     if (!failure)
       return failure.takeError();
@@ -155,7 +156,7 @@ Error Fuzzer::mutate(Random &random, Round &round) {
     if (failure->isInPipeline()) {
       round.failures.emplace_back(failure->isMiscompile() ? asRun : mutant,
                                   *failure);
-    } else if (!*failure) {
+    } else if (!*failure && round.uncompared.size() == uncompared) {
       module = std::move(next);
       last = std::move(mutant.ir);
     }

@@ -48,7 +48,8 @@ public:
   Error addSeed(const Reproducer &seed);
 
   /// Takes one seed through a series of mutations, each on top of the last one
-  /// that passed. It depends only on the seeds, the settings and `number`.
+  /// that passed, and was compared if there is a detector. It depends only on
+  /// the seeds, the settings and `number`.
   Round run(uint64_t number);
 
 private:

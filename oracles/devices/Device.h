@@ -66,6 +66,12 @@ struct Emulation {
   /// Lanes of one store disagreed, in a kernel where they may rightly do so. It
   /// is a failure only if the result depends on which of them wins.
   Failure disagreement;
+  /// The store to shared memory whose lanes disagree, if that is what the run's
+  /// failure reports, or else `disagreement`.
+  std::optional<ThreadEvent> disagreeingStore;
+  /// The first lane of a store to global memory that another lane of it
+  /// overwrites with a different value. A GPU may keep either.
+  std::optional<ThreadEvent> collision;
   /// Says what was not checked as it was asked for.
   std::string shortfall;
   /// The steps that it took, each for all the threads of a block that are at

@@ -19,21 +19,6 @@ void blameOp(const ThreadEvent &event, StringRef what, Failure &failure) {
   failure.location = event.location;
 }
 
-/// Returns the first wrong op of the block `id`, for a launch of a kernel that
-/// had the parameters `original` before it got its layouts.
-Expected<std::optional<ThreadEvent>>
-probe(Emulator &emulator, Device &cpu, ArrayRef<Parameter> original,
-      const Program &layouts, const Launch &launch, const RunSettings &settings,
-      std::vector<int64_t> id) {
-  auto parameters = parametersOf(layouts.module);
-  if (!parameters)
-    return parameters.takeError();
-  return findFirstWrongOp(
-      emulator, cpu, layouts,
-      AdaptedLaunch::of(launch, original, *parameters).launch,
-      {settings.limits}, std::move(id));
-}
-
 } // namespace
 
 Error Examiner::emulate(const Reference &reference, const Program &compiled,
@@ -62,22 +47,26 @@ Error Examiner::emulate(const Reference &reference, const Program &compiled,
                                 "--memory-limit."));
         return execution;
       });
-  if (error || !observed.disagreement)
+  if (error || (!observed.disagreement && !observed.collision))
     return error;
+  // A reduction must not make a wrong result depend on the lane that wins.
+  if (observed.collision)
+    result.benignUndefined.insert("lanes of one store that collide");
   if (!result.failure && !emulation.lastLaneWins) {
     EmulationSettings other = emulation;
     other.lastLaneWins = true;
     return emulate(reference, compiled, settings, other, result, observed);
   }
   // Copies that differ rightly give a right result whichever of them wins.
-  if (result.failure.kind == Kind::WrongResult)
+  if (observed.disagreement && result.failure.kind == Kind::WrongResult)
     result.failure = observed.disagreement;
   return Error::success();
 }
 
-Error Examiner::blameLowering(const Reference &reference,
-                              const Program &compiled,
-                              const RunSettings &settings, RunResult &result) {
+Error Examiner::blameLowering(
+    const Reference &reference, const Program &compiled,
+    const RunSettings &settings,
+    const std::optional<ThreadEvent> &disagreeingStore, RunResult &result) {
   auto staged = emulator->withLayouts(compiled, settings.limits);
   if (!staged)
     return staged.takeError();
@@ -93,25 +82,40 @@ Error Examiner::blameLowering(const Reference &reference,
     return Error::success();
   }
   const Difference &difference = result.difference;
-  if (!difference)
+  if (!difference && !disagreeingStore)
     return Error::success();
 
-  Emulation observed;
+  // The block to probe is the one that has written a wrong value.
+  Emulation observed{.writer = disagreeingStore};
   RunResult watched{.launch = result.launch};
-  if (Error error =
-          emulate(reference, compiled, settings,
-                  {.checksConversions = true,
-                   .watchedByte = std::pair(difference.buffer,
-                                            difference.elements[0].index *
-                                                bytesOf(difference.type))},
-                  watched, observed))
-    return error;
+  if (!disagreeingStore)
+    if (Error error =
+            emulate(reference, compiled, settings,
+                    {.checksConversions = true,
+                     .watchedByte = std::pair(difference.buffer,
+                                              difference.elements[0].index *
+                                                  bytesOf(difference.type))},
+                    watched, observed))
+      return error;
+  auto parameters = parametersOf(layouts.module);
+  if (!parameters)
+    return parameters.takeError();
   std::optional<ThreadEvent> &writer = observed.writer, culprit;
   if (Error error =
-          probe(*emulator, cpu, reference.parameters, layouts, result.launch,
-                settings, writer ? writer->program : std::vector<int64_t>(3))
+          findFirstWrongOp(*emulator, cpu, layouts,
+                           AdaptedLaunch::of(result.launch,
+                                             reference.parameters, *parameters)
+                               .launch,
+                           {settings.limits},
+                           writer ? writer->program : std::vector<int64_t>(3))
               .moveInto(culprit))
     return error;
+  if (disagreeingStore) {
+    // With a message of its own, a reduction keeps the disagreement.
+    if (culprit && culprit->op != disagreeingStore->op)
+      blameOp(*culprit, "copies of a value differ", result.failure);
+    return Error::success();
+  }
   // With every value right, it is the write itself that is wrong.
   if (!culprit && writer) {
     culprit = writer;
@@ -126,24 +130,6 @@ Error Examiner::blameLowering(const Reference &reference,
   return Error::success();
 }
 
-Error Examiner::blameDisagreement(const Reference &reference,
-                                  const Program &compiled,
-                                  const RunSettings &settings,
-                                  RunResult &result) {
-  auto staged = emulator->withLayouts(compiled, settings.limits);
-  if (!staged)
-    return staged.takeError();
-  auto culprit =
-      probe(*emulator, cpu, reference.parameters, std::get<Program>(*staged),
-            result.launch, settings, std::vector<int64_t>(3));
-  if (!culprit)
-    return culprit.takeError();
-  // With a message of its own, a reduction keeps the disagreement.
-  if (*culprit && (*culprit)->op != result.failure.op)
-    blameOp(**culprit, "copies of a value differ", result.failure);
-  return Error::success();
-}
-
 Error Examiner::compareLowered(const Reference &reference,
                                const Program &compiled,
                                const RunSettings &settings, RunResult &result) {
@@ -153,8 +139,11 @@ Error Examiner::compareLowered(const Reference &reference,
     return error;
   result.shortfall = observed.shortfall;
   Failure &failure = result.failure;
-  if (failure.message == "lanes of one store disagree in ttg.convert_layout")
-    return blameDisagreement(reference, compiled, settings, result);
+  // A change of layout only moves values. So if the copies of one disagree
+  // there, an earlier op has made them differ.
+  if (const auto &store = observed.disagreeingStore;
+      failure.kind == Kind::Race && store && store->op == "ttg.convert_layout")
+    return blameLowering(reference, compiled, settings, store, result);
   if (!failure.pass.empty() || failure.kind == Kind::Race)
     return Error::success();
   if (observed.wrongConversion) {
@@ -170,7 +159,8 @@ Error Examiner::compareLowered(const Reference &reference,
     if (failure)
       failure = afterOptimizer(std::move(failure));
   } else if (failure) {
-    if (Error error = blameLowering(reference, compiled, settings, result))
+    if (Error error =
+            blameLowering(reference, compiled, settings, std::nullopt, result))
       return error;
   }
   // The lowering may rely on what the kernel has promised.

@@ -105,12 +105,12 @@ private:
   Error emulate(const Reference &reference, const Program &compiled,
                 const RunSettings &settings, const EmulationSettings &emulation,
                 RunResult &result, Emulation &observed);
-  /// A change of layout only moves values. So if the copies of one disagree
-  /// there, this looks for the earlier op that made them differ.
-  Error blameDisagreement(const Reference &reference, const Program &compiled,
-                          const RunSettings &settings, RunResult &result);
+  /// Looks for the op behind the wrong elements of `result`, or behind the
+  /// values of a `disagreeingStore`.
   Error blameLowering(const Reference &reference, const Program &compiled,
-                      const RunSettings &settings, RunResult &result);
+                      const RunSettings &settings,
+                      const std::optional<ThreadEvent> &disagreeingStore,
+                      RunResult &result);
 
   const Goal goal;
   Compiler &compiler;

@@ -232,7 +232,9 @@ public:
         pools.under(job.input.settings)
             .run(toJson(request), job.input.ir, job.isolation, limits);
     // Before 3.4, the bindings cannot print without locations.
-    if (outcome && job.print < Form::Binary && !job.printLocations &&
+    bool isPacket = llvm::is_contained(
+        {Form::Binary, Form::LlvmIr, Form::OptimizedLlvmIr}, job.print);
+    if (outcome && !isPacket && !job.printLocations &&
         hasLocations(outcome->output))
       outcome->output = withoutLocations(outcome->output);
     return outcome;

@@ -135,6 +135,7 @@ def reduce(
     *,
     output: Word | None = None,
     target: str | None = None,
+    device: str | None = None,
     python: Word | None = None,
     oracle: str | None = None,
     options: Sequence[Word] = (),
@@ -143,7 +144,13 @@ def reduce(
     """Reduce a file, or what a command fails to compile. Raise `Error` if nothing fails."""
     is_file = isinstance(source, (str, os.PathLike))
     words = [_file(source)] if is_file else ["--", *_words(source, "source")]  # type: ignore[arg-type]
-    flags = {"output": output, "target": target, "python": python, "oracle": oracle}
+    flags = {
+        "output": output,
+        "target": target,
+        "device": device,
+        "python": python,
+        "oracle": oracle,
+    }
     _, answer = _run("reduce", dict(flags), [*_words(options, "options"), *words], cwd)
     return Reduction(
         answer["failure"] and _build(Failure, answer["failure"]),
@@ -158,13 +165,14 @@ def check(
     command: Sequence[Word],
     *,
     target: str | None = None,
+    device: str | None = None,
     out: Word | None = None,
     repeats: int | None = None,
     options: Sequence[Word] = (),
     cwd: Word | None = None,
 ) -> Check:
     """Run a command, and check each kernel that it launches."""
-    flags = {"target": target, "out": out, "repeats": repeats}
+    flags = {"target": target, "device": device, "out": out, "repeats": repeats}
     words = [*_words(options, "options"), "--", *_words(command, "command")]
     code, answer = _run("check", flags, words, cwd)
     findings = [

@@ -13,6 +13,7 @@ import pytest
 _NOT_CHECKED = 3
 _PASSED_ON = {
     "target": ("hip:gfx942", "stand in for this GPU, so that none is needed"),
+    "device": ("simt", "also run each launch's lowered code, thread by thread"),
     "out": ("DIR", "the folder for reproducers (default: tri-reduce-findings)"),
     "repeats": ("N", "check only this many launches of a kernel with the same grid and integers"),
 }

@@ -47,6 +47,22 @@ TEST(Reproducer, SurvivesBeingWrittenAndRead) {
   EXPECT_EQ(StringRef(second.ir).trim(), "module {}");
 }
 
+TEST(Reproducer, RecordsItsTargetAndOnlyItsPlainOptions) {
+  Reproducer first{
+      "module {\n}",
+      {},
+      {.target = "cuda:90", .options = {"num_warps=8", "extern_libs=/a/b"}}};
+  EXPECT_THAT(first.str(), Not(HasSubstr("tri-reduce")));
+  first.settings.isRecorded = true;
+  Reproducer second = must(Reproducer::parse(first.str()));
+  EXPECT_EQ(second.settings.target, "cuda:90");
+  EXPECT_THAT(second.settings.options, ElementsAre("num_warps=8"));
+  EXPECT_THAT(second.ir, Not(HasSubstr("tri-reduce")));
+  EXPECT_THAT(errorOf(Reproducer::parse(
+                  "// tri-reduce: --target cuda:90 --compile-option a=/b")),
+              HasSubstr("Mend or delete that line"));
+}
+
 TEST(Reproducer, OnlyTritonsOuterAnyIsStray) {
   std::string settings = "pipeline: \"builtin.module(any(cse))\"";
   EXPECT_EQ(must(Reproducer::parse(fileWith("tt.func @f() {}", settings)))

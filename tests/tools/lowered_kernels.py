@@ -92,6 +92,21 @@ def reduce(x, out, OP: tl.constexpr, ROWS: tl.constexpr, COLUMNS: tl.constexpr):
 
 
 @triton.jit
+def merge_moments(mean, squares, count, other_mean, other_squares, other_count):
+    total, step = count + other_count, other_mean - mean
+    share = other_count / total
+    return mean + step * share, squares + other_squares + step * step * count * share, total
+
+
+@triton.jit
+def moments(x, out, ROWS: tl.constexpr, COLUMNS: tl.constexpr):
+    """Welford's combiner rounds differently in each lane that holds a copy of its result."""
+    a = tl.load(x + tile(ROWS, COLUMNS))
+    mean, squares, _ = tl.reduce((a, a * 0, a * 0 + 1), 1, merge_moments)
+    tl.store(out + tl.arange(0, ROWS), mean + squares)
+
+
+@triton.jit
 def scan(x, out, ROWS: tl.constexpr, COLUMNS: tl.constexpr):
     i = tile(ROWS, COLUMNS)
     a = tl.load(x + i)
@@ -154,6 +169,16 @@ def lock(x, locks, out):
     tl.store(out + i, tl.load(out + i) + tl.load(x + tl.program_id(0) * 128 + i))
     tl.debug_barrier()
     tl.atomic_xchg(locks, 0)
+
+
+@triton.jit
+def grid_barrier(arrivals, parts, out):
+    own = tl.program_id(0)
+    tl.store(parts + own, own + 1)
+    tl.atomic_add(arrivals, 1)
+    while tl.atomic_add(arrivals, 0) < tl.num_programs(0):
+        pass
+    tl.store(out + own, tl.sum(tl.load(parts + tl.arange(0, 8))))
 
 
 @triton.jit
@@ -265,6 +290,9 @@ def add_all():
         add(matmul, f"*{operand} *{operand} *fp32", FORM=form, M=64, N=32, K=16)
     add(matmul, "*fp8e4nv *fp8e5 *fp32", FORM="nt", M=64, N=16, K=128)
     add(matmul, "*fp16 *fp16 *fp32", "num_warps=8", FORM="nt", M=256, N=256, K=64)
+    # On AMD, these sizes get the ping-pong schedules.
+    for m, n in [(256, 128), (256, 256)]:
+        add(matmul, "*fp16 *fp16 *fp32", "num_warps=8", FORM="nn", M=m, N=n, K=64)
     add(matmul, "*fp16 *fp16 *fp32", FORM="nn", M=4, N=64, K=64)
     add(matmul, "*i8 *i8 *i32", FORM="nn", M=8, N=8, K=32)
     add(masked_matmul, "*fp16 *fp16 *fp16 i32")
@@ -291,6 +319,9 @@ def add_all():
         for op, kind in itertools.product(ops.split(), kinds.split()):
             add(atomic, f"*{kind} *{kind} *{kind}", OP=op, SIZE=512)
     add(atomic, "*i32 *i32 *i32", OP="add", SIZE=16)
+    for rows, columns in [(4, 512), (64, 16), (16, 128)]:
+        add(moments, "*fp32 *fp32", ROWS=rows, COLUMNS=columns)
+    add(grid_barrier, "*i32 *i32 *i32")
     add(lock, "*i32 *i32 *i32")
     add(functions, "*fp32 *fp32")
     add(functions, "*fp64 *fp64")

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from driver import TORCH
 from simt_rows import amd, llvm, nvidia
-from simt_rows.harness import FORMATS, THREADS, WORKER, assembly, call, encoded, words
+from simt_rows.harness import FORMATS, THREADS, WORKER, Case, assembly, call, encoded, words
 
 CASES = llvm.CASES + nvidia.CASES + amd.CASES
 
@@ -106,3 +106,54 @@ def test_each_tie_of_a_format_and_its_neighbours_round_to_the_nearest(name):
 )
 def test_what_no_row_matches_in_full_is_refused_by_name(case, named):
     assert case.emulate()[0]["refusal"] == named
+
+
+def from_buffer(resource):
+    load = f"%r = call <4 x i32> @llvm.amdgcn.raw.ptr.buffer.load.v4i32({amd.PLACE})"
+    return Case(resource + load, [amd.QUADS], amd.QUADS, target=amd.MI300)
+
+
+def ptx(text):
+    return assembly(text, amd.A, amd.A > 0, want=amd.A)
+
+
+NOT_GUESSED = {
+    "permlane32.swap with the target hip:gfx942, which lacks it": amd.swapped(32).on(amd.MI300),
+    "e4m3x2.f32 with the target cuda:80, which lacks it": ptx(
+        "cvt.rn.satfinite.e4m3x2.f32 $0, $1, $1;"
+    ).on("cuda:80"),
+    "the control 322": amd.dpp(0x142, amd.A).on(amd.RDNA3),
+    "the flags 8388608": from_buffer(amd.RESOURCE.format(1600).replace("i32 0)", "i32 8388608)")),
+    "a swizzled buffer": from_buffer(amd.RESOURCE.format(1600).replace("i16 0", "i16 -32768")),
+    "only partly in range": from_buffer(amd.RESOURCE.format(24)),
+    "min.f32 with so many operands": ptx("min.f32 $0, $1, $1, $1;"),
+    "v_cvt_f16_f32 with so many operands": ptx("v_cvt_f16_f32 $0, $1, clamp").on(amd.MI300),
+    "a list of that length": ptx("ld.shared.v2.b32 $0, [$1];"),
+    "a carry that is set elsewhere": ptx("addc.u32 $0, $1, $1;"),
+    "a second register named t in inline PTX": ptx("{ .reg .b32 t; { .reg .b32 t; } }"),
+    "ignores the source": ptx("cp.async.ca.shared.global [$1], [$1], 4, $2;"),
+    "test_wait.parity.shared.b64": ptx("mbarrier.test_wait.parity.shared.b64 $0, [$1], 0;"),
+    "an address in the variable @table": Case(
+        "load i64, ptr @table", [], head="@table = constant ptr @table"
+    ),
+}
+
+
+@pytest.mark.parametrize("ending", NOT_GUESSED)
+def test_a_form_that_a_row_does_not_model_is_refused(ending):
+    assert NOT_GUESSED[ending].emulate()[0]["refusal"].endswith(ending)
+
+
+def test_a_false_promise_of_disjoint_bits_gives_no_plausible_result():
+    a, b = amd.A, amd.B
+    case = Case("%r = or disjoint i32 %x0, %x1", [a, np.where(a > 0, b, b & ~a)], a)
+    got = np.frombuffer(case.emulate()[1][-3], "i4")
+    assert (got == a | b).tolist() == (a <= 0).tolist()
+    assert not np.any((a > 0) & ((got == a ^ b) | (got == a + b)))
+
+
+def test_a_member_of_a_struct_is_found_past_one_of_several_registers():
+    kind = "{ <2 x i32>, i32, {} }"
+    body = f"%s = insertvalue {kind} zeroinitializer, i32 7, 1\n%r = extractvalue {kind} %s, 0"
+    case = Case(body, [], amd.PAIRS * 0)
+    case.check(case.emulate()[1][-3])

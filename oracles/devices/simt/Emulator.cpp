@@ -15,9 +15,9 @@ using Kind = Failure::Kind;
 using namespace simt;
 
 Failure failureOf(const simt::Stop &stop) {
-  return {.kind = stop.kind == simt::Stop::race   ? Kind::Race
+  return {.kind = stop.kind == simt::Stop::fault  ? Kind::Fault
                   : stop.kind == simt::Stop::hang ? Kind::Hang
-                                                  : Kind::Fault,
+                                                  : Kind::Race,
           .message = stop.message,
           .detail = stop.event.detail,
           .op = stop.event.op,
@@ -81,8 +81,9 @@ public:
     header.maxLoopSteps = settings.maxSteps.value_or(INT64_MAX);
     header.probedBlock = settings.probedProgram;
     // Probes show where the copies began to differ, if the run gets to its end.
-    if (kernel.copiesMayDiffer || !settings.probedProgram.empty())
-      header.lastLaneWins = emulation.lastLaneWins;
+    header.copiesMayDiffer =
+        kernel.copiesMayDiffer || !settings.probedProgram.empty();
+    header.lastLaneWins = emulation.lastLaneWins;
     if (emulation.watchedByte)
       header.watchedAddress =
           header.regions[emulation.watchedByte->first].address +
@@ -134,6 +135,13 @@ private:
       execution.undefined[abi::race] =
           execution.emulation->disagreement.headline();
     }
+    if (const auto &race = reply.stop ? reply.stop : reply.disagreement;
+        race && race->kind == simt::Stop::disagreement)
+      execution.emulation->disagreeingStore = race->event;
+    if (reply.collision)
+      execution.undefined.try_emplace(abi::race,
+                                      "a race: " + reply.collision->detail);
+    execution.emulation->collision = reply.collision;
     execution.emulation->wrongConversion = reply.wrongConversion;
     execution.emulation->writer = reply.writer;
     execution.emulation->steps = reply.steps;

@@ -166,15 +166,17 @@ def scaled_mfma(size):
 
 def wmma(name):
     a, b, c = (2 * small(4, 16, 16) for _ in "abc")
+    if name.startswith("i32"):
+        b += 128
     left, right = (np.tile(one, (1, 2, 1)).reshape(THREADS, 16) for one in (a, b))
     old, want = (
         one.reshape(4, 8, 2, 16).transpose(0, 2, 3, 1).reshape(THREADS, 8)
         for one in (c, c + a @ b.transpose(0, 2, 1))
     )
     if name.startswith("i32"):
-        left, right = words(left.astype("i1")), words(right.astype("i1"))
+        left, right = words(left.astype("i1")), words(right.astype("u1"))
         arguments, want = (
-            ["i1 true", left, "i1 true", right, old.astype("i4"), "i1 false"],
+            ["i1 true", left, "i1 false", right, old.astype("i4"), "i1 false"],
             want.astype("i4"),
         )
     elif name.startswith("f32"):
@@ -183,8 +185,10 @@ def wmma(name):
             want.astype("f4"),
         )
     else:
+        # The half of a register that `opsel` does not choose is undefined.
         old, want = (
-            np.stack([old * 0 + 5, one], 2).reshape(THREADS, 16).astype("f2") for one in (old, want)
+            np.stack([old * 0 + other, one], 2).reshape(THREADS, 16).astype("f2")
+            for one, other in [(old, 5), (want, np.nan)]
         )
         arguments = [left.astype("f2"), right.astype("f2"), old, "i1 true"]
     return amdgcn("wmma." + name, *arguments, want=want, target=RDNA3)
@@ -267,6 +271,7 @@ INTRINSICS = [
     swapped(16),
     swapped(32),
     amdgcn("readlane.f32", X, "i32 63", want=lanes(63, X)),
+    amdgcn("readlane.i32", A, B % 64, want=lanes(lanes(0, B))),
     amdgcn("readfirstlane.i32", A, want=lanes(0)),
     amdgcn("ballot.i64", A > 0, want=np.packbits(A > 0, bitorder="little").view("i8")[WAVE]),
     amdgcn("mbcnt.lo", "i32 -1", "i32 2", want=LANE.clip(0, 32) + 2),
@@ -294,6 +299,13 @@ INTRINSICS = [
         [A, A | 1],
         np.where(A & 1, 5, A),
     ),
+    Case(
+        RESOURCE.format(400)
+        + f"%r = call i32 @llvm.amdgcn.raw.ptr.buffer.atomic.add.i32(i32 %x1, {PLACE})",
+        [A, B],
+        A * INSIDE,
+        target=MI300,
+    ),
     to_lds(
         "call void @llvm.amdgcn.raw.ptr.buffer.load.async.lds(ptr addrspace(8) %buffer, ptr addrspace(3) %own, i32 16, i32 %o0, i32 0, i32 0, i32 0)",
         "call void @llvm.amdgcn.asyncmark()\ncall void @llvm.amdgcn.wait.asyncmark(i16 0)",
@@ -316,6 +328,12 @@ INTRINSICS = [
         "i1 true",
         want=words(np.hstack([words(A, "u1")[:, :2], packed("e4m3fnuz")])),
     ).after(CLAMP),
+    Case(
+        CLAMP + "\n%r = fptrunc float %x0 to half",
+        [np.where(A > 0, X * 1e5, np.inf).astype("f4")],
+        np.where(A > 0, (X * 1e5).clip(-65504, 65504), np.inf).astype("f2"),
+        target=MI350,
+    ),
     # Without that bit of the MODE register, an overflow gives NaN.
     amdgcn(
         "cvt.pk.fp8.f32", "float 300.0", "float 1.0", "i32 0", "i1 false", want=TID * 0 + 0x4080
@@ -378,6 +396,7 @@ INTRINSICS = [
         want=(words(A, "i1").astype("i4") * words(B, "i1")).sum(1, dtype="i4") + C,
     ),
     amdgcn("exp2.f32", X, want=np.exp2(X), tolerance=1e-6),
+    amdgcn("exp2.f32", "float -130.0", want=X * 0),
     call("__ocml_tanh_f32", X, want=np.tanh(X), tolerance=1e-6, target=MI300),
     call("__ockl_popcount_u32", TID, want=np.bitwise_count(TID).astype("i4"), target=MI300),
     call("__ockl_mul_hi_i32", A, B, want=(A.astype("i8") * B >> 32).astype("i4"), target=MI300),

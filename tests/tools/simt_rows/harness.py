@@ -110,6 +110,7 @@ class Case:
     returns: str = ""
     target: str = "cuda:90"
     tolerance: float = 0
+    has_signed_zeros: bool = False
     #: Fields of the request to add, and words that the reply's stop or output has to have.
     request: dict = field(default_factory=dict)
     stops: str = ""
@@ -200,6 +201,8 @@ class Case:
             np.testing.assert_allclose(got, self.want, self.tolerance, self.tolerance)
         else:
             np.testing.assert_array_equal(got, self.want)
+        if self.has_signed_zeros:
+            np.testing.assert_array_equal(np.signbit(got), np.signbit(self.want))
 
 
 def _operands(arguments):

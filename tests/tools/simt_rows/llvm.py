@@ -10,6 +10,7 @@ X, Y, Z = (reals() for _ in "xyz")
 SPECIAL = np.resize(
     np.array([np.nan, -np.inf, -1, -1e-40, -0.0, 0, 1e-40, 1, np.inf], "f4"), THREADS
 )
+ZEROS = X * 0
 WIDE = UA.astype("u8") << 32 | UB
 VECTOR = integers("i1", 4)
 SITE = {"sites": [{"op": "a.conversion", "location": "", "from": "f32", "to": "f16"}]}
@@ -45,6 +46,8 @@ CASES = [
     call("llvm.vector.reduce.add.v4i8", VECTOR, want=VECTOR.sum(1, dtype="i1")),
     call("llvm.maxnum.f32", SPECIAL, X, want=np.fmax(SPECIAL, X)),
     call("llvm.minimum.f32", SPECIAL, X, want=np.minimum(SPECIAL, X)),
+    call("llvm.minimum.f32", ZEROS, -ZEROS, want=-abs(ZEROS), has_signed_zeros=True),
+    call("llvm.maximum.f32", ZEROS, -ZEROS, want=abs(ZEROS), has_signed_zeros=True),
     call("llvm.fma.f32", X, Y, Z, want=(X.astype("f8") * Y + Z).astype("f4")),
     call("llvm.fabs.f16", X.astype("f2"), want=np.abs(X.astype("f2"))),
     call("llvm.copysign.f32", X, Y, want=np.copysign(X, Y)),

@@ -30,6 +30,7 @@ WIDE = UA.astype("u8") << 32 | UB
 X, Y, Z = (reals() for _ in "xyz")
 D = reals("f8")
 SIZE = np.abs(X) + 0.5
+SUBNORMAL = SIZE * np.float32(1e-40)
 TIES = ((TID - 64) / 2).astype("f4")
 HALVES, OTHER_HALVES = reals("f2", 2), reals("f2", 2)
 QUADS = integers("i4", 4)
@@ -144,6 +145,11 @@ def mma(m, k, result, left, right=None, saturates=""):
     right = right or left
     scale = 2 if result == "s32" else 1
     a, b, c = (scale * small(4, *shape) for shape in [(m, k), (k, 8), (m, 8)])
+    total = a @ b + c
+    if saturates:
+        # Products of one sign give the same sum in whichever order the hardware adds them.
+        a, b, c = abs(a), abs(b), c + 2**31 - 150
+        total = np.minimum(a @ b + c, 2**31 - 1)
     size = encoded(a, left).itemsize
     parts = [
         as_registers(fragment_of_a(a, size), left),
@@ -155,9 +161,7 @@ def mma(m, k, result, left, right=None, saturates=""):
     text = (
         f"mma.sync.aligned.m{m}n8k{k}.row.col{saturates}.{result}.{left}.{right}.{result} {lists};"
     )
-    return assembly(
-        text, *parts[0], *parts[1], *parts[2], want=sums(fragment_of_c(a @ b + c), result)
-    )
+    return assembly(text, *parts[0], *parts[1], *parts[2], want=sums(fragment_of_c(total), result))
 
 
 def swizzled(image, span):
@@ -307,7 +311,7 @@ MESSAGE = '@text = constant [12 x i8] c"%d is %.1f\\0A\\00"'
 INTRINSICS = [
     nvvm("read.ptx.sreg.ntid.x", want=TID * 0 + THREADS),
     nvvm("read.ptx.sreg.tid.x", want=TID),
-    nvvm("read.ptx.sreg.nctaid.y", want=TID * 0 + 1),
+    nvvm("read.ptx.sreg.nctaid.y", want=TID * 0 + 3, request={"grid": [1, 3, 1]}),
     nvvm("read.ptx.sreg.laneid", want=LANE),
     exchange("call void @llvm.nvvm.barrier0()"),
     exchange(BARRIER),
@@ -485,6 +489,12 @@ INSTRUCTIONS = [
     assembly(
         "fma.rn.f32 $0, $1, 0f40400000, $2;", X, Y, want=(X.astype("f8") * 3 + Y).astype("f4")
     ),
+    assembly("add.f32 $0, $1, 0d4008000000000000;", X, want=X + 3),
+    assembly(
+        "{ .reg .b32 t; add.s32 t, $1, 1; mov.b32 $0, t; } { .reg .b32 t; add.s32 t, $0, 1; mov.b32 $0, t; }",
+        A,
+        want=A + 2,
+    ),
     assembly("lg2.approx.f32 $0, $1;", SIZE, want=np.log2(SIZE), tolerance=1e-6),
     assembly("prmt.b32 $0, $1, $2, $3;", A, B, C, want=permuted(C)),
     assembly(
@@ -548,6 +558,12 @@ INSTRUCTIONS = [
         np.where(A & 1, 5, A).astype("i4"),
     ),
     updated("red.global.gpu.relaxed.add.f32 [$0], $1;", Y, X + Y, X),
+    updated("red.global.add.f32 [$0], $1;", SUBNORMAL, X * 0, SUBNORMAL),
+    Case(
+        '%r = call i32 asm sideeffect "atom.global.add.u32 $0, [$1], 5;", "=r,l"(ptr addrspace(1) %p0)',
+        [A],
+        A,
+    ),
     updated(
         "red.global.add.noftz.f16x2 [$0], $1;",
         words(HALVES),

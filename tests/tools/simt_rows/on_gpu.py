@@ -22,7 +22,7 @@ def run(case):
     module, kernel = ctypes.c_void_p(), ctypes.c_void_p()
     assert CUDA.cuModuleLoadData(ctypes.byref(module), ptx.encode()) == 0, "it does not assemble"
     assert CUDA.cuModuleGetFunction(ctypes.byref(kernel), module, b"kernel") == 0
-    shape = (1, 1, 1, THREADS, 1, 1)
+    shape = (*case.request.get("grid", [1, 1, 1]), THREADS, 1, 1)
     assert CUDA.cuLaunchKernel(kernel, *shape, SHARED_BYTES, None, arguments, None) == 0
     case.check(tensors[-1].cpu().numpy().tobytes())
 

@@ -4,9 +4,9 @@
 #include "oracles/devices/simt/amd/Amd.h"
 
 #include "oracles/devices/simt/amd/Rows.h"
-#include "oracles/devices/simt/emulator/Accesses.h"
 #include "oracles/devices/simt/emulator/Intrinsics.h"
 #include "oracles/devices/simt/emulator/Reals.h"
+#include "oracles/devices/simt/emulator/Synchronization.h"
 #include "oracles/devices/simt/emulator/Warps.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -62,7 +62,7 @@ const CallTable intrinsics = {
     {AMDGCN R"(raw\.ptr\.buffer\.store)" VALUE, storeToBuffer},
     {AMDGCN R"(raw\.ptr\.buffer\.atomic)"
             R"(\.(swap|cmpswap|f?add|sub|[suf]min|[suf]max|and|or|xor))" VALUE,
-     updateBuffer},
+     atomicOnBuffer},
     {AMDGCN R"(raw\.ptr\.buffer\.load(\.async)?\.lds)", copyBufferToLds},
     {AMDGCN R"(global\.load(\.async)?\.lds)", copyGlobalToLds},
     {AMDGCN R"(s\.waitcnt)", waitForCounters},
@@ -100,8 +100,7 @@ const CallTable intrinsics = {
     {AMDGCN R"(perm)", permuteBytes},
     {AMDGCN R"(fdot2(?:\.f32\.bf16|\.bf16\.bf16|\.f16\.f16)?)", dotOfFloats},
     {AMDGCN R"(([su])dot4)", dotOfBytes},
-    {AMDGCN R"((?:log|exp2|sin|cos|rcp|sqrt|rsq)\.f(?:16|32|64))",
-     decodeLibraryCall},
+    {AMDGCN R"((log|exp2|sin|cos|rcp|sqrt|rsq)\.f(?:16|32|64))", approximate},
     {R"(__ocml_\w+)", decodeLibraryCall},
     {R"(__ockl_(?:clz|popcount)_u(?:32|64))", decodeLibraryCall},
     {R"(__ockl_mul_hi_([iu])(?:32|64))",
@@ -130,9 +129,31 @@ const CallTable intrinsics = {
     {R"(__ockl_printf_append_(string_n|args))", appendToMessage},
 };
 
+const std::vector<Availability> availability = [] {
+  std::vector<Availability> entries;
+  auto add = [&](ArrayRef<StringRef> parts,
+                 const SmallVector<StringRef, 2> &targets) {
+    for (StringRef part : parts)
+      entries.push_back({part, targets});
+  };
+  add({"permlane16.swap", "permlane32.swap", "ds.read.tr", "cvt.scalef32",
+       "mfma.scale", "16x16x32.f16", "16x16x32.bf16", "32x32x16.f16",
+       "32x32x16.bf16", "16x16x64.i8", "32x32x32.i8"},
+      {"hip:gfx950"});
+  add({"xf32"}, {"hip:gfx942"});
+  add({"fp8", "bf8", "16x16x32.i8", "32x32x16.i8"},
+      {"hip:gfx942", "hip:gfx950"});
+  add({"16x16x16i8", "32x32x8i8"}, {"hip:gfx90a"});
+  add({"mfma", ".lds"}, {"hip:gfx9"});
+  add({"permlane", "wmma", "fdot2.f16", "fdot2.bf16"}, {"hip:gfx11"});
+  add({"fdot2.f32.bf16"}, {"hip:gfx950", "hip:gfx11"});
+  return entries;
+}();
+
 /// An instruction of inline assembly, whose operands are `$N` or numbers.
 struct Instruction {
   Reg &variable(size_t index) const {
+    used = std::max(used, index + 1);
     if (Reg *found = index < operands.size()
                          ? assembly.operandNamed(operands[index].trim())
                          : nullptr)
@@ -140,6 +161,7 @@ struct Instruction {
     refuse("these operands");
   }
   uint64_t immediate(size_t index) const {
+    used = std::max(used, index + 1);
     uint64_t number = 0;
     if (index >= operands.size() ||
         operands[index].trim().getAsInteger(0, number))
@@ -156,6 +178,8 @@ struct Instruction {
   Emitter &emitter;
   ArrayRef<StringRef> name, operands;
   const InlineAssembly &assembly;
+  /// The number of operands that its row has looked at.
+  mutable size_t used = 0;
 };
 
 const Table<void(const Instruction &)> instructions = {
@@ -199,8 +223,12 @@ void decodeAssembly(const InlineAssembly &assembly) {
     try {
       if (!row.decode)
         refuse("");
-      row.decode({assembly.emitter, row.groups,
-                  llvm::to_vector(llvm::split(rest, ',')), assembly});
+      checkAvailability(availability, mnemonic, assembly.emitter.machine);
+      auto operands = llvm::to_vector(llvm::split(rest, ','));
+      Instruction instruction{assembly.emitter, row.groups, operands, assembly};
+      row.decode(instruction);
+      if (operands.size() > std::max<size_t>(instruction.used, 1))
+        refuse("so many operands");
     } catch (const Refusal &refusal) {
       refuse("the instruction " + mnemonic +
              (refusal.what.empty() ? "" : " with ") + refusal.what);
@@ -213,13 +241,21 @@ void decodeAssembly(const InlineAssembly &assembly) {
 const Vendor &amd() {
   static const Vendor vendor = {
       .intrinsics = intrinsics,
+      .availability = availability,
+      // Every f16 result follows the MODE register, once a kernel may set it.
+      .prepare =
+          [](Emitter &emitter, StringRef text) {
+            if (text.contains("setreg"))
+              emitter.roundToHalf = convertByMode;
+          },
       .decodeAssembly = decodeAssembly,
       .instructions = instructions.patterns(),
       .needsAlignment = false,
       // The back end waits there for the copies to LDS that it keeps track of.
-      .decodeRelease = [](Emitter &emitter) {
-        waitForGroups(emitter, Queue::VectorMemory, 0);
-      }};
+      .decodeRelease =
+          [](Emitter &emitter) {
+            waitForGroups(emitter, Queue::VectorMemory, 0);
+          }};
   return vendor;
 }
 

@@ -1,6 +1,7 @@
 /// Intrinsics that compute within one lane.
 
 #include "oracles/devices/simt/amd/Rows.h"
+#include "oracles/devices/simt/emulator/Intrinsics.h"
 #include "oracles/devices/simt/emulator/Reals.h"
 
 namespace trireduce::simt::gcn {
@@ -19,21 +20,13 @@ Reg readMode(Emitter &emitter) {
   })[0];
 }
 
-/// Only the exponent of a scale counts, as in the format E8M0.
-double scaleOf(uint64_t single) {
-  int exponent = static_cast<int>(single >> 23 & 0xFF);
-  return exponent == 0xFF ? NAN : std::ldexp(1, exponent - 127);
-}
-
+/// Only the exponent of `scale`, which is an f32, counts.
 Reg scaled(Emitter &emitter, Reg value, Reg scale, bool divides) {
-  return emitter.compute(
-      f64,
-      [=, type = value.type](uint64_t x, uint64_t factor) {
-        double number = decodeFloat(type, x);
-        return encodeFloat(f64, divides ? number / scaleOf(factor)
-                                        : number * scaleOf(factor));
-      },
-      value, scale);
+  Reg factor =
+      decodeScale(emitter, extractBits(emitter, scale.as(i32), 23, i8));
+  return floatOp(emitter, divides ? FloatOp::Div : FloatOp::Mul,
+                 convertFloat(emitter, value, f64),
+                 convertFloat(emitter, factor, f64));
 }
 
 /// Replaces the lower or the upper half of `old`.
@@ -53,6 +46,17 @@ const Format &formatNamed(const Machine &machine, StringRef name) {
   if (name == "fp8")
     return isFnuz ? e4m3Fnuz : e4m3;
   return isFnuz ? e5m2Fnuz : e5m2;
+}
+
+Reg decodeScale(Emitter &emitter, Reg byte) {
+  return emitter.map<uint32_t>(
+      f32,
+      [](uint32_t exponent) {
+        return exponent == 0xFF ? 0x7FC00000U
+               : exponent == 0  ? 0x00400000U
+                                : exponent << 23;
+      },
+      byte);
 }
 
 void setMode(Emitter &emitter, uint64_t field, Reg value) {
@@ -77,11 +81,11 @@ void setMode(Emitter &emitter, uint64_t field, Reg value) {
 Reg convertByMode(Emitter &emitter, Reg value) {
   return emitter.compute(
       f16,
-      [](uint64_t x, uint64_t mode) {
+      [type = value.type](uint64_t x, uint64_t mode) {
         constexpr std::array roundings = {Rounding::NearestEven, Rounding::Up,
                                           Rounding::Down, Rounding::TowardZero};
         return halfFormat.encode(
-            decodeFloat(f32, x), roundings[(mode & halfRounding) >> 2],
+            decodeFloat(type, x), roundings[(mode & halfRounding) >> 2],
             mode & clampsOverflow ? Overflow::ClampFinite : Overflow::Ieee);
       },
       value, readMode(emitter));
@@ -138,6 +142,19 @@ Regs unpackScaled(const Call &call) {
         call.emitter, scaled(call.emitter, value, call[1], /*divides=*/false),
         call.resultType());
   return values;
+}
+
+Regs approximate(const Call &call) {
+  Emitter &emitter = call.emitter;
+  if (call.resultType() != f32 || call.name[1] == "sin" ||
+      call.name[1] == "cos")
+    return decodeLibraryCall(call);
+  // The others flush subnormal numbers of 32 bits, whatever the mode.
+  Reg operand = flushSubnormal(emitter, call[0]);
+  ArrayRef<Reg> operands = operand;
+  return {flushSubnormal(
+      emitter,
+      decodeLibraryCall({emitter, call.name, operands, call.results})[0])};
 }
 
 Regs median(const Call &call) {

@@ -53,6 +53,16 @@ std::optional<unsigned> dppSource(unsigned control, unsigned lane) {
   }
 }
 
+/// Returns whether the machine's DPP has a control that `dppSource` knows.
+bool hasDppControl(const Machine &machine, unsigned control) {
+  bool isCdna = machine.warpSize == 64,
+       shiftsByNothing =
+           control == 0x100 || control == 0x110 || control == 0x120,
+       crossesRows =
+           control >> 4 == 0x13 || control == 0x142 || control == 0x143;
+  return !shiftsByNothing && (isCdna ? control >> 4 != 0x16 : !crossesRows);
+}
+
 Reg zeroLike(Emitter &emitter, Reg value) {
   return emitter.constant(value.type, 0);
 }
@@ -70,7 +80,7 @@ Regs updateDpp(const Call &call) {
   Emitter &emitter = call.emitter;
   uint64_t control = call.immediate(2), rows = call.immediate(3),
            banks = call.immediate(4);
-  if (!dppSource(control, 0))
+  if (!dppSource(control, 0) || !hasDppControl(emitter.machine, control))
     refuse("the control " + Twine(control));
   Reg old = call[0],
       source =
@@ -163,9 +173,15 @@ Regs swapRows(const Call &call) {
 }
 
 Regs readLane(const Call &call) {
-  return {readLanes(call.emitter, call[0],
-                    call.name[1].empty() ? call[1]
-                                         : firstActiveLane(call.emitter))};
+  Emitter &emitter = call.emitter;
+  if (!call.name[1].empty())
+    return {readLanes(emitter, call[0], firstActiveLane(emitter))};
+  // The index goes into a scalar register, which gets that of the first lane.
+  return {
+      readLanes(emitter, call[0],
+                emitter.constantOf(call[1])
+                    ? call[1]
+                    : readLanes(emitter, call[1], firstActiveLane(emitter)))};
 }
 
 Regs countLowerLanes(const Call &call) {

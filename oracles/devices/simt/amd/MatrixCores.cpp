@@ -104,10 +104,10 @@ Regs multiplyMfma(const Call &call) {
   Mfma shape(size, depth, call.all(2));
   uint64_t broadcast = call.immediate(3), chosen = call.immediate(4);
   if (call.immediate(5) != 0 || broadcast > 4 ||
-      1U << broadcast > shape.blocks || chosen >> broadcast != 0 ||
-      emitter.machine.warpSize != waveSize ||
-      (call.name[3] == "f64" && size == 4))
+      1U << broadcast > shape.blocks || chosen >> broadcast != 0)
     refuse("these modifiers");
+  if (call.name[3] == "f64" && size == 4)
+    refuse("several blocks of f64");
   // Each group of 2^cbsz blocks takes its A from the one that `abid` chooses.
   Regs left(call.all(0));
   for (Reg &part : left)
@@ -139,7 +139,7 @@ Regs multiplyScaledMfma(const Call &call) {
   for (size_t side = 0; side < 2; ++side) {
     uint64_t code = call.immediate(3 + side);
     if (code != 0 && code != 1 && code != 4)
-      refuse("numbers of six bits");
+      refuse("the format " + Twine(code));
     const Format &format = code == 0 ? e4m3 : code == 1 ? e5m2 : e2m1;
     // A lane has 32 elements. Those of a byte each lie in two runs.
     unsigned run = runs[side] = 128 / format.bits();
@@ -147,15 +147,9 @@ Regs multiplyScaledMfma(const Call &call) {
         widenAll(emitter, call.all(side).take_front(format.bits()), format);
     if (!isScaled)
       continue;
-    Reg scale = emitter.map<uint32_t>(
-        f32,
-        [](uint32_t exponent) {
-          return exponent == 0xFF ? 0x7FC00000U
-                 : exponent == 0  ? 0x00400000U
-                                  : exponent << 23;
-        },
-        repack(emitter, call[6 + 2 * side],
-               i8)[call.immediate(5 + 2 * side) % 4]);
+    Reg scale =
+        decodeScale(emitter, repack(emitter, call[6 + 2 * side],
+                                    i8)[call.immediate(5 + 2 * side) % 4]);
     // The lanes of group g have the scales of the 32 elements from K = 32g.
     Reg factor = scale;
     for (auto [index, element] : llvm::enumerate(factors[side])) {
@@ -202,10 +196,11 @@ Regs multiplyWmma(const Call &call) {
     return multiplyMatrices(emitter, layout, a, b, call.all(2));
   // A result of 16 bits takes the half of each register that `opsel` chooses.
   ScalarType type = call.name[1] == "f16" ? f16 : bf16;
-  Regs results(call.all(2)), sums;
+  // The other half is undefined, and gets NaN.
+  Regs results(call.all(2).size(), emitter.constant(type, 0x7FFF)), sums;
   size_t half = call.immediate(3);
   for (size_t index = half; index < results.size(); index += 2)
-    sums.push_back(convertFloat(emitter, results[index].as(type), f32));
+    sums.push_back(convertFloat(emitter, call.all(2)[index].as(type), f32));
   for (auto [index, sum] :
        llvm::enumerate(multiplyMatrices(emitter, layout, a, b, sums)))
     results[2 * index + half] = convertFloat(emitter, sum, type);

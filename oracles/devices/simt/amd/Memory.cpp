@@ -1,15 +1,23 @@
-/// Buffer ops, copies to LDS, transposed reads, and what the runtime provides.
+/// Buffer ops, copies to LDS and transposed reads.
 
 #include "oracles/devices/simt/amd/Rows.h"
 #include "oracles/devices/simt/emulator/Accesses.h"
-#include "oracles/devices/simt/emulator/Printing.h"
+#include "oracles/devices/simt/emulator/Synchronization.h"
 #include "oracles/devices/simt/emulator/Warps.h"
 
-#include "llvm/Support/Endian.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace trireduce::simt::gcn {
 namespace {
+
+/// Refuses the kernel if it is run with `condition` true in an active lane.
+void refuseWhere(Emitter &emitter, Reg condition, StringRef what) {
+  if (emitter.constantOf(condition) != 0)
+    emitter.act({}, condition, [what](Issue &issue) {
+      if (!issue.active.where(issue.inputLanes(0)).empty())
+        refuse(what);
+    });
+}
 
 /// An access through a resource, which is held as its base and its size.
 struct BufferAccess {
@@ -31,6 +39,15 @@ struct BufferAccess {
         add(add(fields[0], resize(emitter, call[offsets + 1], i64)), offset)};
     isInRange = compareIntegers(emitter, Less | Equal, /*isSigned=*/false,
                                 add(offset, size), fields[1]);
+    // The hardware checks each word by itself. No launch here has a buffer that
+    // reaches the end of so large a range as Triton gives.
+    constexpr uint64_t largeRange = 1 << 30;
+    if (size > 4 && emitter.constantOf(fields[1]) < largeRange)
+      refuseWhere(emitter,
+                  integerOp(emitter, IntegerOp::Xor, isInRange,
+                            compareIntegers(emitter, Less, /*isSigned=*/false,
+                                            offset, fields[1])),
+                  "a buffer access that is only partly in range");
   }
 
   /// Decodes the access for the lanes in range. The others get zeros.
@@ -69,8 +86,9 @@ void copyToLds(const Call &call, Reg source, Reg isInRange, uint64_t offset) {
                       issue.findGlobal(issue.input(1, thread), size, 1,
                                        /*forWriting=*/false, thread),
                       size);
-        // The hardware drops a write beyond LDS. With a base so far out, that
-        // is how a whole wave is masked.
+        // The hardware drops any write beyond LDS. Triton masks a whole wave
+        // with a base of INT32_MAX, and any lesser one out of bounds is a
+        // fault.
         if (base < INT32_MAX)
           issue.block.shared.write(
               issue.checkShared(
@@ -87,17 +105,29 @@ void copyToLds(const Call &call, Reg source, Reg isInRange, uint64_t offset) {
 } // namespace
 
 Regs makeResource(const Call &call) {
-  return {call[0], resize(call.emitter, call[2], i64)};
+  Emitter &emitter = call.emitter;
+  // The flags must not add the lane's id to the address, and on gfx11 they have
+  // to choose the check of the range that CDNA has.
+  uint64_t flags = call.immediate(3);
+  bool isCdna = emitter.machine.warpSize == 64;
+  if (flags >> 23 & 1 || flags >> 28 != (isCdna ? 0 : 3))
+    refuse("the flags " + Twine(flags));
+  // On CDNA, bit 14 of the stride only spreads the accesses over the cache.
+  refuseWhere(emitter,
+              compareIntegers(emitter, Greater, /*isSigned=*/false, call[1],
+                              emitter.constant(i16, isCdna ? 0x7FFF : 0x3FFF)),
+              "a swizzled buffer");
+  return {call[0], resize(emitter, call[2], i64)};
 }
 
 Regs loadFromBuffer(const Call &call) {
   BufferAccess access(call, 0, 1,
                       call.results.size() * call.resultType().bits / 8);
   return access.apply(call.emitter, [&] {
-    // The bits that make a load coherent with other compute units.
+    // With one of these bits, a load may see what other compute units store.
     constexpr uint64_t coherent = 1 | 16 | 1U << 31;
     return load(call.emitter, access.address, call.results,
-                /*polls=*/(call.immediate(3) & coherent) > 1);
+                /*polls=*/(call.immediate(3) & coherent) != 0);
   });
 }
 
@@ -109,7 +139,7 @@ Regs storeToBuffer(const Call &call) {
   });
 }
 
-Regs updateBuffer(const Call &call) {
+Regs atomicOnBuffer(const Call &call) {
   StringRef name = call.name[1];
   // A compare-and-swap has its new value first, and then the expected one.
   bool compares = name == "cmpswap";
@@ -152,7 +182,7 @@ Regs waitForCounters(const Call &call) {
 
 Regs readTransposed(const Call &call) {
   Emitter &emitter = call.emitter;
-  requireWholeWarps(emitter, "a matrix instruction");
+  requireWholeWarps(emitter, "a transposed read");
   // A row of lanes reads a matrix with 16 columns, in row-major order, and each
   // lane gets a column.
   unsigned bits = call.name[1] == "16" ? 16 : call.name[1][0] - '0',
@@ -175,58 +205,6 @@ Regs readTransposed(const Call &call) {
                             ScalarType::integer(bits)));
   }
   return column;
-}
-
-Regs pointToLaunch(const Call &call) {
-  using llvm::support::endian::write16le, llvm::support::endian::write32le;
-  Emitter &emitter = call.emitter;
-  // Code object version 5 starts its hidden arguments with the number of groups
-  // and their size. The dispatch packet counts work-items instead.
-  bool isPacket = call.name[1] == "dispatch";
-  std::string bytes(24, '\0');
-  for (size_t axis = 0; axis < 3; ++axis) {
-    unsigned size = axis == 0 ? emitter.machine.threads() : 1;
-    write32le(&bytes[(isPacket ? 12 : 0) + 4 * axis],
-              emitter.request.grid[axis] * (isPacket ? size : 1));
-    write16le(&bytes[(isPacket ? 4 : 12) + 2 * axis], size);
-  }
-  return {emitter.constant(i64, emitter.addConstants(bytes))};
-}
-
-Regs appendToMessage(const Call &call) {
-  call.emitter.noteBlockOrderMatters();
-  Regs inputs;
-  for (size_t index = 0; index < call.operands.size(); ++index)
-    inputs.push_back(call[index]);
-  bool isText = call.name[1] == "string_n";
-  call.emitter.act(
-      {}, inputs, [isText, last = inputs.size() - 1](Issue &issue) {
-        issue.active.forEachThread([&](unsigned thread) {
-          auto &[format, arguments] = issue.block.messages[thread];
-          if (isText && format.empty())
-            format = readString(issue, issue.input(1, thread), thread,
-                                issue.input(2, thread));
-          else if (isText)
-            arguments.push_back(issue.input(1, thread));
-          for (size_t index = 2;
-               !isText && index < std::min(last, 2 + issue.input(1, thread));
-               ++index)
-            arguments.push_back(issue.input(index, thread));
-          if (issue.input(last, thread) == 0)
-            return;
-          if (issue.input(0, thread) != 0)
-            issue.block.complaint = format;
-          else
-            print(issue, formatMessage(issue, format, thread,
-                                       [&, used = size_t{0}](unsigned) mutable {
-                                         return used < arguments.size()
-                                                    ? arguments[used++]
-                                                    : 0;
-                                       }));
-          issue.block.messages.erase(thread);
-        });
-      });
-  return {call[0]};
 }
 
 } // namespace trireduce::simt::gcn

@@ -26,11 +26,14 @@ Regs countLowerLanes(const Call &call);
 Regs makeResource(const Call &call);
 Regs loadFromBuffer(const Call &call);
 Regs storeToBuffer(const Call &call);
-Regs updateBuffer(const Call &call);
+Regs atomicOnBuffer(const Call &call);
 Regs copyBufferToLds(const Call &call);
 Regs copyGlobalToLds(const Call &call);
 Regs waitForCounters(const Call &call);
 Regs readTransposed(const Call &call);
+
+// Runtime.cpp
+
 Regs pointToLaunch(const Call &call);
 Regs appendToMessage(const Call &call);
 
@@ -38,9 +41,11 @@ Regs appendToMessage(const Call &call);
 
 /// Returns the format of "fp8", "bf8" or "fp4", which depends on the target.
 const Format &formatNamed(const Machine &machine, StringRef name);
+/// Returns a byte of the format E8M0 as an f32.
+Reg decodeScale(Emitter &emitter, Reg byte);
 /// Sets the field of the MODE register that the immediate `field` names.
 void setMode(Emitter &emitter, uint64_t field, Reg value);
-/// Converts an f32 to f16, as the MODE register says to round.
+/// Converts to f16, as the MODE register says to round and to overflow.
 Reg convertByMode(Emitter &emitter, Reg value);
 /// Converts f32s to the format `name`, as that register says to overflow.
 Regs narrow(Emitter &emitter, ArrayRef<Reg> values, StringRef name);
@@ -50,6 +55,7 @@ Regs widen(Emitter &emitter, Reg word, size_t pair, StringRef name);
 Regs packNarrow(const Call &call);
 Regs packScaled(const Call &call);
 Regs unpackScaled(const Call &call);
+Regs approximate(const Call &call);
 Regs median(const Call &call);
 Regs permuteBytes(const Call &call);
 Regs dotOfFloats(const Call &call);

@@ -61,6 +61,32 @@ forEachAccess(Issue &issue, Space space, unsigned size, unsigned alignment,
   });
 }
 
+/// Follows a store to global memory, in which the last lane has won wherever
+/// several have one address. `fill` writes the bytes of a thread.
+template <unsigned size>
+void settleCollisions(const Issue &issue, auto fill) {
+  Block &block = issue.block;
+  const auto *addresses = issue.inputLanes<uint64_t>(0);
+  SmallVector<unsigned> losers;
+  issue.active.forEachThread([&](unsigned thread) {
+    std::array<char, size> own = {};
+    fill(thread, own.data());
+    if (std::memcmp(
+            own.data(),
+            block.global.find(addresses[thread], size, /*forWriting=*/true),
+            size) != 0)
+      losers.push_back(thread);
+  });
+  if (!losers.empty() && !block.observations.collision)
+    block.observations.collision = issue.eventOf(
+        losers[0], "a later lane of the same store writes another value to " +
+                       block.global.locate(addresses[losers[0]]));
+  if (!block.request.lastLaneWins)
+    for (unsigned thread : llvm::reverse(losers))
+      fill(thread, issue.findGlobal(addresses[thread], size, /*alignment=*/1,
+                                    /*forWriting=*/true, thread));
+}
+
 /// Returns the action that moves `size` bytes between memory and registers of
 /// 32 bits.
 template <unsigned size>
@@ -71,13 +97,15 @@ Action moverOf(bool stores, Space space, unsigned alignment) {
       std::array<const uint32_t *, words> lanes = {};
       for (unsigned word = 0; word < words; ++word)
         lanes[word] = issue.inputLanes(1 + word);
-      forEachAccess<AccessKind::Write>(
-          issue, space, size, alignment, [&](unsigned thread, char *bytes) {
-            for (size_t word = 0; word < words; ++word)
-              std::memcpy(bytes + 4 * word, &lanes[word][thread], each);
-          });
-      if (space == Space::Global)
-        issue.block.idlePolls = 0;
+      auto fill = [&](unsigned thread, char *bytes) {
+        for (size_t word = 0; word < words; ++word)
+          std::memcpy(bytes + 4 * word, &lanes[word][thread], each);
+      };
+      forEachAccess<AccessKind::Write>(issue, space, size, alignment, fill);
+      if (space != Space::Global)
+        return;
+      settleCollisions<size>(issue, fill);
+      issue.block.idlePolls = 0;
     };
   return [=](Issue &issue) {
     std::array<uint32_t *, words> lanes = {};
@@ -180,7 +208,8 @@ AtomicOp atomicOpNamed(StringRef name, bool isSigned) {
       .Case("or", AtomicOp::Or)
       .Case("xor", AtomicOp::Xor)
       .Case("cas", AtomicOp::CompareAndSwap)
-      .Default(AtomicOp::Exchange);
+      .Cases({"exch", "swap"}, AtomicOp::Exchange)
+      .DefaultUnreachable("a row admits an atomic that has no meaning here");
 }
 
 uint64_t combine(AtomicOp op, ScalarType type, uint64_t old, uint64_t value,
@@ -199,6 +228,12 @@ uint64_t combine(AtomicOp op, ScalarType type, uint64_t old, uint64_t value,
     return value;
   case AtomicOp::CompareAndSwap:
     return old == value ? replacement : old;
+  case AtomicOp::FlushingAdd: {
+    auto flushed = [](uint64_t bits) {
+      return bits & 0x7F800000 ? bits : bits & 0x80000000;
+    };
+    return flushed(combine(AtomicOp::Add, type, flushed(old), flushed(value)));
+  }
   case AtomicOp::Add:
     return old + value;
   case AtomicOp::Sub:
@@ -253,42 +288,6 @@ Regs atomic(Emitter &emitter, Address address, AtomicOp op,
         }));
   }
   return results;
-}
-
-void barrier(Emitter &emitter, Reg number, std::optional<Reg> threads,
-             bool waits) {
-  Reg count =
-      threads.value_or(emitter.constant(i32, emitter.machine.threads()));
-  emitter.act({}, {number, count}, [waits](Issue &issue) {
-    issue.requireWholeWarps("a barrier");
-    issue.active.forEachWarp([&](unsigned warp) {
-      unsigned thread = issue.active.firstOf(warp);
-      issue.block.ordering.arrive(issue.input(0, thread), warp,
-                                  issue.input(1, thread) / issue.block.warpSize,
-                                  waits);
-    });
-  });
-  if (waits)
-    emitter.act({}, {}, [](Issue &issue) {
-      issue.active.forEachWarp([&](unsigned warp) {
-        if (issue.block.ordering.isWaiting(warp))
-          issue.waitsFor = Issue::Wait::Barrier;
-      });
-    });
-}
-
-void commitGroup(Emitter &emitter, Queue queue) {
-  emitter.act({}, {}, [queue](Issue &issue) {
-    issue.active.forEachWarp(
-        [&](unsigned warp) { issue.block.ordering.commit(queue, warp); });
-  });
-}
-
-void waitForGroups(Emitter &emitter, Queue queue, size_t left) {
-  emitter.act({}, {}, [queue, left](Issue &issue) {
-    issue.active.forEachWarp(
-        [&](unsigned warp) { issue.block.ordering.wait(queue, warp, left); });
-  });
 }
 
 } // namespace trireduce::simt

@@ -24,6 +24,8 @@ enum class AtomicOp {
   Exchange,
   /// It takes the expected value, and then the new one.
   CompareAndSwap,
+  /// It adds f32s, and flushes subnormal operands and results.
+  FlushingAdd,
   /// On floats, these four work as floats.
   Add,
   Sub,
@@ -52,15 +54,6 @@ Regs atomic(Emitter &emitter, Address address, AtomicOp op,
 /// Returns the bytes at a generic address that is not in shared memory.
 char *findPrivateOrGlobal(const Issue &issue, uint64_t address, size_t size,
                           unsigned alignment, bool forWriting, unsigned thread);
-
-/// Lets each warp arrive at the barrier `number`, and with `waits`, wait until
-/// `threads` have. By default, those are all threads of the block.
-void barrier(Emitter &emitter, Reg number, std::optional<Reg> threads = {},
-             bool waits = true);
-
-/// These act for each warp, as their namesakes in `Ordering` do.
-void commitGroup(Emitter &emitter, Queue queue);
-void waitForGroups(Emitter &emitter, Queue queue, size_t left);
 
 } // namespace trireduce::simt
 

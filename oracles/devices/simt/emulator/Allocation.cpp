@@ -17,7 +17,7 @@ llvm::MutableArrayRef<uint32_t> operandsOf(Code &code, const Step &step) {
 }
 
 void dropUnusedSteps(Code &code) {
-  std::vector<uint32_t> uses(code.places);
+  std::vector<uint32_t> uses(code.slots);
   for (const Step &step : code.steps)
     for (uint32_t input : operandsOf(code, step).drop_front(step.results))
       ++uses[input / 2];
@@ -33,18 +33,18 @@ void dropUnusedSteps(Code &code) {
     for (uint32_t input : operands.drop_front(step.results))
       --uses[input / 2];
   }
-  std::vector<size_t> places(code.steps.size());
+  std::vector<size_t> renumbered(code.steps.size());
   size_t kept = 0;
   for (size_t index = 0; index < code.steps.size(); ++index) {
-    places[index] = kept;
+    renumbered[index] = kept;
     if (!isDropped[index])
       code.steps[kept++] = code.steps[index];
   }
   code.steps.resize(kept);
-  code.bodyStart = places[code.bodyStart];
+  code.bodyStart = renumbered[code.bodyStart];
   for (Step &step : code.steps)
     if (hasTarget(step))
-      step.number = places[step.number];
+      step.number = renumbered[step.number];
 }
 
 struct Interval {
@@ -53,7 +53,7 @@ struct Interval {
 };
 
 std::vector<Interval> liveIntervals(Code &code) {
-  std::vector<Interval> intervals(code.places);
+  std::vector<Interval> intervals(code.slots);
   // The body as a whole is a loop over the blocks of the grid.
   std::vector<std::pair<size_t, size_t>> loops = {
       {code.bodyStart, code.steps.size()}};
@@ -84,30 +84,30 @@ void allocateRegisters(Code &code) {
   std::vector<Interval> intervals = liveIntervals(code);
   // The registers that end at one step form a list.
   constexpr uint32_t none = UINT32_MAX;
-  std::vector<uint32_t> places(intervals.size(), none),
+  std::vector<uint32_t> slots(intervals.size(), none),
       firstEnding(code.steps.size() + 1, none), nextEnding(intervals.size());
-  // Lanes of different widths never share a place: a thread's wide lane would
+  // Lanes of different widths never share a slot: a thread's wide lane would
   // overlap the narrow lanes of other threads, which may be elsewhere.
   std::array<std::vector<uint32_t>, 2> unused;
-  code.places = 0;
+  code.slots = 0;
   for (auto [index, step] : llvm::enumerate(code.steps)) {
     for (uint32_t &operand : operandsOf(code, step)) {
       uint32_t id = operand / 2;
       const Interval &interval = intervals[id];
       if (std::vector<uint32_t> &pool = unused[interval.isWide];
-          places[id] == none) {
+          slots[id] == none) {
         if (pool.empty()) {
-          pool.push_back(code.places);
-          code.places += 1 + interval.isWide;
+          pool.push_back(code.slots);
+          code.slots += 1 + interval.isWide;
         }
-        places[id] = pool.back();
+        slots[id] = pool.back();
         pool.pop_back();
         nextEnding[id] = std::exchange(firstEnding[interval.last], id);
       }
-      operand = 2 * places[id] + interval.isWide;
+      operand = 2 * slots[id] + interval.isWide;
     }
     for (uint32_t id = firstEnding[index]; id != none; id = nextEnding[id])
-      unused[intervals[id].isWide].push_back(places[id]);
+      unused[intervals[id].isWide].push_back(slots[id]);
   }
 }
 

@@ -6,7 +6,7 @@
 namespace trireduce::simt {
 
 /// Takes code as `Emitter::finish` returns it. Drops the steps whose results
-/// are unused, and lets registers that are never live together share a place,
+/// are unused, and lets registers that are never live together share a slot,
 /// so that the register file stays in the host's caches.
 void allocateRegisters(Code &code);
 

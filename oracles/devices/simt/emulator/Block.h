@@ -12,7 +12,7 @@ struct Observations {
   int64_t steps = 0, loopSteps = 0;
   std::string printed;
   std::vector<ProbeRecord> probes;
-  std::optional<ThreadEvent> wrongConversion, writer;
+  std::optional<ThreadEvent> collision, wrongConversion, writer;
   std::optional<Stop> disagreement;
 };
 
@@ -24,9 +24,10 @@ struct Block {
         observations(observations), threads(request.machine.threads()),
         warpSize(request.machine.warpSize),
         registers(static_cast<uint32_t *>(::operator new(
-            code.places * threads * sizeof(uint32_t), alignment))),
+            code.slots * threads * sizeof(uint32_t), alignment))),
         local(code.localBytes * threads), ordering(request.machine.warps),
-        shared(request.machine.sharedBytes, ordering, request.lastLaneWins) {}
+        shared(request.machine.sharedBytes, ordering, request.copiesMayDiffer,
+               request.lastLaneWins) {}
   Block(const Block &) = delete;
   ~Block() { ::operator delete(registers, alignment); }
 

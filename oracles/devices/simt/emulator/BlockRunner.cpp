@@ -22,10 +22,15 @@ StringRef nounOf(const SharedAccess &access) {
 } // namespace
 
 BlockRunner::BlockRunner(const Request &request, const Code &code,
-                         GlobalMemory &global, Observations &observations)
-    : block(request, code, global, observations),
+                         GlobalMemory &global, Observations &observations,
+                         const std::atomic<bool> &isAbandoned)
+    : block(request, code, global, observations), isAbandoned(isAbandoned),
       everyThread(request.machine.warps, request.machine.warpSize),
-      scratch(block.threads) {
+      slotsOfBody(code.slots), scratch(block.threads) {
+  for (const Step &step : ArrayRef(code.steps).drop_front(code.bodyStart))
+    for (uint32_t result :
+         ArrayRef(code.operands).slice(step.firstOperand, step.results))
+      slotsOfBody.set(result / 2, result / 2 + 1 + result % 2);
   for (const Step &step : ArrayRef(code.steps).take_front(code.bodyStart)) {
     uint32_t result = code.operands[step.firstOperand];
     if (step.kind == Step::Kind::Lanewise)
@@ -44,6 +49,12 @@ void BlockRunner::start(int64_t number) {
   const std::vector<int64_t> &grid = block.request.grid;
   block.id = {number % grid[0], number / grid[0] % grid[1],
               number / grid[0] / grid[1]};
+  // What a thread reads from an inactive lane, and when a loop counts as
+  // endless, must not depend on the blocks that this host thread has run.
+  for (unsigned slot : slotsOfBody.set_bits())
+    std::fill_n(block.lanesOf(2 * slot), block.threads, 0);
+  if (!block.code.dependsOnBlockOrder)
+    block.observations.loopSteps = 0;
   llvm::fill(block.local, 0);
   block.ordering.reset();
   block.shared.reset();
@@ -77,12 +88,13 @@ void BlockRunner::compute(const Step &step, const ThreadSet &active) {
     merge(result);
 }
 
-Issue::Wait BlockRunner::act(const Step &step, const ThreadSet &active) {
+std::pair<uint32_t, Issue::Wait> BlockRunner::act(const Step &step,
+                                                  const ThreadSet &active) {
   auto actFor = [&](const ThreadSet &threads) {
     Issue issue(block, step, threads);
     if (!threads.empty())
       block.code.actions[step.number](issue);
-    return issue.waitsFor;
+    return std::pair(issue.suspendedWarps, issue.waitsFor);
   };
   if (!step.isGuarded)
     return actFor(active);
@@ -94,9 +106,8 @@ Issue::Wait BlockRunner::act(const Step &step, const ThreadSet &active) {
 void BlockRunner::park(const Strand &strand) {
   if (strand.threads.empty())
     return;
-  auto next =
-      std::ranges::lower_bound(strands, strand.place, {}, &Strand::place);
-  if (next == strands.end() || next->place != strand.place) {
+  auto next = std::ranges::lower_bound(strands, strand.pc, {}, &Strand::pc);
+  if (next == strands.end() || next->pc != strand.pc) {
     strands.insert(next, strand);
     return;
   }
@@ -105,9 +116,10 @@ void BlockRunner::park(const Strand &strand) {
 }
 
 void BlockRunner::jumpBack(Strand &strand) {
-  if (++block.observations.loopSteps > block.request.maxLoopSteps)
+  if (++block.observations.loopSteps > block.request.maxLoopSteps ||
+      isAbandoned)
     throw Stop{Stop::hang, "an endless loop",
-               Issue(block, block.code.steps[strand.place], strand.threads)
+               Issue(block, block.code.steps[strand.pc], strand.threads)
                    .eventOf(strand.threads.first(), "its loop does not end")};
   if (block.idlePolls >= maxIdlePolls || block.polls >= maxPolls) {
     strand.isStalled = true;
@@ -117,31 +129,38 @@ void BlockRunner::jumpBack(Strand &strand) {
 
 void BlockRunner::advance(Strand strand) {
   const Code &code = block.code;
+  strand.waitsFor = Issue::Wait::None;
   // Other strands may wait in the middle of a basic block, where this one has
   // to wait too, and so meets them.
   for (;;) {
-    const Step &step = code.steps[strand.place];
+    const Step &step = code.steps[strand.pc];
     ++block.observations.steps;
-    size_t next = strand.place + 1;
+    size_t next = strand.pc + 1;
     switch (step.kind) {
     case Step::Kind::Fill:
+      llvm_unreachable("constants are filled in before the body");
     case Step::Kind::Lanewise:
       compute(step, strand.threads);
-      ++strand.place;
+      ++strand.pc;
       continue;
-    case Step::Kind::Act:
-      strand.waitsFor = act(step, strand.threads);
-      if (strand.waitsFor == Issue::Wait::None) {
-        ++strand.place;
+    case Step::Kind::Act: {
+      auto [warps, reason] = act(step, strand.threads);
+      if (warps == 0) {
+        ++strand.pc;
         continue;
       }
-      strand.waitsSince = block.ordering.progress;
-      return park(strand);
+      // Warps may be at one barrier in different rounds of it, as in AMD's
+      // ping-pong schedule. Those that are free go on.
+      ThreadSet waiting = strand.threads.within(warps);
+      park({strand.pc, waiting, reason, block.ordering.progress});
+      strand.threads.remove(waiting);
+      return park({next, strand.threads});
+    }
     case Step::Kind::Exit:
       return;
     case Step::Kind::Jump:
       next = step.number;
-      if (next <= strand.place)
+      if (next <= strand.pc)
         jumpBack(strand);
       break;
     case Step::Kind::Branch:
@@ -156,7 +175,7 @@ void BlockRunner::advance(Strand strand) {
       }
       break;
     }
-    strand.place = next;
+    strand.pc = next;
     if (strand.isStalled || !strands.empty())
       return park(strand);
   }
@@ -166,8 +185,13 @@ bool BlockRunner::resume() {
   for (Strand &strand : strands)
     strand.isStalled = false;
   while (!strands.empty()) {
+    // Lanes that have left a loop wait for those of their warp that poll in it.
+    uint32_t stalledWarps = 0;
     auto ready = llvm::find_if(strands, [&](const Strand &strand) {
-      return !strand.isStalled &&
+      if (strand.isStalled)
+        stalledWarps |= strand.threads.warps();
+      return (stalledWarps == 0 ||
+              (stalledWarps & strand.threads.warps()) == 0) &&
              (strand.waitsFor == Issue::Wait::None ||
               strand.waitsSince != block.ordering.progress);
     });
@@ -194,7 +218,8 @@ Stop BlockRunner::describe(const SharedRace &race) const {
   Site first = block.request.siteAt(earlier.site),
        second = block.request.siteAt(later.site);
   std::string message, detail;
-  if (earlier.step == later.step && !earlier.isSuperseded) {
+  bool isOneStore = earlier.step == later.step && !earlier.isSuperseded;
+  if (isOneStore) {
     message = "lanes of one store disagree in " + second.op;
     detail = llvm::formatv(
         "{0} write different values to byte {1} of shared memory, in {2}",
@@ -214,7 +239,7 @@ Stop BlockRunner::describe(const SharedRace &race) const {
         address, earlier.moment.warp, first.str(), later.moment.warp,
         second.str());
   }
-  return {Stop::race,
+  return {isOneStore ? Stop::disagreement : Stop::race,
           message,
           {second.op, second.location, block.id,
            describeProgram(block.id) + ": " + detail}};
@@ -225,7 +250,7 @@ void BlockRunner::reportDeadlock() {
   auto stuck =
       std::ranges::find(strands, Issue::Wait::MemoryBarrier, &Strand::waitsFor);
   const Strand &strand = stuck == strands.end() ? strands[0] : *stuck;
-  Issue issue(block, block.code.steps[strand.place], strand.threads);
+  Issue issue(block, block.code.steps[strand.pc], strand.threads);
   if (stuck == strands.end())
     issue.fault("a barrier that only some threads reach",
                 strand.threads.first(),

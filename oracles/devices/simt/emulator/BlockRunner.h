@@ -3,6 +3,10 @@
 
 #include "oracles/devices/simt/emulator/Issue.h"
 
+#include "llvm/ADT/BitVector.h"
+
+#include <atomic>
+
 namespace trireduce::simt {
 
 /// Runs blocks, one after another, in lock-step.
@@ -13,8 +17,9 @@ namespace trireduce::simt {
 /// each other run apart.
 class BlockRunner {
 public:
+  /// Once another host thread sets `isAbandoned`, any loop counts as endless.
   BlockRunner(const Request &request, const Code &code, GlobalMemory &global,
-              Observations &observations);
+              Observations &observations, const std::atomic<bool> &isAbandoned);
 
   /// Starts the block with this number, in which x varies fastest.
   void start(int64_t number);
@@ -24,7 +29,8 @@ public:
 
 private:
   struct Strand {
-    size_t place = 0;
+    /// The number of its next step.
+    size_t pc = 0;
     ThreadSet threads;
     Issue::Wait waitsFor = Issue::Wait::None;
     /// The `Ordering::progress` at which it began to wait.
@@ -34,7 +40,9 @@ private:
   };
 
   void compute(const Step &step, const ThreadSet &active);
-  Issue::Wait act(const Step &step, const ThreadSet &active);
+  /// Returns the warps that have to wait, and what for.
+  std::pair<uint32_t, Issue::Wait> act(const Step &step,
+                                       const ThreadSet &active);
   /// Runs `strand` until it waits, ends, or may no longer be the earliest.
   void advance(Strand strand);
   void jumpBack(Strand &strand);
@@ -44,8 +52,11 @@ private:
   [[noreturn]] void reportDeadlock();
 
   Block block;
+  const std::atomic<bool> &isAbandoned;
   const ThreadSet everyThread;
-  /// They are ordered by their places.
+  /// The slots of the register file that the kernel's body writes.
+  llvm::BitVector slotsOfBody;
+  /// They are ordered by `pc`.
   std::vector<Strand> strands;
   /// Holds a result of which only some lanes are wanted.
   std::vector<uint64_t> scratch;

@@ -101,11 +101,11 @@ struct Code {
   /// loop in one piece, and with a single jump back at its end.
   std::vector<Step> steps;
   size_t bodyStart = 0;
-  /// Each is twice the place of a register in the register file, plus 1 if it
-  /// is wide. A place holds 32 bits for each thread.
+  /// Each is twice the slot of a register in the register file, plus 1 if it
+  /// is wide. A slot holds 32 bits for each thread.
   std::vector<uint32_t> operands;
   std::vector<Action> actions;
-  size_t places = 0;
+  size_t slots = 0;
   /// The bytes of local memory that each thread has.
   size_t localBytes = 0;
   /// What lies at `constantsAddress`.

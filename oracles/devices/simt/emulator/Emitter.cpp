@@ -30,15 +30,15 @@ void Emitter::add(Step step, ArrayRef<Reg> results, ArrayRef<Reg> inputs,
 
 Reg Emitter::constant(ScalarType type, uint64_t bits) {
   bits &= llvm::maxUIntN(type.bits);
-  auto [place, isNew] = constants.try_emplace({bits, type.isWide()});
+  auto [entry, isNew] = constants.try_emplace({bits, type.isWide()});
   if (isNew) {
     Reg reg = createRegister(type, /*isInvariant=*/true);
     registers.back().constant = bits;
     add({.kind = Step::Kind::Fill, .isPure = true, .number = bits}, reg, {},
         /*isInvariant=*/true);
-    place->second = reg.id;
+    entry->second = reg.id;
   }
-  return {place->second, type};
+  return {entry->second, type};
 }
 
 std::optional<uint64_t> Emitter::constantOf(Reg reg) const {
@@ -47,9 +47,9 @@ std::optional<uint64_t> Emitter::constantOf(Reg reg) const {
 
 Reg Emitter::perThread(const Twine &name,
                        std::function<uint32_t(unsigned)> function) {
-  auto [place, isNew] = named.try_emplace(name.str());
+  auto [entry, isNew] = named.try_emplace(name.str());
   if (isNew)
-    place->second = addAction(
+    entry->second = addAction(
         {.isPure = true}, {i32}, {},
         [function = std::move(function)](Issue &issue) {
           issue.active.forEachThread([&](unsigned thread) {
@@ -57,7 +57,7 @@ Reg Emitter::perThread(const Twine &name,
           });
         },
         /*isInvariant=*/true)[0];
-  return place->second;
+  return entry->second;
 }
 
 Reg Emitter::threadId() {
@@ -93,9 +93,9 @@ Reg Emitter::apply(LaneFunction function, ScalarType type,
   auto idOf = [&](size_t index) {
     return inputs[std::min(index, inputs.size() - 1)].id;
   };
-  auto [place, isNew] = expressions.try_emplace(
+  auto [entry, isNew] = expressions.try_emplace(
       {reinterpret_cast<uintptr_t>(function), idOf(0), idOf(1), idOf(2)});
-  Known &known = place->second;
+  Known &known = entry->second;
   if (!isNew &&
       (known.basicBlock == basicBlock || registers[known.id].isInvariant))
     return {known.id, type};
@@ -214,7 +214,7 @@ Code Emitter::finish() {
     if (step.kind == Step::Kind::Jump || step.kind == Step::Kind::Branch)
       step.number = code.bodyStart + labels[step.number];
   llvm::append_range(code.steps, body);
-  code.places = registers.size();
+  code.slots = registers.size();
   // A step with no operands still points at an entry.
   code.operands.push_back(0);
   return std::move(code);

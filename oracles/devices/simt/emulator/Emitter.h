@@ -147,6 +147,8 @@ public:
   std::optional<Reg> guard;
   /// Whether libdevice is to flush subnormal numbers.
   bool libraryFlushes = false;
+  /// If it is set, it rounds to f16 in place of rounding to the nearest.
+  Reg (*roundToHalf)(Emitter &, Reg) = nullptr;
 
 private:
   struct Register {

@@ -29,6 +29,7 @@ public:
   void run() {
     GlobalMemory memory(regions, contents, /*tracks=*/false);
     bool maySpread = !code.dependsOnBlockOrder && !request.watchedAddress;
+    const std::atomic<bool> isAbandoned = false;
     std::deque<std::unique_ptr<BlockRunner>> stalled;
     std::unique_ptr<BlockRunner> runner;
     Stopwatch stopwatch;
@@ -41,7 +42,7 @@ public:
       if (next < blocks && stalled.size() < maxResidentBlocks) {
         if (!runner)
           runner = std::make_unique<BlockRunner>(request, code, memory,
-                                                 observations);
+                                                 observations, isAbandoned);
         runner->start(next++);
       } else {
         runner = std::move(stalled.front());
@@ -78,7 +79,8 @@ private:
     std::atomic<bool> hasStopped = false;
     auto work = [&](Share &share) {
       try {
-        BlockRunner runner(request, code, share.memory, share.observations);
+        BlockRunner runner(request, code, share.memory, share.observations,
+                           hasStopped);
         for (int64_t number = next++; number < blocks && !hasStopped;
              number = next++) {
           runner.start(number);
@@ -99,6 +101,7 @@ private:
       steps += share.observations.steps;
       isSame &=
           observations.wrongConversion || !share.observations.wrongConversion;
+      isSame &= observations.collision || !share.observations.collision;
       isSame &= observations.disagreement || !share.observations.disagreement;
       for (size_t other = 0; other < index; ++other)
         isSame = isSame && !share.memory.conflictsWith(shares[other].memory);

@@ -30,6 +30,8 @@ Reg applyToLanes(Emitter &emitter, Op op, Reg a, Reg b) {
     return map(std::bit_and<T>());
   case Op::Or:
     return map(std::bit_or<T>());
+  case Op::DisjointOr:
+    return map([](T x, T y) -> T { return (x ^ y) - (x & y); });
   case Op::Xor:
     return map(std::bit_xor<T>());
   case Op::Shl:
@@ -90,8 +92,8 @@ Reg withSignSpread(Emitter &emitter, Reg value) {
 std::optional<Reg> simplify(Emitter &emitter, Op op, Reg a, uint64_t b) {
   if (b == 0 && (op == Op::Mul || op == Op::And))
     return emitter.constant(a.type, 0);
-  if (b == 0 ? llvm::is_contained({Op::Add, Op::Sub, Op::Or, Op::Xor, Op::Shl,
-                                   Op::LShr, Op::AShr},
+  if (b == 0 ? llvm::is_contained({Op::Add, Op::Sub, Op::Or, Op::DisjointOr,
+                                   Op::Xor, Op::Shl, Op::LShr, Op::AShr},
                                   op)
              : op == Op::And && b == llvm::maxUIntN(a.bits()))
     return a;
@@ -161,7 +163,8 @@ Reg integerOp(Emitter &emitter, Op op, Reg a, Reg b) {
                              : applyToLanes<uint32_t>(emitter, op, a, b);
   bool mayOverflow =
       isSigned ||
-      llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Shl, Op::UDiv}, op);
+      llvm::is_contained(
+          {Op::Add, Op::Sub, Op::Mul, Op::DisjointOr, Op::Shl, Op::UDiv}, op);
   return mayOverflow ? resize(emitter, result, type) : result.as(type);
 }
 

@@ -16,6 +16,9 @@ enum class IntegerOp {
   Mul,
   And,
   Or,
+  /// Where the operands share a bit, LLVM's result is poison, and a back end
+  /// may add. This then gives neither their or, their xor nor their sum.
+  DisjointOr,
   Xor,
   Shl,
   LShr,

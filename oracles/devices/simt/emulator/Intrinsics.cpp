@@ -21,7 +21,8 @@ IntegerOp integerOpNamed(StringRef name) {
       .Case("smin", IntegerOp::SMin)
       .Case("smax", IntegerOp::SMax)
       .Case("umin", IntegerOp::UMin)
-      .Default(IntegerOp::UMax);
+      .Case("umax", IntegerOp::UMax)
+      .DefaultUnreachable("a row admits an op that has no meaning here");
 }
 
 FloatOp floatOpNamed(StringRef name) {
@@ -29,7 +30,8 @@ FloatOp floatOpNamed(StringRef name) {
       .Case("minimum", FloatOp::Minimum)
       .Case("maximum", FloatOp::Maximum)
       .StartsWith("min", FloatOp::MinNum)
-      .Default(FloatOp::MaxNum);
+      .StartsWith("max", FloatOp::MaxNum)
+      .DefaultUnreachable("a row admits an op that has no meaning here");
 }
 
 /// Applies a function on `APInt`s to each element of the first operands.
@@ -45,7 +47,7 @@ Regs mapIntegers(const Call &call, auto function) {
   });
 }
 
-Regs countBitsOf(const Call &call) {
+Regs unaryInteger(const Call &call) {
   return mapIntegers<1>(call, [name = call.name[1]](const llvm::APInt &x) {
     return name == "ctpop"   ? x.popcount()
            : name == "ctlz"  ? x.countl_zero()
@@ -164,7 +166,8 @@ const CallTable &commonIntrinsics() {
            return integerOp(call.emitter, integerOpNamed(call.name[1]), a, b);
          });
        }},
-      {R"(llvm\.(abs|ctpop|ctlz|cttz|bswap|bitreverse))" INTEGERS, countBitsOf},
+      {R"(llvm\.(abs|ctpop|ctlz|cttz|bswap|bitreverse))" INTEGERS,
+       unaryInteger},
       {R"(llvm\.([su]add|[su]sub)\.sat)" INTEGERS, saturate},
       {R"(llvm\.fsh([lr]))" INTEGERS, funnelShift},
       {R"(llvm\.([su])cmp)" INTEGERS INTEGERS,
@@ -236,6 +239,7 @@ const CallTable &commonIntrinsics() {
          trap(call.emitter);
          return Regs();
        }},
+      // Messages.h has these names for the other side.
       {R"(tri_check_conversion_\w+)", checkConversion},
       {R"(tri_start_probe)", startProbe},
       {R"(tri_probe_\w+)", recordProbe},

@@ -13,7 +13,7 @@ public:
       : block(block), step(step), active(active),
         operands(&block.code.operands[step.firstOperand]) {}
 
-  /// These return all lanes of an operand. `T` has the width of those.
+  /// These return all lanes of an operand. `T` has to be as wide as a lane.
   template <typename T = uint32_t>
   const T *inputLanes(size_t index) const {
     return reinterpret_cast<T *>(block.lanesOf(operands[step.results + index]));
@@ -71,12 +71,19 @@ public:
   [[noreturn]] void fault(const Twine &kind, unsigned thread,
                           const Twine &what) const;
 
+  enum class Wait { None, Barrier, MemoryBarrier };
+  /// Says that `warp` cannot go on yet. The action is called for it again once
+  /// the block has made progress.
+  void suspend(unsigned warp, Wait reason) {
+    suspendedWarps |= 1U << warp;
+    waitsFor = reason;
+  }
+
   Block &block;
   const Step &step;
   const ThreadSet &active;
-  /// An action sets this if its threads cannot go on yet. It is called again
-  /// once the block has made progress.
-  enum class Wait { None, Barrier, MemoryBarrier } waitsFor = Wait::None;
+  uint32_t suspendedWarps = 0;
+  Wait waitsFor = Wait::None;
 
 private:
   [[noreturn]] void faultInShared(uint64_t address, size_t size,

@@ -74,6 +74,7 @@ struct Request {
     map.optional("max_loop_steps", maxLoopSteps);
     map.optional("watched_address", watchedAddress);
     map.optional("probed_block", probedBlock);
+    map.optional("copies_may_differ", copiesMayDiffer);
     map.optional("last_lane_wins", lastLaneWins);
   }
 
@@ -95,9 +96,11 @@ struct Request {
   std::optional<uint64_t> watchedAddress;
   /// The ids of the block whose probes are recorded, if any are.
   std::vector<int64_t> probedBlock;
-  /// If it is set, lanes of one op's stores that disagree do not stop the run.
-  /// It then says whether the last or the first of them wins.
-  std::optional<bool> lastLaneWins;
+  /// With this, lanes of one op that store different values to one byte of
+  /// shared memory do not stop the run. In global memory, they never do.
+  bool copiesMayDiffer = false;
+  /// Says whether the last of such lanes wins, or an earlier one.
+  bool lastLaneWins = false;
 };
 
 /// Instrumented kernels call functions whose names start like these. The first
@@ -117,6 +120,8 @@ struct Stop {
   }
 
   static constexpr const char *race = "race", *fault = "fault", *hang = "hang";
+  /// This is the race between the lanes of one store.
+  static constexpr const char *disagreement = "disagreement";
 
   std::string kind;
   /// It names ops but no numbers, so it stays the same as the IR is reduced.
@@ -131,6 +136,7 @@ struct Reply {
     map.required("refusal", refusal);
     map.required("stop", stop);
     map.required("disagreement", disagreement);
+    map.required("collision", collision);
     map.required("wrong_conversion", wrongConversion);
     map.required("writer", writer);
     map.required("steps", steps);
@@ -141,9 +147,10 @@ struct Reply {
   /// Names what the emulator does not know. It is empty if the kernel ran.
   std::string refusal;
   std::optional<Stop> stop;
-  /// The first race that `Request::lastLaneWins` has let pass.
+  /// The first race that `Request::copiesMayDiffer` has let pass.
   std::optional<Stop> disagreement;
-  std::optional<ThreadEvent> wrongConversion, writer;
+  /// These are as in an `Emulation`.
+  std::optional<ThreadEvent> collision, wrongConversion, writer;
   /// The steps that were executed, each for all threads that are at it.
   int64_t steps = 0;
   /// The second includes the first.

@@ -47,20 +47,24 @@ void Ordering::release(Clocks &target, unsigned warp) {
   ++clocks[warp][warp];
 }
 
-void Ordering::arrive(unsigned number, unsigned warp, unsigned count,
+bool Ordering::arrive(unsigned number, unsigned warp, unsigned count,
                       bool waits) {
   Barrier &barrier = barriers[number];
+  if (barrier.arrived > 0 && barrier.count != count)
+    return false;
+  barrier.count = count;
   release(barrier.released, warp);
   barrier.waiting |= uint32_t{waits} << warp;
   waiting |= barrier.waiting;
   if (++barrier.arrived < count)
-    return;
+    return true;
   for (unsigned other = 0; other < warps; ++other)
     if (barrier.waiting >> other & 1)
       join(clocks[other], barrier.released);
   waiting &= ~barrier.waiting;
   barrier = {};
   ++progress;
+  return true;
 }
 
 Moment Ordering::start(Queue queue, unsigned warp) {
@@ -70,7 +74,7 @@ Moment Ordering::start(Queue queue, unsigned warp) {
     tokens.emplace_back();
     own.pending.emplace_back(own.open, own.closed);
   }
-  return {.warp = warp, .token = own.open};
+  return {.warp = warp, .token = own.open, .queue = queue};
 }
 
 void Ordering::commit(Queue queue, unsigned warp) {
@@ -87,8 +91,8 @@ void Ordering::wait(Queue queue, unsigned warp, size_t left) {
 }
 
 void Ordering::initialize(uint32_t address, int64_t arrivals) {
-  auto [place, isNew] = memoryBarriers.try_emplace(address);
-  MemoryBarrier &barrier = place->second;
+  auto [entry, isNew] = memoryBarriers.try_emplace(address);
+  MemoryBarrier &barrier = entry->second;
   uint32_t agent = isNew ? warps + memoryBarriers.size() - 1 : barrier.agent;
   // Its clock goes on from that of an earlier barrier at the same address.
   Clocks released(agent + 1);

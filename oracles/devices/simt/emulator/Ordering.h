@@ -24,6 +24,8 @@ struct Moment {
   uint32_t warp = 0, clock = 0;
   /// For an asynchronous access, this stands in for `clock`.
   uint32_t token = 0;
+  /// It is empty unless the access is waited for in a queue.
+  std::optional<Queue> queue;
 };
 
 /// Keeps a vector clock for each warp. The lanes of a warp count as running in
@@ -51,11 +53,13 @@ public:
   Moment now(unsigned warp) const { return {warp, clocks[warp][warp]}; }
   bool isBefore(const Moment &moment, unsigned warp) const;
   bool isBeforeAll(const Moment &moment) const;
-  /// Returns whether no wait or mbarrier has told `warp` that it is complete.
+  /// Returns whether no wait or mbarrier has told the warp that started an
+  /// access that it is complete.
   bool isInFlight(const Moment &moment) const;
 
-  /// Lets `warp` arrive at a barrier that takes `count` warps.
-  void arrive(unsigned barrier, unsigned warp, unsigned count, bool waits);
+  /// Lets `warp` arrive at a barrier that takes `count` warps. Returns false if
+  /// those that are there have given another count.
+  bool arrive(unsigned barrier, unsigned warp, unsigned count, bool waits);
   bool isWaiting(unsigned warp) const { return waiting >> warp & 1; }
 
   /// Returns the moment of an operation that joins the open group of a queue.
@@ -83,6 +87,7 @@ public:
   uint64_t progress = 0;
 
 private:
+  /// No clock and no phase reaches this value.
   static constexpr uint32_t never = UINT32_MAX;
 
   /// An asynchronous operation is complete for a warp that has seen `clock` of
@@ -98,7 +103,7 @@ private:
     uint32_t open = 0;
   };
   struct Barrier {
-    uint32_t arrived = 0, waiting = 0;
+    uint32_t count = 0, arrived = 0, waiting = 0;
     Clocks released;
   };
 

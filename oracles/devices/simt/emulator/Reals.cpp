@@ -152,6 +152,8 @@ Reg convertFloat(Emitter &emitter, Reg value, ScalarType type,
     return value;
   if (type == f64)
     return emitter.map<float>(f64, [](float x) { return double{x}; }, value);
+  if (type == f16 && rounding == Rounding::NearestEven && emitter.roundToHalf)
+    return emitter.roundToHalf(emitter, value);
   if (rounding != Rounding::NearestEven || (value.type == f64 && type != f32))
     return toFormat(emitter, value, formatOf(type), rounding, Overflow::Ieee)
         .as(type);

@@ -18,6 +18,7 @@ bool standsFor(const SharedAccess &later, const SharedAccess &earlier) {
   return later.kind == earlier.kind &&
          later.moment.warp == earlier.moment.warp &&
          later.moment.isAsync() == earlier.moment.isAsync() &&
+         later.moment.queue == earlier.moment.queue &&
          later.isSuperseded == earlier.isSuperseded;
 }
 
@@ -28,7 +29,7 @@ void SharedMemory::reset() {
   // nothing has written shows in the result.
   constexpr char garbage = 0x7F;
   llvm::fill(bytes, garbage);
-  llvm::fill(marks, 0);
+  llvm::fill(historyIds, 0);
   histories.assign(1, {});
   accesses.clear();
   compactsAt = fewAccesses;
@@ -39,15 +40,15 @@ void SharedMemory::begin(const SharedAccess &access) {
   if (accesses.size() > compactsAt)
     compact();
   current = access;
-  ++visitor;
+  ++serial;
 }
 
 void SharedMemory::refine(uint32_t multiple) {
   unsigned shift = std::countr_zero(multiple), more = granuleShift - shift;
-  std::vector<uint32_t> finer(marks.size() << more);
+  std::vector<uint32_t> finer(historyIds.size() << more);
   for (size_t index = 0; index < finer.size(); ++index)
-    finer[index] = marks[index >> more];
-  marks = std::move(finer);
+    finer[index] = historyIds[index >> more];
+  historyIds = std::move(finer);
   granuleShift = shift;
 }
 
@@ -71,12 +72,17 @@ uint32_t SharedMemory::extend(uint32_t number, bool keepsBytes,
         unorderedWrite = &access;
       hasLiveWrite |= unorderedWrite || !ordering.isBeforeAll(access.moment);
     }
-  bool disagrees = lastLaneWins && !keepsBytes && unorderedWrite &&
-                   unorderedWrite->site == current.site;
+  // An op may store its copies in several steps, but reads none in between.
+  bool disagrees =
+      copiesMayDiffer && !keepsBytes && unorderedWrite &&
+      unorderedWrite->site == current.site &&
+      llvm::none_of(past, [](const SharedAccess &access) {
+        return access.kind != AccessKind::Write && !access.isSuperseded;
+      });
   if (disagrees) {
     if (!disagreement)
       disagreement = {*unorderedWrite, current, address};
-    losesToEarlierLane = !*lastLaneWins;
+    losesToEarlierLane = !lastLaneWins;
     return extend(number, /*keepsBytes=*/true, address);
   }
   // Several warps may write the same value. One of them is enough for a reader,
@@ -109,12 +115,12 @@ uint32_t SharedMemory::extend(uint32_t number, bool keepsBytes,
   kept.push_back(current);
 
   auto next = static_cast<uint32_t>(histories.size());
-  if (std::exchange(history.visitor, visitor) != visitor)
+  if (std::exchange(history.serial, serial) != serial)
     history.successors = {};
   history.successors[keepsBytes] = next;
   histories.push_back({static_cast<uint32_t>(accesses.size()),
                        static_cast<uint32_t>(kept.size()),
-                       visitor,
+                       serial,
                        {0, next}});
   llvm::append_range(accesses, kept);
   return next;
@@ -124,7 +130,7 @@ void SharedMemory::compact() {
   std::vector<uint32_t> numbers(histories.size());
   std::vector<History> keptHistories(1);
   std::vector<SharedAccess> keptAccesses;
-  for (uint32_t &mark : marks) {
+  for (uint32_t &mark : historyIds) {
     if (mark != 0 && numbers[mark] == 0) {
       const History &history = histories[mark];
       numbers[mark] = keptHistories.size();
@@ -138,7 +144,7 @@ void SharedMemory::compact() {
   // Assigning keeps the larger allocations.
   histories = keptHistories;
   accesses = keptAccesses;
-  compactsAt = 2 * accesses.size() + std::max(fewAccesses, marks.size());
+  compactsAt = 2 * accesses.size() + std::max(fewAccesses, historyIds.size());
 }
 
 } // namespace trireduce::simt

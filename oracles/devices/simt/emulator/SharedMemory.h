@@ -36,11 +36,11 @@ struct SharedRace {
 /// once for a whole warp.
 class SharedMemory {
 public:
-  /// `lastLaneWins` is as in a `Request`.
-  SharedMemory(size_t size, const Ordering &ordering,
-               std::optional<bool> lastLaneWins)
-      : ordering(ordering), lastLaneWins(lastLaneWins), bytes(size),
-        marks(size / 16 + 1) {}
+  /// The two flags are as in a `Request`.
+  SharedMemory(size_t size, const Ordering &ordering, bool copiesMayDiffer,
+               bool lastLaneWins)
+      : ordering(ordering), copiesMayDiffer(copiesMayDiffer),
+        lastLaneWins(lastLaneWins), bytes(size), historyIds(size / 16 + 1) {}
   /// Starts over, for another block.
   void reset();
 
@@ -71,16 +71,16 @@ private:
   struct History {
     /// Its range of `accesses`.
     uint32_t begin = 0, size = 0;
-    /// What the access with the number `visitor` makes of it: if that changes
+    /// What the access with the number `serial` makes of it: if that changes
     /// the bytes, and if it does not. Each is 0 until it is known.
-    uint32_t visitor = 0;
+    uint32_t serial = 0;
     std::array<uint32_t, 2> successors = {};
   };
 
   void mark(uint32_t address, uint32_t count, const char *source) {
     if ((address | count) & ((1U << granuleShift) - 1))
       refine(address | count);
-    uint32_t *mark = &marks[address >> granuleShift],
+    uint32_t *mark = &historyIds[address >> granuleShift],
              *end = mark + (count >> granuleShift);
     for (uint32_t done = 0; mark != end;) {
       uint32_t *last = mark + 1;
@@ -91,7 +91,7 @@ private:
                                                source + done, length) == 0;
       const History &history = histories[*mark];
       uint32_t next =
-          history.visitor == visitor ? history.successors[keepsBytes] : 0;
+          history.serial == serial ? history.successors[keepsBytes] : 0;
       std::fill(mark, last,
                 next != 0 ? next : extend(*mark, keepsBytes, address + done));
       mark = last;
@@ -107,17 +107,18 @@ private:
   void compact();
 
   const Ordering &ordering;
-  const std::optional<bool> lastLaneWins;
+  const bool copiesMayDiffer, lastLaneWins;
   bool losesToEarlierLane = false;
   std::vector<char> bytes;
   /// The history of each granule of 2^granuleShift bytes.
-  std::vector<uint32_t> marks;
+  std::vector<uint32_t> historyIds;
   unsigned granuleShift = 4;
   std::vector<History> histories;
   std::vector<SharedAccess> accesses;
   size_t compactsAt = 0;
   SharedAccess current;
-  uint32_t visitor = 0;
+  /// The number of the current access, which counts up from 1.
+  uint32_t serial = 0;
 };
 
 } // namespace trireduce::simt

@@ -141,9 +141,34 @@ struct InlineAssembly {
   }
 };
 
+/// Says that only some GPUs have the functions and instructions whose names
+/// contain `part`. Each of `targets` is the start of a name such as
+/// "hip:gfx942".
+struct Availability {
+  StringRef part;
+  SmallVector<StringRef, 2> targets;
+};
+
+/// Refuses `name` if the first entry that applies to it leaves out the machine.
+/// The real compilation would fail on it, in the back end or the assembler.
+inline void checkAvailability(ArrayRef<Availability> entries, StringRef name,
+                              const Machine &machine) {
+  const auto *entry = llvm::find_if(entries, [&](const Availability &one) {
+    return name.contains(one.part);
+  });
+  if (entry != entries.end() &&
+      llvm::none_of(entry->targets, [&](StringRef start) {
+        return StringRef(machine.target).starts_with(start);
+      }))
+    refuse("the target " + machine.target + ", which lacks it");
+}
+
 /// What is particular to one vendor's GPUs.
 struct Vendor {
   const CallTable &intrinsics;
+  ArrayRef<Availability> availability;
+  /// Sets up the emitter for a module with this text.
+  void (*prepare)(Emitter &, StringRef text);
   /// Sets the outputs among the operands.
   void (*decodeAssembly)(const InlineAssembly &);
   /// The patterns of the instructions that it knows.

@@ -50,6 +50,24 @@ public:
     return result;
   }
 
+  /// Returns the threads of the warps whose bits are set in `warps`.
+  ThreadSet within(uint32_t warps) const {
+    ThreadSet result = *this;
+    for (unsigned warp = firstWarp; warp < endWarp; ++warp)
+      if (!(warps >> warp & 1))
+        result.lanes[warp] = 0;
+    result.tighten();
+    return result;
+  }
+
+  /// Returns a bit for each warp that has a thread in the set.
+  uint32_t warps() const {
+    uint32_t bits = 0;
+    for (unsigned warp = firstWarp; warp < endWarp; ++warp)
+      bits |= uint32_t{lanes[warp] != 0} << warp;
+    return bits;
+  }
+
   void remove(const ThreadSet &other) {
     for (unsigned warp = firstWarp; warp < endWarp; ++warp)
       lanes[warp] &= ~other.lanes[warp];

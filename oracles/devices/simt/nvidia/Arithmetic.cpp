@@ -180,14 +180,17 @@ void addWithCarry(const Statement &statement) {
   IntegerOp op = statement.name[1] == "sub" ? IntegerOp::Sub : IntegerOp::Add;
   Reg total =
       integerOp(emitter, op, resize(emitter, a, i64), resize(emitter, b, i64));
-  if (!statement.name[2].empty())
-    total =
-        integerOp(emitter, op, total, resize(emitter, statement.carry(), i64));
+  std::optional<Reg> &carry = statement.carry();
+  if (!statement.name[2].empty()) {
+    if (!carry)
+      refuse("a carry that is set elsewhere");
+    total = integerOp(emitter, op, total, resize(emitter, *carry, i64));
+  }
   statement.write(0, resize(emitter, total, i32));
   if (statement.has("cc"))
-    statement.carry() =
-        emitter.select(emitter.guard.value(),
-                       extractBits(emitter, total, 32, i1), statement.carry());
+    carry = emitter.select(emitter.guard.value(),
+                           extractBits(emitter, total, 32, i1),
+                           carry.value_or(emitter.constant(i1, 0)));
 }
 
 void lookUpLogic(const Statement &statement) {

@@ -1,15 +1,20 @@
-/// Instructions and functions with which threads access memory.
+/// Instructions with which threads access memory.
 
 #include "oracles/devices/simt/emulator/Integers.h"
-#include "oracles/devices/simt/emulator/Printing.h"
 #include "oracles/devices/simt/nvidia/Rows.h"
 
 namespace trireduce::simt::ptx {
 namespace {
 
-/// Every access has to be aligned to its whole size.
-Address addressOf(const Statement &statement, size_t index, size_t bits) {
-  if (!std::has_single_bit(bits))
+/// Returns the address of an access of `bits` bits, whose values are the
+/// operand `list`. Every access has to be aligned to its whole size.
+Address addressOf(const Statement &statement, size_t index, size_t list,
+                  size_t bits) {
+  size_t length = statement.has("v2")   ? 2
+                  : statement.has("v4") ? 4
+                  : statement.has("v8") ? 8
+                                        : 1;
+  if (statement.lengthOf(list) != length || bits > 128)
     refuse("a list of that length");
   return {statement.address(index, statement.space()), statement.space(),
           static_cast<unsigned>(bits / 8)};
@@ -50,28 +55,33 @@ void loadValues(const Statement &statement) {
                statement.has("acquire") || statement.has("cv");
   statement.write(0,
                   load(statement.emitter,
-                       addressOf(statement, 1, types.size() * type.bits), types,
-                       polls),
+                       addressOf(statement, 1, 0, types.size() * type.bits),
+                       types, polls),
                   statement.name[1].starts_with("s"));
 }
 
 void storeValues(const Statement &statement) {
   Regs values = statement.readList(1, ptxType(statement.name[1]));
-  store(statement.emitter, addressOf(statement, 0, countBits(values)), values);
+  store(statement.emitter, addressOf(statement, 0, 1, countBits(values)),
+        values);
 }
 
-void updateValues(const Statement &statement) {
+void atomicOnValues(const Statement &statement) {
   Emitter &emitter = statement.emitter;
   StringRef name = statement.name[3];
   AtomicOp op = atomicOpNamed(statement.name[2], !name.starts_with("u"));
+  if (op == AtomicOp::Add && name == "f32" &&
+      statement.space() != Space::Shared)
+    op = AtomicOp::FlushingAdd;
   // `red` has no destination.
   size_t first = statement.name[1] == "atom";
   ScalarType element = ptxType(name),
              operand = name.ends_with("x2") ? i32 : element;
   Regs values =
            repack(emitter, statement.readList(first + 1, operand), element),
-       old = atomic(emitter, addressOf(statement, first, countBits(values)), op,
-                    values,
+       old = atomic(emitter,
+                    addressOf(statement, first, first + 1, countBits(values)),
+                    op, values,
                     op == AtomicOp::CompareAndSwap
                         ? std::optional(statement.read(first + 2, element))
                         : std::nullopt);
@@ -83,6 +93,8 @@ void copyAsync(const Statement &statement) {
   auto size = static_cast<unsigned>(statement.immediate(2));
   if (size != 4 && size != 8 && size != 16)
     refuse("a size of " + Twine(size));
+  if (statement.count() > 3 && statement.isPredicate(3))
+    refuse("a predicate that ignores the source");
   // It reads only so many bytes, and fills the rest with zeros.
   Reg sourceSize = statement.read(statement.count() > 3 ? 3 : 2, i32);
   statement.emitter.act(
@@ -151,38 +163,6 @@ void storeMatrices(Emitter &emitter, Reg address, ArrayRef<Reg> values,
                           reinterpret_cast<const char *>(matrix[row].data()));
                   });
   });
-}
-
-Regs callPrintf(const Call &call) {
-  call.emitter.noteBlockOrderMatters();
-  call.emitter.act({}, {call[0], call[1]}, [](Issue &issue) {
-    issue.active.forEachThread([&](unsigned thread) {
-      // The arguments lie in a struct.
-      uint64_t address = issue.input(1, thread);
-      auto next = [&](unsigned size) {
-        uint64_t value = 0;
-        address = llvm::alignTo(address, size) + size;
-        std::memcpy(&value,
-                    findPrivateOrGlobal(issue, address - size, size, size,
-                                        /*forWriting=*/false, thread),
-                    size);
-        return value;
-      };
-      print(issue, formatMessage(
-                       issue, readString(issue, issue.input(0, thread), thread),
-                       thread, next));
-    });
-  });
-  return {};
-}
-
-Regs failAssertion(const Call &call) {
-  call.emitter.act({}, call[0], [](Issue &issue) {
-    unsigned thread = issue.active.first();
-    issue.fault("failed assertion", thread,
-                readString(issue, issue.input(0, thread), thread));
-  });
-  return {};
 }
 
 } // namespace trireduce::simt::ptx

@@ -103,19 +103,19 @@ void waitForBarrier(const Statement &statement) {
                   if (!issue.block.ordering.tryWait(
                           barrierAt(issue, issue.input(0, thread), thread),
                           thread / 32, issue.input(1, thread)))
-                    issue.waitsFor = Issue::Wait::MemoryBarrier;
+                    issue.suspend(thread / 32, Issue::Wait::MemoryBarrier);
                 });
               });
   statement.write(0, emitter.constant(i1, 1));
 }
 
-void arriveAfterCopies(Emitter &emitter, Reg address, bool counts) {
-  emitter.act({}, address, [counts](Issue &issue) {
+void arriveAfterCopies(Emitter &emitter, Reg address, bool isNoInc) {
+  emitter.act({}, address, [isNoInc](Issue &issue) {
     issue.active.forEachThread([&](unsigned thread) {
       issue.block.ordering.trackCopies(
           barrierAt(issue, issue.input(0, thread), thread), thread / 32);
       // Without `.noinc`, it first adds the arrival that it then makes.
-      if (counts)
+      if (isNoInc)
         update(issue, thread, 0, 1);
     });
   });

@@ -5,6 +5,7 @@
 
 #include "oracles/devices/simt/emulator/Intrinsics.h"
 #include "oracles/devices/simt/emulator/Reals.h"
+#include "oracles/devices/simt/emulator/Synchronization.h"
 #include "oracles/devices/simt/nvidia/Rows.h"
 
 namespace trireduce::simt {
@@ -45,7 +46,7 @@ Queue queueNamed(StringRef name) {
                                    : Queue::Copies;
 }
 
-void ignore(const Statement & /*statement*/) {}
+void ignore(const Statement &statement) { statement.skipOperands(); }
 
 #define NVVM R"(llvm\.nvvm\.)"
 #define ASYNC_QUEUE R"((cp\.async|cp\.async\.bulk|wgmma))"
@@ -156,7 +157,7 @@ const CallTable intrinsics = {
 #define ORDER                                                                  \
   R"(weak|volatile|relaxed|acquire|release|acq_rel|cta|cluster|gpu|sys)"
 #define CACHE R"(c[agsv]|lu|nc|w[bt]|L1::\w+|L2::\w+)"
-#define BARRIER_ORDER R"((?:\.(?:release|acquire|relaxed|cta))*)"
+#define BARRIER_ORDER R"((?:\.(?:release|acquire|cta))*)"
 
 const PtxTable instructions = {
     {R"(mov\.([bsu](?:16|32|64)|f32|f64|pred))", move},
@@ -194,9 +195,10 @@ const PtxTable instructions = {
     {R"((atom|red)(?:\.(?:)" SPACE "|" ORDER R"())*)"
      R"(\.(add|min|max|and|or|xor|exch|cas)(?:\.(?:noftz|v[248]))*)"
      R"(\.([bsu](?:16|32|64)|b?f16(?:x2)?|f32|f64))",
-     updateValues},
+     atomicOnValues},
     {R"(createpolicy\.fractional\.L2::evict_(?:first|last|normal)\.b64)",
      [](const Statement &statement) {
+       statement.skipOperands();
        statement.write(0, statement.emitter.constant(i64, 0));
      }},
     {R"(ldmatrix\.sync\.aligned\.m8n8\.x([124])(\.trans)?)" SHARED R"(\.b16)",
@@ -249,7 +251,7 @@ const PtxTable instructions = {
     {R"(mbarrier\.(arrive|arrive\.expect_tx|expect_tx))" BARRIER_ORDER SHARED
      R"(\.b64)",
      arriveAtBarrier},
-    {R"(mbarrier\.(?:try|test)_wait\.parity)" BARRIER_ORDER SHARED R"(\.b64)",
+    {R"(mbarrier\.try_wait\.parity)" BARRIER_ORDER SHARED R"(\.b64)",
      waitForBarrier},
     {R"(tensormap\.replace\.tile\.(global_address|rank|box_dim|global_dim)"
      R"(|global_stride|element_stride|elemtype|interleave_layout|swizzle_mode)"
@@ -267,16 +269,39 @@ const PtxTable instructions = {
      storeTensor},
 };
 
+const SmallVector<StringRef, 2> fromAda = {"cuda:89", "cuda:90"},
+                                fromHopper = {"cuda:90"};
+
+const std::array<Availability, 11> availability = {
+    {{"wgmma", fromHopper},
+     {"async.bulk", fromHopper},
+     {"tensormap", fromHopper},
+     {"stmatrix", fromHopper},
+     {"elect.", fromHopper},
+     {"try_wait", fromHopper},
+     {"expect_tx", fromHopper},
+     {"setmaxnreg", fromHopper},
+     {"griddepcontrol", fromHopper},
+     {"e4m3", fromAda},
+     {"e5m2", fromAda}}};
+
 } // namespace
 
 const Vendor &nvidia() {
-  static const Vendor vendor = {.intrinsics = intrinsics,
-                                .decodeAssembly =
-                                    [](const InlineAssembly &assembly) {
-                                      decodePtx(assembly, instructions);
-                                    },
-                                .instructions = instructions.patterns(),
-                                .needsAlignment = true};
+  static const Vendor vendor = {
+      .intrinsics = intrinsics,
+      .availability = availability,
+      .prepare =
+          [](Emitter &emitter, StringRef text) {
+            emitter.libraryFlushes =
+                text.contains(R"(!"nvvm-reflect-ftz", i32 1})");
+          },
+      .decodeAssembly =
+          [](const InlineAssembly &assembly) {
+            decodePtx(assembly, instructions, availability);
+          },
+      .instructions = instructions.patterns(),
+      .needsAlignment = true};
   return vendor;
 }
 

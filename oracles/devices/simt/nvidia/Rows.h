@@ -42,11 +42,14 @@ Regs convertFromInteger(const Call &call);
 
 void loadValues(const Statement &statement);
 void storeValues(const Statement &statement);
-void updateValues(const Statement &statement);
+void atomicOnValues(const Statement &statement);
 void copyAsync(const Statement &statement);
 Regs loadMatrices(Emitter &emitter, Reg address, size_t count, bool transposes);
 void storeMatrices(Emitter &emitter, Reg address, ArrayRef<Reg> values,
                    bool transposes);
+
+// Runtime.cpp
+
 Regs callPrintf(const Call &call);
 Regs failAssertion(const Call &call);
 
@@ -73,7 +76,7 @@ void initializeBarrier(const Statement &statement);
 void invalidateBarrier(const Statement &statement);
 void arriveAtBarrier(const Statement &statement);
 void waitForBarrier(const Statement &statement);
-void arriveAfterCopies(Emitter &emitter, Reg address, bool counts);
+void arriveAfterCopies(Emitter &emitter, Reg address, bool isNoInc);
 
 // TensorCopies.cpp
 

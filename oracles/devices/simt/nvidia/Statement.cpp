@@ -6,8 +6,8 @@
 
 namespace trireduce::simt {
 
-/// The registers of one piece of inline PTX. Their names are taken to be unique
-/// within it, so declarations and braces are passed over.
+/// The registers of one piece of inline PTX. A name stands for one register at
+/// a time, since `Reader` refuses a declaration that hides another.
 class PtxScope {
 public:
   struct Value {
@@ -17,8 +17,7 @@ public:
   };
 
   explicit PtxScope(const InlineAssembly &assembly)
-      : emitter(assembly.emitter), assembly(assembly),
-        carry(emitter.constant(i32, 0)) {}
+      : emitter(assembly.emitter), assembly(assembly) {}
 
   Reg read(StringRef text, ScalarType type) {
     if (text.consume_front("!"))
@@ -32,6 +31,12 @@ public:
                     text == "%laneid" ? emitter.laneId() : emitter.threadId(),
                     type);
     return literal(text, type);
+  }
+
+  bool isPredicate(StringRef text) const {
+    const Reg *operand = assembly.operandNamed(text);
+    return (operand ? *operand : locals.lookup(text).bits).type == i1 ||
+           text.starts_with("!");
   }
 
   void write(StringRef text, Value value) {
@@ -51,7 +56,7 @@ public:
 
   Emitter &emitter;
   const InlineAssembly &assembly;
-  Reg carry;
+  std::optional<Reg> carry;
 
 private:
   Reg literal(StringRef text, ScalarType type) {
@@ -61,8 +66,12 @@ private:
     double number = 0;
     if ((digits.starts_with_insensitive("0f") ||
          digits.starts_with_insensitive("0d")) &&
-        !digits.drop_front(2).getAsInteger(16, bits) && !isNegative)
-      return emitter.constant(type, bits);
+        !digits.drop_front(2).getAsInteger(16, bits) && !isNegative) {
+      ScalarType own = llvm::toLower(digits[1]) == 'f' ? f32 : f64;
+      return type.isFloat()
+                 ? convertFloat(emitter, emitter.constant(own, bits), type)
+                 : emitter.constant(type, bits);
+    }
     if (!digits.rtrim('U').getAsInteger(0, bits))
       return emitter.constant(type, isNegative ? -bits : bits);
     if (type.isFloat() && !text.getAsDouble(number, /*AllowInexact=*/true))
@@ -99,8 +108,10 @@ std::pair<StringRef, StringRef> splitWord(StringRef text) {
 
 class Reader {
 public:
-  Reader(const InlineAssembly &assembly, const PtxTable &table)
-      : emitter(assembly.emitter), table(table), scope(assembly) {}
+  Reader(const InlineAssembly &assembly, const PtxTable &table,
+         ArrayRef<Availability> availability)
+      : emitter(assembly.emitter), table(table), availability(availability),
+        scope(assembly) {}
 
   void read(StringRef text) {
     std::string code;
@@ -115,15 +126,23 @@ public:
 
 private:
   void readStatement(StringRef text) {
-    auto [word, rest] = splitWord(text.ltrim("{} \t\r"));
+    StringRef body = text.ltrim("{} \t\r");
+    for (char brace : text.drop_back(body.size()))
+      if (brace == '{')
+        declared.emplace_back();
+      else if (brace == '}' && declared.size() > 1)
+        declared.pop_back();
+    auto [word, rest] = splitWord(body);
     if (word.consume_back(":")) {
       labels.push_back(word);
       llvm::erase_if(skips,
                      [&](const Skip &skip) { return skip.label == word; });
       return readStatement(rest);
     }
-    if (word.empty() || word.starts_with(".reg"))
+    if (word.empty())
       return;
+    if (word.starts_with(".reg"))
+      return declare(rest);
     Reg guard = emitter.constant(i1, 1);
     if (word.consume_front("@")) {
       guard = scope.read(word, i1);
@@ -138,10 +157,24 @@ private:
     try {
       if (!row.decode)
         refuse("");
-      row.decode({emitter, scope, row.groups, splitOperands(rest)});
+      checkAvailability(availability, word, emitter.machine);
+      SmallVector<StringRef, 8> operands = splitOperands(rest);
+      Statement statement(emitter, scope, row.groups, operands);
+      row.decode(statement);
+      statement.checkAllOperandsUsed();
     } catch (const Refusal &refusal) {
       refuse("the PTX instruction " + word +
              (refusal.what.empty() ? "" : " with ") + refusal.what);
+    }
+  }
+
+  void declare(StringRef names) {
+    for (StringRef name : splitOperands(
+             names.starts_with(".") ? splitWord(names).second : names)) {
+      for (const auto &outer : declared)
+        if (llvm::is_contained(outer, name))
+          refuse("a second register named " + name + " in inline PTX");
+      declared.back().push_back(name);
     }
   }
 
@@ -159,7 +192,10 @@ private:
 
   Emitter &emitter;
   const PtxTable &table;
+  const ArrayRef<Availability> availability;
   PtxScope scope;
+  /// The names of the registers, for each pair of braces that is open.
+  SmallVector<SmallVector<StringRef, 4>, 2> declared = {{}};
   SmallVector<StringRef, 2> labels;
   /// The branches whose labels are still to come.
   SmallVector<Skip, 2> skips;
@@ -182,6 +218,7 @@ Space Statement::space() const {
 SmallVector<StringRef, 8> Statement::elementsOf(size_t index) const {
   if (index >= operands.size())
     refuse("so few operands");
+  used |= 1ULL << index;
   if (StringRef text = operands[index]; text.consume_front("{"))
     return splitOperands(text.rtrim('}'));
   return {operands[index]};
@@ -199,6 +236,17 @@ Reg Statement::read(size_t index, ScalarType type) const {
   if (values.size() != 1)
     refuse("a list for an operand");
   return values[0];
+}
+
+bool Statement::isPredicate(size_t index) const {
+  return scope.isPredicate(elementsOf(index)[0]);
+}
+
+void Statement::checkAllOperandsUsed() const {
+  // A policy for the cache comes last.
+  if (std::countr_one(used) + name[0].contains("cache_hint") <
+      std::ssize(operands))
+    refuse("so many operands");
 }
 
 uint64_t Statement::immediate(size_t index) const {
@@ -231,10 +279,11 @@ void Statement::write(size_t index, ArrayRef<Reg> values, bool isSigned) const {
     scope.write(element, {value, isSigned});
 }
 
-Reg &Statement::carry() const { return scope.carry; }
+std::optional<Reg> &Statement::carry() const { return scope.carry; }
 
-void decodePtx(const InlineAssembly &assembly, const PtxTable &table) {
-  Reader(assembly, table).read(assembly.text);
+void decodePtx(const InlineAssembly &assembly, const PtxTable &table,
+               ArrayRef<Availability> availability) {
+  Reader(assembly, table, availability).read(assembly.text);
 }
 
 ScalarType ptxType(StringRef name) {

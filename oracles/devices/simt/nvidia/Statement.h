@@ -30,6 +30,11 @@ public:
   Regs readList(size_t index, ScalarType type) const;
   size_t lengthOf(size_t index) const { return elementsOf(index).size(); }
   bool isDiscarded(size_t index) const { return elementsOf(index)[0] == "_"; }
+  bool isPredicate(size_t index) const;
+  /// Says that the operands which are not read change no result.
+  void skipOperands() const { used = UINT64_MAX; }
+  /// Refuses the statement if its row has passed over an operand.
+  void checkAllOperandsUsed() const;
   uint64_t immediate(size_t index) const;
   /// Returns the address in brackets, which has the width that `space` needs.
   Reg address(size_t index, Space space) const;
@@ -38,8 +43,8 @@ public:
 
   /// Sets the destination, or each element of it, where the guard is true.
   void write(size_t index, ArrayRef<Reg> values, bool isSigned = false) const;
-  /// Returns the flag that the `.cc` instructions set.
-  Reg &carry() const;
+  /// Returns the flag that a `.cc` instruction of the same assembly has set.
+  std::optional<Reg> &carry() const;
 
   Emitter &emitter;
   /// The mnemonic, and then each group of its row's pattern.
@@ -50,13 +55,16 @@ private:
 
   PtxScope &scope;
   const ArrayRef<StringRef> operands;
+  /// A bit for each operand that has been looked at.
+  mutable uint64_t used = 0;
 };
 
 using PtxTable = Table<void(const Statement &)>;
 
 /// Decodes each statement of `assembly` by its row of `table`. A branch may
 /// skip statements, and one that leads back must never be taken.
-void decodePtx(const InlineAssembly &assembly, const PtxTable &table);
+void decodePtx(const InlineAssembly &assembly, const PtxTable &table,
+               ArrayRef<Availability> availability);
 
 /// Returns the type that a name such as "s8", "bf16", "f16x2" or "pred" has.
 /// For a pair, that is the type of one half.

@@ -159,6 +159,8 @@ void replaceInTensorMap(const Statement &statement) {
 
 void copyTensorMap(const Statement &statement) {
   Emitter &emitter = statement.emitter;
+  if (statement.immediate(2) != TensorMap::size)
+    refuse("that size");
   SmallVector<ScalarType, 32> words(TensorMap::size / 4, i32);
   store(emitter,
         {statement.address(0, Space::Global), Space::Global, chunkBytes},

@@ -187,6 +187,7 @@ Regs Decoder::decodeCall(const llvm::CallInst &call) {
   try {
     if (!row->decode)
       refuse("");
+    checkAvailability(vendor.availability, name, emitter.machine);
     Regs results = row->decode({emitter, row->groups, operands, types});
     if (results.size() != types.size())
       return repack(emitter, results, types);

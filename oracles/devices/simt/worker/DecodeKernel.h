@@ -10,7 +10,8 @@ class Module;
 namespace trireduce::simt {
 
 /// Decodes the kernel that the emitter's request names, after inlining all that
-/// it calls. It throws a `Refusal` for anything unknown, reachable or not.
+/// it calls. It throws a `Refusal` for anything unknown, whether or not a
+/// launch gets there.
 Code decodeKernel(llvm::Module &module, const Vendor &vendor, Emitter &emitter);
 
 } // namespace trireduce::simt

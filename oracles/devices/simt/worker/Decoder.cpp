@@ -95,6 +95,10 @@ ArrayRef<ScalarType> Decoder::typesOf(llvm::Type *type) {
   } else if (type->isStructTy()) {
     for (llvm::Type *member : type->subtypes())
       llvm::append_range(parts, typesOf(member));
+    if (llvm::all_of(type->subtypes(), [&](llvm::Type *member) {
+          return typesOf(member).size() == 1;
+        }))
+      flatStructs.insert(type);
   } else if (!type->isVoidTy()) {
     refuse("the type " + textOf(*type));
   }
@@ -128,6 +132,8 @@ Reg Decoder::addressOf(const llvm::GlobalVariable &global) {
   if (windowOf(global.getType()) != 0 || !global.hasInitializer())
     refuse("the variable @" + global.getName());
   auto *contents = const_cast<llvm::Constant *>(global.getInitializer());
+  if (contents->needsRelocation())
+    refuse("an address in the variable @" + global.getName());
   std::string bytes(layout.getTypeAllocSize(contents->getType()), '\0');
   for (auto [offset, byte] : llvm::enumerate(bytes))
     if (auto *number = llvm::dyn_cast_or_null<llvm::ConstantInt>(
@@ -170,6 +176,9 @@ Reg Decoder::decodeElement(const llvm::Operator &op, ArrayRef<Reg> operands,
                            ScalarType type) {
   unsigned opcode = op.getOpcode();
   Reg a = operands.front(), b = operands.back();
+  if (const auto *join = dyn_cast<llvm::PossiblyDisjointInst>(&op);
+      join && join->isDisjoint())
+    return integerOp(emitter, IntegerOp::DisjointOr, a, b);
   if (std::optional<IntegerOp> kind = integerOpOf(opcode))
     return integerOp(emitter, *kind, a, b);
   switch (opcode) {
@@ -310,9 +319,7 @@ std::pair<size_t, size_t> Decoder::memberOf(llvm::Type *type,
       first += index * typesOf(type).size();
       continue;
     }
-    // Nearly always, each member has one register.
-    if (typesOf(type).size() == type->getStructNumElements() &&
-        !type->getStructElementType(0)->isAggregateType())
+    if (flatStructs.contains(type))
       first += index;
     else
       for (llvm::Type *member : type->subtypes().take_front(index))

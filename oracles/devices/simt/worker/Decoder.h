@@ -4,6 +4,7 @@
 #include "oracles/devices/simt/emulator/Accesses.h"
 #include "oracles/devices/simt/emulator/Tables.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Allocator.h"
 
 namespace llvm {
@@ -65,6 +66,8 @@ private:
   const llvm::DataLayout &layout;
   llvm::BumpPtrAllocator allocator;
   llvm::DenseMap<llvm::Type *, ArrayRef<ScalarType>> types;
+  /// The structs in which each member has one register, as in nearly all.
+  llvm::DenseSet<llvm::Type *> flatStructs;
   llvm::DenseMap<const llvm::Value *, ArrayRef<Reg>> values;
 };
 

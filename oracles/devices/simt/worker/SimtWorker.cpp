@@ -28,9 +28,9 @@ Code decode(const Request &request, StringRef text, Reply &reply) {
     refuse(llvm::toString(module.takeError()));
   reply.secondsToParse = stopwatch.seconds();
   Emitter emitter(request);
-  emitter.libraryFlushes = text.contains(R"(!"nvvm-reflect-ftz", i32 1})");
-  return decodeKernel(**module, request.machine.isAmd() ? amd() : nvidia(),
-                      emitter);
+  const Vendor &vendor = request.machine.isAmd() ? amd() : nvidia();
+  vendor.prepare(emitter, text);
+  return decodeKernel(**module, vendor, emitter);
 }
 
 Packet<Reply> emulate(Packet<Request> request) {
@@ -48,6 +48,7 @@ Packet<Reply> emulate(Packet<Request> request) {
   }
   reply.wrongConversion = seen.wrongConversion;
   reply.disagreement = seen.disagreement;
+  reply.collision = seen.collision;
   reply.writer = seen.writer;
   reply.steps = seen.steps;
   reply.seconds = stopwatch.seconds();
