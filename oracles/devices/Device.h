@@ -72,6 +72,9 @@ struct Emulation {
   /// The first lane of a store to global memory that another lane of it
   /// overwrites with a different value. A GPU may keep either.
   std::optional<ThreadEvent> collision;
+  /// Lanes of one atomic that is no sum have met at an address in global
+  /// memory.
+  bool atomicsCollide = false;
   /// Says what was not checked as it was asked for.
   std::string shortfall;
   /// The steps that it took, each for all the threads of a block that are at

@@ -257,9 +257,10 @@ private:
       return result.takeError();
     if (result->failedToCompile || !result->referenceProblem.empty())
       return asRejection(
-          missing("it is not emulated: " + (result->failedToCompile
-                                                ? result->failure.headline()
-                                                : result->referenceProblem)));
+          missing(result->failedToCompile
+                      ? "it is not emulated: " + result->failure.headline()
+                      : "it is not emulated, for want of a reference: " +
+                            result->referenceProblem));
     Failure &failure = result->failure;
     if (!failure) {
       if (verdict.warning.empty())

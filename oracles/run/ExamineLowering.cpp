@@ -47,11 +47,12 @@ Error Examiner::emulate(const Reference &reference, const Program &compiled,
                                 "--memory-limit."));
         return execution;
       });
-  if (error || (!observed.disagreement && !observed.collision))
+  bool collides = observed.collision || observed.atomicsCollide;
+  if (error || (!observed.disagreement && !collides))
     return error;
   // A reduction must not make a wrong result depend on the lane that wins.
-  if (observed.collision)
-    result.benignUndefined.insert("lanes of one store that collide");
+  if (collides)
+    result.benignUndefined.insert("lanes that meet at an address");
   if (!result.failure && !emulation.lastLaneWins) {
     EmulationSettings other = emulation;
     other.lastLaneWins = true;
@@ -78,7 +79,7 @@ Error Examiner::blameLowering(
   if (tiles.failure) {
     result.failure = std::move(tiles.failure);
     result.difference = std::move(tiles.difference);
-    result.isWrongBeforeLowering = true;
+    result.wrongBeforeLowering = RunResult::Wrong::Always;
     return Error::success();
   }
   const Difference &difference = result.difference;
@@ -115,6 +116,17 @@ Error Examiner::blameLowering(
     if (culprit && culprit->op != disagreeingStore->op)
       blameOp(*culprit, "copies of a value differ", result.failure);
     return Error::success();
+  }
+  // A pass may have allowed a lower precision, which the lowering then uses.
+  if (RunResult varied{.launch = result.launch}; !culprit) {
+    if (Error error = compareVaried(reference, layouts, settings, varied))
+      return error;
+    if (varied.failure && varied.difference) {
+      result.failure.message =
+          "values differ, since the passes lower the precision";
+      result.wrongBeforeLowering = RunResult::Wrong::WhenVaried;
+      return Error::success();
+    }
   }
   // With every value right, it is the write itself that is wrong.
   if (!culprit && writer) {

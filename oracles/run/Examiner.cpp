@@ -215,6 +215,19 @@ Error Examiner::compareOn(Device &device, const Reference &reference,
                  });
 }
 
+Error Examiner::compareVaried(const Reference &reference,
+                              const Program &compiled,
+                              const RunSettings &settings, RunResult &result) {
+  return compare(reference, compiled, settings, result,
+                 [&](const Launch &launch, RunSettings within) {
+                   within.isReference = true;
+                   auto execution = cpu.run(compiled, launch, within);
+                   if (execution)
+                     execution->results = std::move(execution->varied);
+                   return execution;
+                 });
+}
+
 Error Examiner::compare(
     const Reference &reference, const Program &compiled, RunSettings settings,
     RunResult &result,
@@ -357,7 +370,10 @@ Error Examiner::blame(const Reproducer &input, Program before,
   auto culprit = findCulprit(
       compiler, input, limits, [&](const Program &program) -> Expected<bool> {
         RunResult step{.launch = result.launch};
-        if (Error error = compareOn(cpu, *reference, program, {limits}, step))
+        if (Error error =
+                result.wrongBeforeLowering == RunResult::Wrong::WhenVaried
+                    ? compareVaried(*reference, program, {limits}, step)
+                    : compareOn(cpu, *reference, program, {limits}, step))
           return error;
         return static_cast<bool>(step.failure);
       });
@@ -394,7 +410,7 @@ Expected<RunResult> Examiner::examineInput(const TestCase &input, uint64_t seed,
         result->referenceProblem +
         ". Mend it or its launch first; `tri-reduce run` shows the same."));
   if (result->failure.kind != Kind::WrongResult ||
-      (emulator && !result->isWrongBeforeLowering))
+      (emulator && result->wrongBeforeLowering == RunResult::Wrong::No))
     return result;
   auto passes = emulator ? withRemainingStages(compiler, input.reproducer)
                          : input.reproducer;

@@ -19,9 +19,9 @@ struct RunResult {
   /// Says why the program before the passes is not well defined, if it is not.
   /// Nothing is compared then.
   std::string referenceProblem;
-  /// The emulator has a wrong result that the CPU has too, after Triton's
-  /// stages.
-  bool isWrongBeforeLowering = false;
+  /// Says whether the CPU has the emulator's wrong result too, after Triton's
+  /// stages: in its plain run, or only in its varied one.
+  enum class Wrong { No, Always, WhenVaried } wrongBeforeLowering = Wrong::No;
   /// The elements of a wrong result, if a kernel's values differ.
   Difference difference;
   /// What seeded launches leave untried, or the emulator leaves unchecked.
@@ -96,6 +96,9 @@ private:
   static Error compareOn(Device &device, const Reference &reference,
                          const Program &compiled, const RunSettings &settings,
                          RunResult &result);
+  /// Compares the CPU's varied run of `compiled`.
+  Error compareVaried(const Reference &reference, const Program &compiled,
+                      const RunSettings &settings, RunResult &result);
 
   /// These are in ExamineLowering.cpp. The first compares on the emulator, and
   /// says at which level a failure arises: in the passes, in the lowering of an

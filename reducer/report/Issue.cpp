@@ -82,7 +82,11 @@ std::string describeReplay(const Report &report) {
     return "\nThis runs it, and shows the fault:\n\n" + withTool;
   if (report.failure.kind == Failure::Kind::Race)
     return "\nThis runs its lowered code with no GPU, and shows the race:\n\n" +
-           withTool;
+           withTool + "\nA GPU may give the right values all the same." +
+           (StringRef(replay.settings.target).starts_with("cuda")
+                ? " There, look for it with `compute-sanitizer --tool "
+                  "racecheck`.\n"
+                : "\n");
   if (report.failure.kind == Failure::Kind::WrongResult) {
     std::string text = "\nThis runs it both ways, and shows the first value "
                        "that differs:\n\n" +

@@ -93,6 +93,8 @@ std::string ReplayCommand::forRetestingProgram() const {
                  runsProgram(oracle->stage) ? "check" : "--no-reduce"};
   if (!settings.target.empty())
     words.insert(words.end(), {"--target", settings.target});
+  if (isEmulator(device))
+    words.insert(words.end(), {"--device", nameOf(device).str()});
   return shellJoin(words) + " -- FIXED_PYTHON YOUR_PROGRAM";
 }
 

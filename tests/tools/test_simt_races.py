@@ -130,6 +130,16 @@ def test_either_of_the_lanes_that_collide_in_global_memory_can_win(last_lane_win
     assert Case(store.format(5), [TID]).emulate()[0]["collision"] is None
 
 
+@pytest.mark.parametrize(("last_lane_wins", "winner"), [(False, 0), (True, 127)])
+def test_either_of_the_lanes_of_an_atomic_can_come_first(last_lane_wins, winner):
+    swap = "cmpxchg ptr addrspace(1) {}, i32 -1, i32 %tid monotonic monotonic"
+    case = Case(swap.format("%in0"), [TID - 1], request={"last_lane_wins": last_lane_wins})
+    reply, blobs = case.emulate()
+    assert reply["atomics_collide"]
+    assert np.frombuffer(blobs[0], "i4")[0] == winner
+    assert not Case(swap.format("%p0"), [TID]).emulate()[0]["atomics_collide"]
+
+
 BLOCK = "%block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()\n"
 LONG_GRID = {"grid": [40, 1, 1]}
 

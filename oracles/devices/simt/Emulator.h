@@ -13,7 +13,7 @@ struct EmulationSettings {
   bool optimizes = false;
   /// Sets `Emulation::wrongConversion`.
   bool checksConversions = false;
-  /// Chooses among lanes of one store that disagree, where the run goes on.
+  /// Chooses among the lanes of one store or atomic that meet at an address.
   bool lastLaneWins = false;
   /// A buffer of the launch and an offset in it. They set `Emulation::writer`.
   std::optional<std::pair<size_t, uint64_t>> watchedByte;

@@ -48,6 +48,13 @@ public:
   Window open(uint64_t pointer, size_t width, bool forWriting);
   /// Returns `address` with the tag of the buffer that holds it, if one does.
   uint64_t pointerTo(uint64_t address);
+  /// Takes the tag off. High bits that are no tag are those of an integer that
+  /// has been cast to a pointer, and stay.
+  uint64_t integerOf(uint64_t pointer) const {
+    return abi::tagOf(pointer) > request.arguments.size() + buffers.size()
+               ? pointer
+               : abi::addressOf(pointer);
+  }
   /// Returns whether the buffer of `pointer` needs offsets of over 31 bits.
   bool isLarge(uint64_t pointer);
   /// Sets the argument and the offset of `event` to those of `pointer`. Returns

@@ -101,7 +101,9 @@ Symbols kernelSymbols() {
   };
   return {
       {"triAccess", address(accessTile)},
-      {"triAddressOf", address(abi::addressOf)},
+      {"triAddressOf", address([](uint64_t pointer) {
+         return run().memory.integerOf(pointer);
+       })},
       {"triPointerTo",
        address([](uint64_t number) { return run().memory.pointerTo(number); })},
       {"triDot", address(multiplyTiles)},

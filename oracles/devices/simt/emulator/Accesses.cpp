@@ -2,6 +2,7 @@
 
 #include "oracles/devices/simt/emulator/Reals.h"
 
+#include "llvm/ADT/SmallSet.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace trireduce::simt {
@@ -85,6 +86,21 @@ void settleCollisions(const Issue &issue, auto fill) {
     for (unsigned thread : llvm::reverse(losers))
       fill(thread, issue.findGlobal(addresses[thread], size, /*alignment=*/1,
                                     /*forWriting=*/true, thread));
+}
+
+/// Returns the threads of an atomic on global memory, in the order in which
+/// they get there, and notes whether that can matter.
+SmallVector<unsigned> orderOfAtomic(const Issue &issue) {
+  SmallVector<unsigned> threads;
+  llvm::SmallSet<uint64_t, 4> addresses;
+  issue.active.forEachThread([&](unsigned thread) {
+    threads.push_back(thread);
+    issue.block.observations.atomicsCollide |=
+        !addresses.insert(issue.input(0, thread)).second;
+  });
+  if (issue.block.request.lastLaneWins)
+    std::ranges::reverse(threads);
+  return threads;
 }
 
 /// Returns the action that moves `size` bytes between memory and registers of
@@ -260,6 +276,9 @@ Regs atomic(Emitter &emitter, Address address, AtomicOp op,
             ArrayRef<Reg> values, std::optional<Reg> replacement) {
   if (address.space != Space::Shared)
     emitter.noteBlockOrderMatters();
+  // A lane that adds when it should not changes the sum in any order.
+  bool isSum = llvm::is_contained(
+      {AtomicOp::Add, AtomicOp::FlushingAdd, AtomicOp::Sub}, op);
   Regs results;
   for (auto [index, value] : llvm::enumerate(values)) {
     ScalarType type = value.type;
@@ -271,16 +290,23 @@ Regs atomic(Emitter &emitter, Address address, AtomicOp op,
          replacement.value_or(value)},
         [=, space = address.space](Issue &issue) {
           bool changes = false;
-          forEachAccess<AccessKind::Atomic>(
-              issue, space, size, alignment, [&](unsigned thread, char *bytes) {
-                uint64_t old = 0;
-                std::memcpy(&old, bytes, size);
-                uint64_t next = combine(op, type, old, issue.input(1, thread),
-                                        issue.input(2, thread));
-                std::memcpy(bytes, &next, size);
-                changes |= next != old;
-                issue.setResult(0, thread, old);
-              });
+          auto update = [&](unsigned thread, char *bytes) {
+            uint64_t old = 0;
+            std::memcpy(&old, bytes, size);
+            uint64_t next = combine(op, type, old, issue.input(1, thread),
+                                    issue.input(2, thread));
+            std::memcpy(bytes, &next, size);
+            changes |= next != old;
+            issue.setResult(0, thread, old);
+          };
+          if (space == Space::Global && !isSum)
+            for (unsigned thread : orderOfAtomic(issue))
+              update(thread,
+                     issue.findGlobal(issue.input(0, thread), size, alignment,
+                                      /*forWriting=*/true, thread));
+          else
+            forEachAccess<AccessKind::Atomic>(issue, space, size, alignment,
+                                              update);
           if (space == Space::Shared)
             return;
           ++issue.block.polls;

@@ -45,8 +45,8 @@ AtomicOp atomicOpNamed(StringRef name, bool isSigned);
 uint64_t combine(AtomicOp op, ScalarType type, uint64_t old, uint64_t value,
                  uint64_t replacement = 0);
 
-/// Applies `op` to consecutive elements, one for each of `values`, lowest
-/// thread first. Returns their old contents.
+/// Applies `op` to consecutive elements, one for each of `values`. Returns
+/// their old contents.
 Regs atomic(Emitter &emitter, Address address, AtomicOp op,
             ArrayRef<Reg> values,
             std::optional<Reg> replacement = std::nullopt);

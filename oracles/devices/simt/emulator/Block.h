@@ -14,6 +14,7 @@ struct Observations {
   std::vector<ProbeRecord> probes;
   std::optional<ThreadEvent> collision, wrongConversion, writer;
   std::optional<Stop> disagreement;
+  bool atomicsCollide = false;
 };
 
 /// The state of a block of threads, apart from where in the code they are.

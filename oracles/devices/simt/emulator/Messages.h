@@ -99,7 +99,8 @@ struct Request {
   /// With this, lanes of one op that store different values to one byte of
   /// shared memory do not stop the run. In global memory, they never do.
   bool copiesMayDiffer = false;
-  /// Says whether the last of such lanes wins, or an earlier one.
+  /// Says whether the last of such lanes wins, or an earlier one. Of the lanes
+  /// of an atomic, the last then comes first.
   bool lastLaneWins = false;
 };
 
@@ -137,6 +138,7 @@ struct Reply {
     map.required("stop", stop);
     map.required("disagreement", disagreement);
     map.required("collision", collision);
+    map.required("atomics_collide", atomicsCollide);
     map.required("wrong_conversion", wrongConversion);
     map.required("writer", writer);
     map.required("steps", steps);
@@ -151,6 +153,7 @@ struct Reply {
   std::optional<Stop> disagreement;
   /// These are as in an `Emulation`.
   std::optional<ThreadEvent> collision, wrongConversion, writer;
+  bool atomicsCollide = false;
   /// The steps that were executed, each for all threads that are at it.
   int64_t steps = 0;
   /// The second includes the first.

@@ -49,6 +49,7 @@ Packet<Reply> emulate(Packet<Request> request) {
   reply.wrongConversion = seen.wrongConversion;
   reply.disagreement = seen.disagreement;
   reply.collision = seen.collision;
+  reply.atomicsCollide = seen.atomicsCollide;
   reply.writer = seen.writer;
   reply.steps = seen.steps;
   reply.seconds = stopwatch.seconds();

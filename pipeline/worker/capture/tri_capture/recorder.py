@@ -12,6 +12,7 @@ import functools
 import json
 import linecache
 import os
+import re
 import sys
 import threading
 import time
@@ -81,7 +82,9 @@ def _describe_pipeline(manager: Any, module: Any) -> dict[str, Any]:
 def _save_kernel(kernel: Any, record: dict[str, Any], steps: list[dict[str, Any]]) -> None:
     """Keep what its launches will need of a kernel, in whichever process those are made."""
     metadata, folder = kernel.metadata, os.path.join(journal.FOLDER, "kernels")
-    in_ir = [f"{name}={getattr(metadata, name)}" for name in ("num_warps", "num_ctas")]
+    # The metadata also counts the warps that specialization has added.
+    warps = re.search(r'\.num-warps" = (\d+)', steps[-1]["ir"]) if steps else None
+    in_ir = [f"num_warps={warps[1] if warps else metadata.num_warps}", f"num_ctas={metadata.num_ctas}"]
     saved = {
         **{key: record[key] for key in ("python", "triton", "environment", "target")},
         "name": metadata.name,
