@@ -145,7 +145,7 @@ void replaceInTensorMap(const Statement &statement) {
     refuse("the dimension " + Twine(axis));
   Reg value = statement.read(statement.count() - 1, isWide ? i64 : i32);
   // Up to PTX 8.5, the assembler takes a stride in units of 16 bytes, though
-  // the manual says bytes.
+  // the manual says bytes. Triton 3.3.1's kernels show that on an H200.
   if (int64_t version = emitter.machine.ptxVersion;
       field == "global_stride" && version != 0 && version <= 85)
     value = integerOp(emitter, IntegerOp::Mul, value, chunkBytes);
