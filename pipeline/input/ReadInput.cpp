@@ -181,6 +181,9 @@ Expected<Input> readInput(ByteSource bytes, StringRef folder,
     Expected<bool> whole = fill(text, head, logs::maxFileBytes);
     if (!whole)
       return whole.takeError();
+    // Where lines end in CR alone, a comment would seem to run to the end.
+    if (*whole && !StringRef(head).contains('\n'))
+      std::ranges::replace(head, '\r', '\n');
     if (*whole && isIrFile(head))
       return readIrFile(head);
   }

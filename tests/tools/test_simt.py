@@ -87,8 +87,9 @@ def test_bisect_names_the_op(tool):
     assert tool.json("bisect", PATCH_SUMS, *ORACLE)["failure"]["op"] == "tt.reduce"
 
 
-def test_the_recorded_target_survives_windows_line_ends(tool):
-    tool.write("k.ttir", PATCH_SUMS.read_text().replace("\n", "\r\n"))
+@pytest.mark.parametrize("ending", ["\r\n", "\r"], ids=["crlf", "cr"])
+def test_the_recorded_target_survives_other_line_ends(tool, ending):
+    tool.write("k.ttir", PATCH_SUMS.read_text().replace("\n", ending))
     assert tool.failure("k.ttir", *ORACLE)["op"] == "tt.reduce"
 
 
