@@ -215,7 +215,7 @@ void store(Emitter &emitter, const Address &address, ArrayRef<Reg> values) {
 }
 
 AtomicOp atomicOpNamed(StringRef name, bool isSigned) {
-  return llvm::StringSwitch<AtomicOp>(name)
+  return llvm::StringSwitch<std::optional<AtomicOp>>(name)
       .Case("add", AtomicOp::Add)
       .Case("sub", AtomicOp::Sub)
       .Case("min", isSigned ? AtomicOp::Min : AtomicOp::UMin)
@@ -224,8 +224,10 @@ AtomicOp atomicOpNamed(StringRef name, bool isSigned) {
       .Case("or", AtomicOp::Or)
       .Case("xor", AtomicOp::Xor)
       .Case("cas", AtomicOp::CompareAndSwap)
-      .Cases({"exch", "swap"}, AtomicOp::Exchange)
-      .DefaultUnreachable("a row admits an atomic that has no meaning here");
+      .Case("exch", AtomicOp::Exchange)
+      .Case("swap", AtomicOp::Exchange)
+      .Default(std::nullopt)
+      .value();
 }
 
 uint64_t combine(AtomicOp op, ScalarType type, uint64_t old, uint64_t value,

@@ -12,7 +12,7 @@ namespace trireduce::simt {
 namespace {
 
 IntegerOp integerOpNamed(StringRef name) {
-  return llvm::StringSwitch<IntegerOp>(name)
+  return llvm::StringSwitch<std::optional<IntegerOp>>(name)
       .Case("add", IntegerOp::Add)
       .Case("mul", IntegerOp::Mul)
       .Case("and", IntegerOp::And)
@@ -22,16 +22,18 @@ IntegerOp integerOpNamed(StringRef name) {
       .Case("smax", IntegerOp::SMax)
       .Case("umin", IntegerOp::UMin)
       .Case("umax", IntegerOp::UMax)
-      .DefaultUnreachable("a row admits an op that has no meaning here");
+      .Default(std::nullopt)
+      .value();
 }
 
 FloatOp floatOpNamed(StringRef name) {
-  return llvm::StringSwitch<FloatOp>(name)
+  return llvm::StringSwitch<std::optional<FloatOp>>(name)
       .Case("minimum", FloatOp::Minimum)
       .Case("maximum", FloatOp::Maximum)
       .StartsWith("min", FloatOp::MinNum)
       .StartsWith("max", FloatOp::MaxNum)
-      .DefaultUnreachable("a row admits an op that has no meaning here");
+      .Default(std::nullopt)
+      .value();
 }
 
 /// Applies a function on `APInt`s to each element of the first operands.

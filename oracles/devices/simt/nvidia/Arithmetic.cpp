@@ -49,10 +49,14 @@ unsigned outcomesNamed(StringRef name) {
   return unordered | llvm::StringSwitch<unsigned>(name)
                          .Case("eq", Equal)
                          .Case("ne", Less | Greater)
-                         .Cases({"lt", "lo"}, Less)
-                         .Cases({"le", "ls"}, Less | Equal)
-                         .Cases({"gt", "hi"}, Greater)
-                         .Cases({"ge", "hs"}, Greater | Equal)
+                         .Case("lt", Less)
+                         .Case("lo", Less)
+                         .Case("le", Less | Equal)
+                         .Case("ls", Less | Equal)
+                         .Case("gt", Greater)
+                         .Case("hi", Greater)
+                         .Case("ge", Greater | Equal)
+                         .Case("hs", Greater | Equal)
                          .Case("num", Less | Equal | Greater)
                          .Default(Unordered);
 }
