@@ -36,6 +36,8 @@ std::string RunOracle::differenceFromFirst(const RunResult &result) const {
     return Verdict{.failure = result.failure}.whyTurnedDown();
   if (!result.onCpu.isSameAs(first.onCpu))
     return "it behaves differently on the CPU";
+  if (result.wrongBeforeLowering != first.wrongBeforeLowering)
+    return "it goes wrong at another level";
   if (result.mainType != first.mainType)
     return "its entry point has changed";
   if (!std::ranges::includes(first.benignUndefined, result.benignUndefined))
@@ -70,6 +72,23 @@ Expected<RunOracle::Trial> RunOracle::runOnce(const TestCase &testCase,
   return Trial{std::move(verdict), std::move(result->trimmed)};
 }
 
+Expected<Verdict> RunOracle::judgeBlame(const TestCase &candidate,
+                                        Verdict verdict,
+                                        const Cancelled &cancelled) const {
+  Limits limits = settings.limits;
+  limits.cancelled = cancelled;
+  auto blamed = examiner.examineInput({candidate.reproducer, verdict.launch},
+                                      /*seed=*/0, limits);
+  if (blamed.errorIsA<Rejection>() || blamed.errorIsA<Interruption>())
+    return Verdict{.reason = takeReport(blamed.takeError()).message};
+  if (!blamed)
+    return blamed.takeError();
+  if (blamed->failure.pass == first.failure.pass)
+    return verdict;
+  return Verdict{.seconds = verdict.seconds,
+                 .reason = first.failure.pass + " is not to blame for it"};
+}
+
 Expected<Verdict> RunOracle::judge(const TestCase &candidate,
                                    const Cancelled &cancelled) {
   const Pipeline &pipeline = candidate.reproducer.pipeline;
@@ -81,6 +100,9 @@ Expected<Verdict> RunOracle::judge(const TestCase &candidate,
   auto trial = runOnce(candidate, cancelled, Isolation::Warm);
   if (!trial)
     return trial.takeError();
+  if (trial->verdict.interesting && culprit.empty() &&
+      !first.failure.pass.empty())
+    return judgeBlame(candidate, std::move(trial->verdict), cancelled);
   if (!trial->verdict.interesting || culprit.empty() || others.empty())
     return std::move(trial->verdict);
   // Another pass may have a bug of its own.

@@ -30,6 +30,11 @@ private:
 
   Expected<Trial> runOnce(const TestCase &testCase, const Cancelled &cancelled,
                           Isolation isolation) const;
+  /// Turns an interesting `verdict` down unless the candidate is blamed on the
+  /// input's pass. This is for a pass of Triton's own stages, which no pipeline
+  /// lists.
+  Expected<Verdict> judgeBlame(const TestCase &candidate, Verdict verdict,
+                               const Cancelled &cancelled) const;
   /// Says how `result` differs from the input's. It is empty if it does not.
   std::string differenceFromFirst(const RunResult &result) const;
 

@@ -63,7 +63,9 @@ def test_the_plugin_and_check_take_the_emulator(tool):
     tool.write("test_claim.py", "def test():\n    import claim\n")
     options = ["--tri-reduce-target=hip:gfx942", "--tri-reduce-device=simt", "test_claim.py"]
     assert "disagree in tt.atomic_cas" in run_pytest(tool, *options, code=1)
-    result = tri_reduce.check([TORCH, "claim.py"], target="hip:gfx942", device="simt", cwd=tool.folder)
+    result = tri_reduce.check(
+        [TORCH, "claim.py"], target="hip:gfx942", device="simt", cwd=tool.folder
+    )
     assert [(one.blame, one.kind) for one in result.findings] == [("compiler", "race")]
 
 

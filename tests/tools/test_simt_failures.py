@@ -79,7 +79,10 @@ def test_a_pass_of_tritons_own_stages_is_blamed_and_not_the_lowering(tool):
     case = ROOT / "corpus/miscompiles/likelihood"
     tool.write("k.ttir", (case / "wrong.mlir").read_text().split("{-#")[0])
     options = ["--launch", case / "launch.json", "--target", "cuda:90"]
-    assert tool.failure("k.ttir", *ORACLE, *options)["pass"] == "tritongpu-optimize-thread-locality"
+    result = tool.json("k.ttir", *ORACLE, *options, "-o", "small.mlir", "--max-time", "8")
+    assert result["ops"]["after"] < result["ops"]["before"]
+    for failure in (result["failure"], tool.failure("small.mlir", *ORACLE)):
+        assert failure["pass"] == "tritongpu-optimize-thread-locality"
 
 
 @pytest.mark.usefixtures("own_cache")

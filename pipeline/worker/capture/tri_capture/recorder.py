@@ -84,7 +84,10 @@ def _save_kernel(kernel: Any, record: dict[str, Any], steps: list[dict[str, Any]
     metadata, folder = kernel.metadata, os.path.join(journal.FOLDER, "kernels")
     # The metadata also counts the warps that specialization has added.
     warps = re.search(r'\.num-warps" = (\d+)', steps[-1]["ir"]) if steps else None
-    in_ir = [f"num_warps={warps[1] if warps else metadata.num_warps}", f"num_ctas={metadata.num_ctas}"]
+    in_ir = [
+        f"num_warps={warps[1] if warps else metadata.num_warps}",
+        f"num_ctas={metadata.num_ctas}",
+    ]
     saved = {
         **{key: record[key] for key in ("python", "triton", "environment", "target")},
         "name": metadata.name,
