@@ -69,12 +69,9 @@ struct Emulation {
   /// The store to shared memory whose lanes disagree, if that is what the run's
   /// failure reports, or else `disagreement`.
   std::optional<ThreadEvent> disagreeingStore;
-  /// The first lane of a store to global memory that another lane of it
-  /// overwrites with a different value. A GPU may keep either.
-  std::optional<ThreadEvent> collision;
-  /// Lanes of one atomic that is no sum have met at an address in global
-  /// memory.
-  bool atomicsCollide = false;
+  /// Lanes of one store or atomic have met at an address in global memory, so
+  /// the result may depend on their order.
+  bool lanesCollide = false;
   /// Says what was not checked as it was asked for.
   std::string shortfall;
   /// The steps that it took, each for all the threads of a block that are at

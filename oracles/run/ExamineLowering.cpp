@@ -47,11 +47,10 @@ Error Examiner::emulate(const Reference &reference, const Program &compiled,
                                 "--memory-limit."));
         return execution;
       });
-  bool collides = observed.collision || observed.atomicsCollide;
-  if (error || (!observed.disagreement && !collides))
+  if (error || (!observed.disagreement && !observed.lanesCollide))
     return error;
   // A reduction must not make a wrong result depend on the lane that wins.
-  if (collides)
+  if (observed.lanesCollide)
     result.benignUndefined.insert("lanes that meet at an address");
   if (!result.failure && !emulation.lastLaneWins) {
     EmulationSettings other = emulation;
@@ -82,41 +81,54 @@ Error Examiner::blameLowering(
     result.wrongBeforeLowering = RunResult::Wrong::Always;
     return Error::success();
   }
-  const Difference &difference = result.difference;
-  if (!difference && !disagreeingStore)
-    return Error::success();
-
-  // The block to probe is the one that has written a wrong value.
-  Emulation observed{.writer = disagreeingStore};
-  RunResult watched{.launch = result.launch};
   if (!disagreeingStore)
-    if (Error error =
-            emulate(reference, compiled, settings,
-                    {.checksConversions = true,
-                     .watchedByte = std::pair(difference.buffer,
-                                              difference.elements[0].index *
-                                                  bytesOf(difference.type))},
-                    watched, observed))
-      return error;
+    return result.difference
+               ? blameDifference(reference, compiled, layouts, settings, result)
+               : Error::success();
+  auto culprit = probe(reference, layouts, result.launch, settings,
+                       disagreeingStore->program);
+  if (!culprit)
+    return culprit.takeError();
+  // With a message of its own, a reduction keeps the disagreement.
+  if (*culprit && (*culprit)->op != disagreeingStore->op)
+    blameOp(**culprit, "copies of a value differ", result.failure);
+  return Error::success();
+}
+
+Expected<std::optional<ThreadEvent>>
+Examiner::probe(const Reference &reference, const Program &layouts,
+                const Launch &launch, const RunSettings &settings,
+                std::vector<int64_t> id) {
   auto parameters = parametersOf(layouts.module);
   if (!parameters)
     return parameters.takeError();
-  std::optional<ThreadEvent> &writer = observed.writer, culprit;
+  return findFirstWrongOp(
+      *emulator, cpu, layouts,
+      AdaptedLaunch::of(launch, reference.parameters, *parameters).launch,
+      {settings.limits}, std::move(id));
+}
+
+Error Examiner::blameDifference(const Reference &reference,
+                                const Program &compiled, const Program &layouts,
+                                const RunSettings &settings,
+                                RunResult &result) {
+  // The block to probe is the one that has written a wrong value.
+  const Difference &difference = result.difference;
+  Emulation observed;
+  RunResult watched{.launch = result.launch};
   if (Error error =
-          findFirstWrongOp(*emulator, cpu, layouts,
-                           AdaptedLaunch::of(result.launch,
-                                             reference.parameters, *parameters)
-                               .launch,
-                           {settings.limits},
-                           writer ? writer->program : std::vector<int64_t>(3))
-              .moveInto(culprit))
+          emulate(reference, compiled, settings,
+                  {.checksConversions = true,
+                   .watchedByte = std::pair(difference.buffer,
+                                            difference.elements[0].index *
+                                                bytesOf(difference.type))},
+                  watched, observed))
     return error;
-  if (disagreeingStore) {
-    // With a message of its own, a reduction keeps the disagreement.
-    if (culprit && culprit->op != disagreeingStore->op)
-      blameOp(*culprit, "copies of a value differ", result.failure);
-    return Error::success();
-  }
+  std::optional<ThreadEvent> &writer = observed.writer, culprit;
+  if (Error error = probe(reference, layouts, result.launch, settings,
+                          writer ? writer->program : std::vector<int64_t>(3))
+                        .moveInto(culprit))
+    return error;
   // A pass may have allowed a lower precision, which the lowering then uses.
   if (RunResult varied{.launch = result.launch}; !culprit) {
     if (Error error = compareVaried(reference, layouts, settings, varied))

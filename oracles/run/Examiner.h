@@ -114,6 +114,17 @@ private:
                       const RunSettings &settings,
                       const std::optional<ThreadEvent> &disagreeingStore,
                       RunResult &result);
+  /// Does the first of those, once the CPU has found `layouts` right. That is
+  /// `compiled` as the lowering gets it.
+  Error blameDifference(const Reference &reference, const Program &compiled,
+                        const Program &layouts, const RunSettings &settings,
+                        RunResult &result);
+  /// Returns the first op of the block `id` that has a wrong element.
+  Expected<std::optional<ThreadEvent>> probe(const Reference &reference,
+                                             const Program &layouts,
+                                             const Launch &launch,
+                                             const RunSettings &settings,
+                                             std::vector<int64_t> id);
 
   const Goal goal;
   Compiler &compiler;

@@ -231,9 +231,9 @@ public:
     auto outcome =
         pools.under(job.input.settings)
             .run(toJson(request), job.input.ir, job.isolation, limits);
-    // Before 3.4, the bindings cannot print without locations.
     bool isPacket = llvm::is_contained(
         {Form::Binary, Form::LlvmIr, Form::OptimizedLlvmIr}, job.print);
+    // Before 3.4, the bindings cannot print without locations.
     if (outcome && !isPacket && !job.printLocations &&
         hasLocations(outcome->output))
       outcome->output = withoutLocations(outcome->output);

@@ -141,8 +141,7 @@ private:
     if (reply.collision)
       execution.undefined.try_emplace(abi::race,
                                       "a race: " + reply.collision->detail);
-    execution.emulation->collision = reply.collision;
-    execution.emulation->atomicsCollide = reply.atomicsCollide;
+    execution.emulation->lanesCollide = reply.collision || reply.atomicsCollide;
     execution.emulation->wrongConversion = reply.wrongConversion;
     execution.emulation->writer = reply.writer;
     execution.emulation->steps = reply.steps;

@@ -55,12 +55,12 @@ std::optional<unsigned> dppSource(unsigned control, unsigned lane) {
 
 /// Returns whether the machine's DPP has a control that `dppSource` knows.
 bool hasDppControl(const Machine &machine, unsigned control) {
-  bool isCdna = machine.warpSize == 64,
-       shiftsByNothing =
+  bool shiftsByNothing =
            control == 0x100 || control == 0x110 || control == 0x120,
        crossesRows =
            control >> 4 == 0x13 || control == 0x142 || control == 0x143;
-  return !shiftsByNothing && (isCdna ? control >> 4 != 0x16 : !crossesRows);
+  return !shiftsByNothing &&
+         (machine.isCdna() ? control >> 4 != 0x16 : !crossesRows);
 }
 
 Reg zeroLike(Emitter &emitter, Reg value) {

@@ -109,7 +109,7 @@ Regs makeResource(const Call &call) {
   // The flags must not add the lane's id to the address, and on gfx11 they have
   // to choose the check of the range that CDNA has.
   uint64_t flags = call.immediate(3);
-  bool isCdna = emitter.machine.warpSize == 64;
+  bool isCdna = emitter.machine.isCdna();
   if (flags >> 23 & 1 || flags >> 28 != (isCdna ? 0 : 3))
     refuse("the flags " + Twine(flags));
   // On CDNA, bit 14 of the stride only spreads the accesses over the cache.

@@ -54,6 +54,8 @@ struct Machine {
   }
 
   bool isAmd() const { return StringRef(target).starts_with("hip:"); }
+  /// Of AMD's targets, only CDNA's have waves of 64 lanes.
+  bool isCdna() const { return warpSize == 64; }
   unsigned threads() const { return static_cast<unsigned>(warps * warpSize); }
 
   std::string target;
@@ -151,9 +153,14 @@ struct Reply {
   std::optional<Stop> stop;
   /// The first race that `Request::copiesMayDiffer` has let pass.
   std::optional<Stop> disagreement;
-  /// These are as in an `Emulation`.
-  std::optional<ThreadEvent> collision, wrongConversion, writer;
+  /// The first lane of a store to global memory that another lane of it
+  /// overwrites with a different value.
+  std::optional<ThreadEvent> collision;
+  /// Lanes of one atomic that is no sum have met at an address in global
+  /// memory.
   bool atomicsCollide = false;
+  /// These are as in an `Emulation`.
+  std::optional<ThreadEvent> wrongConversion, writer;
   /// The steps that were executed, each for all threads that are at it.
   int64_t steps = 0;
   /// The second includes the first.
