@@ -12,6 +12,8 @@ find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+find_package(LibArchive REQUIRED)
+find_package(EXPAT REQUIRED)
 
 # Only the headers: the runtime is loaded when a kernel is launched.
 find_path(HIP_INCLUDE_DIR hip/hip_runtime_api.h HINTS $ENV{ROCM_PATH}/include /opt/rocm/include REQUIRED)

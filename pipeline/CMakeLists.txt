@@ -5,5 +5,5 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp backends/*.cpp input/*.cpp input/logs/
 add_library(TriReducePipeline STATIC ${sources})
 target_link_libraries(TriReducePipeline
   PUBLIC TriReduceSupport
-  PRIVATE LLVMDebugInfoDWARF LLVMDemangle LLVMObject)
+  PRIVATE LLVMDebugInfoDWARF LLVMDemangle LLVMObject LibArchive::LibArchive EXPAT::EXPAT)
 add_dependencies(TriReducePipeline tri-reduce-runtime tri-reduce-mlir)

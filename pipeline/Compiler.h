@@ -191,6 +191,8 @@ public:
     bool hasTritonStages = false;
     /// The file of the library that holds its passes, if a probe can reach it.
     std::string library;
+    /// The file of its code: the tool, the worker, or a wheel's libtriton.
+    std::string binary;
   };
 
   virtual ~Compiler() = default;

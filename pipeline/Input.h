@@ -26,6 +26,9 @@ struct ExtractedReproducer {
   bool allowsUnregistered = false;
   /// It is a part of a lit test that is written to end in a diagnostic.
   bool expectsError = false;
+  /// It is what MLIR writes when a pass fails, or a file that is cut off before
+  /// that shows. So there was a failure, even if no text tells which.
+  bool tellsOfFailure = false;
   /// It is a dump, which names a pass but not the options that it ran with.
   bool isDump = false;
   /// For IR within a log, the line of the log that each of its lines stood on.
@@ -51,12 +54,21 @@ struct ExtractedReproducer {
 
 /// What a file or a folder holds.
 struct Input {
+  /// Notes why a part of the text was not read.
+  void noteLostPart(std::string why) {
+    unread.push_back(std::move(why));
+    isPartial = true;
+  }
+
   /// The distinct ones, whole before damaged, and then the likeliest to fail.
   std::vector<ExtractedReproducer> reproducers;
   /// How many more there were than are kept.
   size_t omitted = 0;
   /// What it holds that could not be used, and why.
   std::vector<std::string> unread;
+  /// Whether a part of it is among those because it is damaged, or lies past a
+  /// limit. That part may hold a failure.
+  bool isPartial = false;
   /// In a log of dumps, the last that a failure after the passes can start
   /// from.
   std::optional<ExtractedReproducer> beforeLowering;

@@ -40,12 +40,14 @@ Error cannotWrite(StringRef path, std::error_code error) {
   return cannotWrite(path, error.message());
 }
 
-Error cannotRead(const Twine &what, std::error_code error) {
+/// `folder` lies within the sweeper's, which lies in the system's.
+Error noRoomIn(StringRef folder, std::error_code error) {
+  using llvm::sys::path::parent_path;
   if (isOutOfDescriptors(error))
-    return missing("cannot read " + what + ": " + error.message() +
-                   adviceOnShortage(error.value()));
-  return badInput("cannot read " + what + ": " + error.message() +
-                  ". Check the path.");
+    return cannotWrite(folder, error);
+  return badInput("cannot write to the temporary folder " +
+                  parent_path(parent_path(folder)) + ": " + error.message() +
+                  ". Free some space there, or point TMPDIR at another.");
 }
 
 std::error_code writeAll(int fd, StringRef bytes) {
@@ -106,6 +108,16 @@ std::string followLinks(StringRef path) {
 }
 
 } // namespace
+
+Error cannotRead(const Twine &what, std::error_code error) {
+  if (isOutOfDescriptors(error))
+    return missing("cannot read " + what + ": " + error.message() +
+                   adviceOnShortage(error.value()));
+  return badInput("cannot read " + what + ": " + error.message() +
+                  (error == std::errc::permission_denied
+                       ? ". Check its mode and its owner."
+                       : ". Check the path."));
+}
 
 Expected<FileReader> FileReader::open(StringRef path) {
   // Opening a FIFO would block until it has a writer, whatever signal comes.
@@ -194,12 +206,20 @@ Expected<std::vector<FolderEntry>> listFolder(StringRef folder) {
   std::vector<FolderEntry> entries;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error))
-    if (auto status = entry->status())
-      entries.push_back(
-          {entry->path(), fs::is_regular_file(*status),
-           fs::is_directory(*status) && !fs::is_symlink_file(entry->path()),
-           status->getLastModificationTime()});
+       entry.increment(error)) {
+    fs::file_status status;
+    std::error_code unknown =
+        fs::status(entry->path(), status, /*follow=*/false);
+    // Another process has just removed it.
+    if (unknown == std::errc::no_such_file_or_directory)
+      continue;
+    bool isLink = fs::is_symlink_file(status);
+    if (isLink)
+      unknown = fs::status(entry->path(), status);
+    entries.push_back({entry->path(), fs::is_regular_file(status),
+                       fs::is_directory(status) && !isLink,
+                       status.getLastModificationTime(), isLink, unknown});
+  }
   if (error && error != std::errc::no_such_file_or_directory &&
       error != std::errc::not_a_directory)
     return cannotRead("the folder " + folder, error);
@@ -240,14 +260,28 @@ std::string programFolder() {
 }
 
 Expected<TempFolder> TempFolder::create() {
-  static std::atomic<uint64_t> made = 0;
+  static std::atomic<uint64_t> count = 0;
   auto parent = Sweeper::folder();
   if (!parent)
     return parent.takeError();
-  std::string path = *parent + "/" + std::to_string(++made);
-  if (Error error = createFolder(path))
+  std::string path = *parent + "/" + std::to_string(++count);
+  if (std::error_code error = fs::create_directory(path))
+    return noRoomIn(path, error);
+  TempFolder made(path);
+  if (Error error = made.checkRoom())
     return error;
-  return TempFolder(path);
+  return made;
+}
+
+Error TempFolder::checkRoom() const {
+  std::string probe = file(".room");
+  int fd = -1;
+  std::error_code error = fs::openFileForWrite(probe, fd);
+  Descriptor opened(fd);
+  if (!error)
+    error = writeAll(fd, std::string(64 << 10, '.'));
+  unlink(probe.c_str());
+  return error ? noRoomIn(folder, error) : Error::success();
 }
 
 TempFolder::TempFolder(TempFolder &&other) noexcept

@@ -42,10 +42,16 @@ struct FolderEntry {
   /// A link to a file is a file, but a link to a folder is neither.
   bool isFile = false, isFolder = false;
   std::chrono::system_clock::time_point modified;
+  bool isLink = false;
+  /// Why its kind is unknown, as for a link that leads nowhere.
+  std::error_code error;
 };
 
 /// Returns what `folder` holds, by name. One that does not exist holds nothing.
 Expected<std::vector<FolderEntry>> listFolder(StringRef folder);
+
+/// Returns the error for something that cannot be read, with its cure.
+Error cannotRead(const Twine &what, std::error_code error);
 
 /// Removes a file, if it exists.
 Error removeFile(StringRef path);
@@ -66,6 +72,7 @@ std::string programFolder();
 /// A folder that is removed, with its contents, when the object dies.
 class TempFolder {
 public:
+  /// Fails as `checkRoom` does, too.
   static Expected<TempFolder> create();
   TempFolder(TempFolder &&other) noexcept;
   TempFolder &operator=(TempFolder &&) = delete;
@@ -75,6 +82,9 @@ public:
   std::string file(const Twine &name) const {
     return (folder + "/" + name).str();
   }
+  /// Fails if its disk is full. Other processes write here, and their failure
+  /// to do so must not pass for a result.
+  Error checkRoom() const;
 
 private:
   explicit TempFolder(std::string folder) : folder(std::move(folder)) {}

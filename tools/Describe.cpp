@@ -39,6 +39,13 @@ json::Value toJson(const Input &input) {
   return array;
 }
 
+json::Value toJson(ArrayRef<Unread> unread) {
+  json::Array array;
+  for (const Unread &one : unread)
+    array.push_back(one.toJson());
+  return array;
+}
+
 std::vector<std::string> describe(const Failure &failure,
                                   const Limits &limits) {
   std::vector<std::string> lines = {failure.headline()};
@@ -72,10 +79,13 @@ void printStore(Console &console, const StoreSummary &summary,
     rows.push_back({nameOf(bucket.state()).str() + (bucket.isNews() ? "*" : ""),
                     bucket.id, std::to_string(bucket.count), bucket.ops(),
                     printable(bucket.headline(), 120)});
+    rows.push_back(
+        {"", "", "", "", printable(describeWhereabouts(bucket), 400)});
   }
   if (console.printsJson) {
     keys["buckets"] = std::move(array);
     keys["news"] = jsonTexts(summary.news());
+    keys["unread"] = toJson(summary.unread);
     return console.printJson(std::move(keys));
   }
   // A page on stdout says all that the table would.
@@ -83,13 +93,13 @@ void printStore(Console &console, const StoreSummary &summary,
     return;
   if (!summary.buckets.empty())
     console.printTable(rows);
-  console.printLine(tally(summary.buckets) +
+  console.printLine(tally(summary.buckets, summary.unread) +
                     (summary.news().empty() ? "" : "; * marks the news"));
 }
 
 ExitCode exitCodeFor(const StoreSummary &summary, bool failsOnNews) {
   return failsOnNews && !summary.news().empty() ? ExitCode::Negative
-                                                : ExitCode::Success;
+                                                : summary.codeOfUnread();
 }
 
 ExitCode reportNews(Console &console, const StoreSummary &summary,

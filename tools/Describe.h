@@ -16,6 +16,7 @@ json::Value toJson(const Failure &failure);
 json::Value toJson(const Compiler::Info &compiler);
 /// Lists its reproducers, without their text.
 json::Value toJson(const Input &input);
+json::Value toJson(ArrayRef<Unread> unread);
 
 /// Returns the failure's headline, with the limit that it ran into, and then
 /// its details.

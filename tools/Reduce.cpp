@@ -124,6 +124,11 @@ private:
                       "python -- python main.py`. IR has no Python source.");
     if (emit.empty() && !output.empty())
       emit = isProgram && output.ends_with(".py") ? "python" : "mlir";
+    if (StringRef input = request.input.path;
+        output.empty() && isDescriptorPath(input))
+      return badInput("the input " + input +
+                      " is a pipe or a descriptor, so no file can be written "
+                      "beside it. Give -o FILE, or `-o -` for stdout.");
     if (emit != "python")
       outputs.reproducer =
           output.empty() ? defaultOutputFor(request.input) : output;

@@ -80,7 +80,8 @@ json::Object toJson(const ReduceResult &result) {
                               {"after", reduction.after.passes}}},
       {"logged", diagnosis.problems.empty()
                      ? json::Value(nullptr)
-                     : nameOf(compare(diagnosis.lead(), result.failure))},
+                     : nameOf(compare(diagnosis.closestTo(result.failure),
+                                      result.failure))},
       {"input_rate", rateToJson(result.inputRate)},
       {"result_rate", rateToJson(result.resultRate)},
       {"notes", jsonTexts(reduction.notes)},

@@ -2,6 +2,7 @@
 
 #include "corpus/triage/Triage.h"
 
+#include "corpus/triage/InputFailures.h"
 #include "tools/CommonFlags.h"
 #include "tools/Describe.h"
 #include "tools/Subcommands.h"
@@ -16,6 +17,9 @@ json::Object problemToJson(const Problem &problem) {
       {"bucket", problem.bucket()},
       {"pass", jsonTextOrNull(problem.failure.pass)},
       {"location", jsonTextOrNull(problem.location)},
+      {"source", jsonTextOrNull(problem.source)},
+      {"kernel", jsonTextOrNull(problem.kernel)},
+      {"test", jsonTextOrNull(problem.test)},
       {"line", problem.line ? json::Value(problem.line) : nullptr}};
 }
 
@@ -86,15 +90,19 @@ std::vector<Row> describeInput(const TriagedInput &input) {
     appendRows(rows, "replay", describeReplay(replay));
   for (size_t i = 1; i < diagnosis.problems.size(); ++i) {
     const Problem &other = diagnosis.problems[i];
-    rows.push_back({"also", "line " + std::to_string(other.line) + ", " +
-                                nameOf(other.stage).str() + ": " +
-                                replaceAll(other.cause, "\n", " / ")});
+    rows.push_back(
+        {"also", "line " + std::to_string(other.line) + ", " +
+                     nameOf(other.stage).str() +
+                     (other.test.empty() ? "" : " in " + other.test) + ": " +
+                     replaceAll(other.cause, "\n", " / ")});
   }
   if (std::string command = input.loaded.commandToCapture(); !command.empty())
     appendRows(rows, "not run",
                {"It holds Python. If you trust it, save it and run:", command});
   for (const std::string &link : diagnosis.links)
     rows.push_back({"not read", link});
+  for (const Unread &part : unreadPartsOf(input))
+    rows.push_back({"not read", part.reason});
   return rows;
 }
 
@@ -104,7 +112,7 @@ public:
     BatchSettings &batch = request.batch;
     flags
         .add("PATH", request.paths,
-             "Logs, reproducers or folders of them; - is stdin")
+             "Logs, reproducers, or folders or archives of them; - is stdin")
         .required();
     flags.addSwitch("--no-replay", batch.replays,
                     "Go by the text alone, and start no compiler",
@@ -137,9 +145,9 @@ public:
                  : ExitCode::Missing;
     }
     if (console.printsJson)
-      console.printJson({});
+      console.printJson(json::Object{{"unread", toJson(result->unread)}});
     else if (entries != 1)
-      printTally(console);
+      printTally(console, result->unread.size());
     return ExitCode::Success;
   }
 
@@ -152,23 +160,24 @@ private:
     if (entries++ > 0)
       console.printLine("");
     console.printTable(describeInput(entry.input));
-    if (const Problem &lead = entry.input.loaded.diagnosis.lead();
-        lead.stage != Stage::None)
+    for (const Problem &problem : entry.input.loaded.diagnosis.problems)
       ++tally
-            .try_emplace(entry.bucket,
-                         Tally{StringRef(lead.cause).split('\n').first.str()})
+            .try_emplace(
+                problem.bucket(),
+                Tally{StringRef(problem.cause).split('\n').first.str()})
             .first->second.count;
   }
 
-  void printTally(const Console &console) const {
+  void printTally(const Console &console, size_t unread) const {
     std::vector<Row> rows;
     rows.reserve(tally.size());
     for (const auto &[bucket, one] : tally)
       rows.push_back(
           {bucket, std::to_string(one.count), printable(one.cause, 120)});
     console.printLine("");
-    console.printLine(countOf(entries, "input") + " in " +
-                      countOf(tally.size(), "bucket"));
+    console.printLine(
+        countOf(entries, "input") + " in " + countOf(tally.size(), "bucket") +
+        (unread > 0 ? "; " + std::to_string(unread) + " not read" : ""));
     console.printTable(rows);
   }
 

@@ -20,7 +20,7 @@ class Campaign {
 public:
   Campaign(const FuzzRequest &request, Observer &observer)
       : request(request), settings(request.batch), setup(settings.setup),
-        observer(observer),
+        observer(observer), unread(observer),
         compilers(CompilerCache::Workload::OneInput, observer) {}
 
   Expected<FuzzResult> run() {
@@ -35,7 +35,7 @@ public:
             : CompileStage::Passes);
     if (!compiler)
       return compiler.takeError();
-    keySuffix = compiler->info().name + settings.fingerprint();
+    compilerName = compiler->info().name;
     BatchObserver ofMutants(observer, "a mutant");
     std::unique_ptr<Detector> detector;
     if (setup.oracle && runsProgram(setup.oracle->stage))
@@ -76,7 +76,8 @@ public:
     showProgress();
     if (counts.made == 0 && !refusals.empty())
       return badInput("no round could run. See the warnings above.");
-    auto summary = publish(intake->store, request.store, observer);
+    auto summary = publish(intake->store, request.store, observer,
+                           std::move(unread.entries));
     if (!summary)
       return summary.takeError();
     if (intake->shortage)
@@ -107,8 +108,7 @@ private:
 
   /// In a folder, it takes only the files that are named like IR.
   Error readSeeds() {
-    auto files =
-        inputFiles(request.seedPaths, request.store, Shard(), observer);
+    auto files = inputFiles(request.seedPaths, request.store, Shard(), unread);
     if (!files)
       return files.takeError();
     for (StringRef path : *files) {
@@ -231,29 +231,30 @@ private:
 
   Error record(Reproducer mutant, const Failure &failure, uint64_t round,
                Intake &intake) {
-    std::string key = shortHash(mutant.str() + keySuffix, 16);
-    auto sighting = intake.store.findSighting(key);
-    if (!sighting || *sighting)
-      return sighting.takeError();
-    if (isOver()) {
-      observer.onWarning("the run ended before a failure of round " +
-                         Twine(round) +
-                         " was stored: " + printable(failure.headline(), 160));
-      return Error::success();
+    std::string text = mutant.str(),
+                name = llvm::formatv("fuzz --seed {0}, round {1}", setup.seed,
+                                     round);
+    InputKey key{shortHash(text + settings.conditions(), 16),
+                 shortHash(text + compilerName + settings.fingerprint(), 16)};
+    Intake::Result added{.isDone = false};
+    if (!isOver()) {
+      TriagedInput input{{name, {{{std::move(mutant)}}}}};
+      input.replay(settings.compilers, setupFor(failure), compilers, observer);
+      for (const BatchReplay &replay : input.replays)
+        if (replay.error && !isOver())
+          unread.add(
+              {name, name + " is not replayed: " + replay.error->message});
+      if (Error error = intake.add(input, key, secondsLeft()).moveInto(added))
+        return error;
     }
-    TriagedInput input{
-        {llvm::formatv("fuzz --seed {0}, round {1}", setup.seed, round),
-         {{{std::move(mutant)}}}}};
-    input.replay(settings.compilers, setupFor(failure), compilers, observer);
-    for (const BatchReplay &replay : input.replays)
-      if (replay.error && !isOver())
-        observer.onWarning(input.loaded.name +
-                           " is not replayed: " + replay.error->message);
-    auto bucket = intake.add(input, key, secondsLeft());
-    if (bucket && *bucket != noBucket && buckets.insert(*bucket).second)
-      observer.onProgress("Found " + *bucket + ": " +
+    if (added.buckets.empty() && !added.isDone && !intake.shortage)
+      unread.add({name, "the run ended before a failure of round " +
+                            std::to_string(round) + " was stored: " +
+                            printable(failure.headline(), 160)});
+    if (!added.buckets.empty() && buckets.insert(added.bucket()).second)
+      observer.onProgress("Found " + added.bucket() + ": " +
                           printable(failure.headline(), 160));
-    return bucket.takeError();
+    return Error::success();
   }
 
   const FuzzRequest &request;
@@ -261,14 +262,14 @@ private:
   const Setup &setup;
   Observer &observer;
   const Stopwatch stopwatch;
+  UnreadList unread;
   CompilerCache compilers;
   std::vector<ExtractedReproducer> seeds;
   /// The buckets that this run has added to.
   std::set<std::string> buckets;
   /// Why rounds were skipped.
   std::set<std::string> refusals;
-  /// What the key of a mutant's sighting holds besides the mutant.
-  std::string keySuffix;
+  std::string compilerName;
   FuzzCounts counts;
   double shownAt = 0;
 };

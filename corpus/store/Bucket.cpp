@@ -3,6 +3,32 @@
 #include <ctime>
 
 namespace trireduce {
+namespace {
+
+using FirstTimes = std::map<std::string, int64_t>;
+
+void note(FirstTimes &times, const std::string &name, int64_t time) {
+  if (name.empty())
+    return;
+  int64_t &first = times.try_emplace(name, time).first->second;
+  first = std::min(first, time);
+}
+
+std::vector<std::string> inOrderOfTime(const FirstTimes &times) {
+  std::vector<std::string> names;
+  for (const auto &[name, time] : times)
+    names.push_back(name);
+  std::ranges::stable_sort(
+      names, {}, [&](const std::string &name) { return times.at(name); });
+  return names;
+}
+
+/// Earlier releases recorded only the path.
+const std::string &originOf(const Seen &seen) {
+  return seen.where.origin.empty() ? seen.path : seen.where.origin;
+}
+
+} // namespace
 
 void Bucket::noteResult(const std::string &compiler, const std::string &result,
                         int64_t time) {
@@ -23,17 +49,20 @@ void Bucket::add(const Event &event) {
     }
     lastSeen = std::max(lastSeen, time);
     ++days[formatTime(time).substr(0, 10)];
+    note(kernels, seen->where.kernel, time);
+    note(tests, seen->where.test, time);
+    note(targets, seen->where.target, time);
     if (seen->result)
       noteResult(seen->compiler.value_or(""), *seen->result, time);
     // Another input that passes says nothing of the bucket's own reproducer.
     if (seen->result == "fails")
-      lastFailed = std::max(lastFailed, time);
+      history.add(time, {seen->compiler.value_or(""), seen->build.value_or("")},
+                  /*passes=*/false);
   } else if (const auto *checked = std::get_if<Checked>(&event.what)) {
     noteResult(checked->compiler, checked->result, time);
-    if (!checked->leavesState && checked->result == "fails")
-      lastFailed = std::max(lastFailed, time);
-    if (!checked->leavesState && checked->result == "passes")
-      lastPassed = std::max(lastPassed, time);
+    bool passes = checked->result == "passes";
+    if (!checked->leavesState && (passes || checked->result == "fails"))
+      history.add(time, {checked->compiler, checked->build}, passes);
   } else if (const auto *other = std::get_if<Reduced>(&event.what);
              other && (!reduced || sizeOf(*other) < sizeOf(*reduced))) {
     reduced = *other;
@@ -52,17 +81,29 @@ void Bucket::add(const Event &event) {
 }
 
 Bucket::State Bucket::state() const {
-  if (lastPassed > lastFailed)
+  if (history.isFixed())
     return State::Fixed;
-  if (lastPassed > lastMarked)
+  if (history.lastFixed() > lastMarked)
     return State::Regressed;
   return url.empty() ? State::New : State::Known;
 }
 
+std::optional<Bucket::State>
+Bucket::stateOn(const std::string &compiler) const {
+  auto latest = versions.find(compiler);
+  StringRef result =
+      latest == versions.end() ? StringRef() : latest->second.second;
+  if (history.isOpenOn(compiler))
+    return state();
+  if (result == "fails")
+    return url.empty() ? State::New : State::Known;
+  return result == "passes" ? std::optional(State::Fixed) : std::nullopt;
+}
+
 bool Bucket::isNews() const {
-  return state() == State::New
-             ? lastReported == 0
-             : state() == State::Regressed && lastReported < lastPassed;
+  return state() == State::New ? lastReported == 0
+                               : state() == State::Regressed &&
+                                     lastReported < history.lastFixed();
 }
 
 int Bucket::rank() const {
@@ -79,10 +120,33 @@ std::string Bucket::headline() const {
          replaceAll(first.cause, "\n", " / ");
 }
 
+std::vector<std::pair<StringRef, std::string>> Bucket::whereabouts() const {
+  std::vector<std::pair<StringRef, std::string>> parts;
+  for (const auto &[label, times] :
+       {std::pair<StringRef, const FirstTimes *>("kernel", &kernels),
+        {"test", &tests},
+        {"target", &targets}})
+    if (!times->empty())
+      parts.emplace_back(
+          label,
+          inOrderOfTime(*times)[0] +
+              (times->size() > 1
+                   ? " and " + std::to_string(times->size() - 1) + " more"
+                   : ""));
+  parts.emplace_back("origin", originOf(first));
+  return parts;
+}
+
 json::Object Bucket::toJson() const {
-  json::Object byVersion, byDay;
-  for (const auto &[name, latest] : versions)
+  json::Object byVersion, states, byDay;
+  for (const auto &[name, latest] : versions) {
     byVersion[name] = latest.second;
+    if (std::optional<State> there = stateOn(name))
+      states[name] = nameOf(*there);
+  }
+  auto earliest = [](const FirstTimes &times) {
+    return jsonTextOrNull(times.empty() ? "" : inOrderOfTime(times)[0]);
+  };
   for (const auto &[day, sightings] : days)
     byDay[day] = sightings;
   std::string folder = reduced ? reduced->folder : "",
@@ -96,6 +160,14 @@ json::Object Bucket::toJson() const {
       {"first_seen", formatTime(firstSeen)},
       {"last_seen", formatTime(lastSeen)},
       {"versions", std::move(byVersion)},
+      {"states", std::move(states)},
+      {"kernel", earliest(kernels)},
+      {"kernels", jsonTexts(inOrderOfTime(kernels))},
+      {"test", earliest(tests)},
+      {"tests", jsonTexts(inOrderOfTime(tests))},
+      {"target", earliest(targets)},
+      {"targets", jsonTexts(inOrderOfTime(targets))},
+      {"origin", jsonTextOrNull(originOf(first))},
       {"days", std::move(byDay)},
       {"reproducer",
        jsonTextOrNull(folder.empty() ? "" : folder + "/reproducer.mlir")},

@@ -2,7 +2,7 @@
 #define TRI_REDUCE_CORPUS_STORE_BUCKET_H
 
 #include "corpus/store/Event.h"
-#include "support/Strings.h"
+#include "corpus/store/History.h"
 
 #include <map>
 #include <set>
@@ -18,6 +18,8 @@ public:
   void add(const Event &event);
 
   State state() const;
+  /// Returns its state on one compiler, if it has failed or passed there.
+  std::optional<State> stateOn(const std::string &compiler) const;
   /// Returns the ops of its reproducer, or an empty string if it has none.
   std::string ops() const {
     return reduced ? std::to_string(reduced->ops) : "";
@@ -30,6 +32,9 @@ public:
   int rank() const;
   /// Returns the pass, if that is known, and the cause, on one line.
   std::string headline() const;
+  /// Returns a label and a text for each of its kernel, test, target and origin
+  /// that is known, such as "kernel" and "add and 2 more".
+  std::vector<std::pair<StringRef, std::string>> whereabouts() const;
   json::Object toJson() const;
 
   std::string id;
@@ -37,6 +42,8 @@ public:
   std::set<std::string> aliases;
   /// The first sighting, which describes it.
   Seen first;
+  /// Each kernel, test and target of its sightings, and when it was first seen.
+  std::map<std::string, int64_t> kernels, tests, targets;
   /// The smallest reduction, if any.
   std::optional<Reduced> reduced;
   /// The smallest script, if any.
@@ -57,7 +64,8 @@ private:
   void noteResult(const std::string &compiler, const std::string &result,
                   int64_t time);
 
-  int64_t lastFailed = 0, lastPassed = 0, lastMarked = 0, lastReported = 0;
+  History history;
+  int64_t lastMarked = 0, lastReported = 0;
 };
 
 /// Returns a word such as "new".

@@ -13,6 +13,20 @@ namespace trireduce {
 /// The bucket of the inputs that show no failure.
 constexpr StringRef noBucket = "none";
 
+/// Where a failure was met. Each field is empty if it is not known.
+struct Whereabouts {
+  void mapJson(auto &map) {
+    map.optional("kernel", kernel);
+    map.optional("test", test);
+    map.optional("target", target);
+    map.optional("origin", origin);
+  }
+
+  std::string kernel, test, target;
+  /// A file and its line, a command, or a round of the fuzzer.
+  std::string origin;
+};
+
 /// An input was put into the bucket.
 struct Seen {
   static constexpr StringRef type = "seen";
@@ -23,12 +37,36 @@ struct Seen {
     map.required("pass", pass);
     map.required("cause", cause);
     map.optional("compiler", compiler);
+    map.optional("build", build);
     map.optional("result", result);
+    map.optional("former", formerBucket);
+    map.optional("alias", alias);
+    where.mapJson(map);
   }
 
   std::string path, stage, kind, pass, cause;
-  /// These are set if it was replayed.
-  std::optional<std::string> compiler, result;
+  /// These are set if it was replayed. Earlier releases recorded no build.
+  std::optional<std::string> compiler, build, result;
+  /// The bucket that earlier releases gave this failure, if that was another.
+  std::optional<std::string> formerBucket;
+  /// The bucket that its log gives, if the replay shows the same failure and
+  /// gives another.
+  std::optional<std::string> alias;
+  Whereabouts where;
+};
+
+/// All the work on an input is done. This is no event of a bucket.
+struct Examined {
+  void mapJson(auto &map) {
+    map.required("tritons", tritons);
+    map.required("others", others);
+    map.required("sightings", sightings);
+  }
+
+  /// The builds that its Triton IR was replayed on, and those for its other IR.
+  std::vector<std::string> tritons, others;
+  /// The keys of its sightings.
+  std::vector<std::string> sightings;
 };
 
 /// An input of the bucket was reduced.
@@ -104,16 +142,18 @@ struct Marked {
   std::string url;
 };
 
-/// The bucket's reproducer was replayed.
+/// The bucket's reproducer was replayed, or an input that is counted already.
 struct Checked {
   static constexpr StringRef type = "checked";
   void mapJson(auto &map) {
     map.required("compiler", compiler);
     map.required("result", result);
+    map.optional("build", build);
     map.optional("aside", leavesState);
   }
 
-  std::string compiler, result;
+  /// Earlier releases recorded no build.
+  std::string compiler, result, build;
   /// It goes into the table by version, but does not change the bucket's state.
   bool leavesState = false;
 };

@@ -26,6 +26,7 @@ th, .id, .number { white-space: nowrap; }
 .number { text-align: right; }
 code, pre, .id { font: 13px/1.45 ui-monospace, monospace; }
 .cause { min-width: 20rem; overflow-wrap: anywhere; }
+.where { min-width: 14rem; overflow-wrap: anywhere; }
 pre { background: #8881; padding: .7rem; overflow-x: auto; }
 h3 { font-size: 1em; }
 section { border-top: 1px solid #8884; overflow-wrap: anywhere; }
@@ -45,6 +46,23 @@ std::string tag(StringRef word) {
 
 std::string link(const Bucket &bucket) {
   return formatv(R"(<td class="id"><a href="#{0}">{0}</a></td>)", bucket.id);
+}
+
+std::string whereabouts(const Bucket &bucket) {
+  std::string lines;
+  for (const auto &[label, text] : bucket.whereabouts())
+    lines += formatv("<div>{0} <code>{1}</code></div>", label,
+                     escaped(escapeLine(text)));
+  return lines;
+}
+
+std::string notRead(ArrayRef<Unread> unread) {
+  std::string items;
+  for (const Unread &one : unread)
+    items += "<li><code>" + escaped(escapeLine(one.reason)) + "</code>\n";
+  return unread.empty()
+             ? ""
+             : "<h2>Not read</h2>\n<ul id=\"unread\">\n" + items + "</ul>\n";
 }
 
 /// Draws a bar for each of the days up to `today`.
@@ -72,15 +90,15 @@ std::string trend(const Bucket &bucket, int64_t today) {
 std::string overview(ArrayRef<Bucket> buckets) {
   int64_t today = std::ranges::max(buckets, {}, &Bucket::lastSeen).lastSeen;
   std::string text = formatv(
-      R"(<div class="wide"><table id="buckets"><tr><th>State<th>Bucket<th class="number">Count<th>{0} days to {1}<th class="number">Ops<th>Cause</tr>)",
+      R"(<div class="wide"><table id="buckets"><tr><th>State<th>Bucket<th class="number">Count<th>{0} days to {1}<th class="number">Ops<th>Cause<th>Where</tr>)",
       daysShown, formatTime(today).substr(0, 10));
   for (const Bucket &bucket : buckets)
     text += formatv(
         "\n"
-        R"(<tr><td>{0}</td>{1}<td class="number">{2}<td>{3}<td class="number">{4}<td class="cause"><code>{5}</code></tr>)",
+        R"(<tr><td>{0}</td>{1}<td class="number">{2}<td>{3}<td class="number">{4}<td class="cause"><code>{5}</code><td class="where">{6}</tr>)",
         tag(nameOf(bucket.state())), link(bucket), bucket.count,
         trend(bucket, today), bucket.ops(),
-        escaped(printable(bucket.headline(), 200)));
+        escaped(printable(bucket.headline(), 200)), whereabouts(bucket));
   return text + "</table></div>\n";
 }
 
@@ -133,10 +151,11 @@ std::string details(const Bucket &bucket) {
 
 } // namespace
 
-std::string asHtml(ArrayRef<Bucket> buckets) {
-  std::string page = head.str() + "<h1>" + tally(buckets) + "</h1>\n";
-  if (!buckets.empty())
-    page += overview(buckets) + byVersion(buckets) + "<h2>Buckets</h2>\n";
+std::string asHtml(ArrayRef<Bucket> buckets, ArrayRef<Unread> unread) {
+  std::string page = head.str() + "<h1>" + tally(buckets, unread) + "</h1>\n";
+  page += buckets.empty() ? notRead(unread)
+                          : overview(buckets) + notRead(unread) +
+                                byVersion(buckets) + "<h2>Buckets</h2>\n";
   for (const Bucket &bucket : buckets)
     page += details(bucket);
   return page + "</html>\n";

@@ -4,21 +4,26 @@
 #define TRI_REDUCE_CORPUS_STORE_PAGES_H
 
 #include "corpus/store/Bucket.h"
+#include "corpus/store/Unread.h"
 
 namespace trireduce {
 
-/// Returns a phrase such as "3 buckets: 1 regressed, 2 new".
-std::string tally(ArrayRef<Bucket> buckets);
+/// Returns a phrase such as "3 buckets: 1 regressed, 2 new; 1 not read".
+std::string tally(ArrayRef<Bucket> buckets, ArrayRef<Unread> unread);
+
+/// Returns a phrase such as "kernel add, target cuda:90, origin a.log:7".
+std::string describeWhereabouts(const Bucket &bucket);
 
 /// Returns a test case for each bucket, which fails if it is new or regressed,
-/// and is skipped if it is known.
-std::string asJunit(ArrayRef<Bucket> buckets);
+/// and is skipped if it is known. What was not read is an error, or else
+/// skipped.
+std::string asJunit(ArrayRef<Bucket> buckets, ArrayRef<Unread> unread);
 
 /// Returns Markdown for a job summary.
-std::string asMarkdown(ArrayRef<Bucket> buckets);
+std::string asMarkdown(ArrayRef<Bucket> buckets, ArrayRef<Unread> unread);
 
 /// Returns one page that loads nothing and runs nothing.
-std::string asHtml(ArrayRef<Bucket> buckets);
+std::string asHtml(ArrayRef<Bucket> buckets, ArrayRef<Unread> unread);
 
 /// Returns `text` escaped for HTML or XML, within an element or a quoted
 /// attribute.

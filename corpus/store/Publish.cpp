@@ -10,7 +10,8 @@ namespace {
 Expected<StoreSummary> writePages(const Store &store,
                                   std::vector<Bucket> buckets,
                                   const StoreRequest &request,
-                                  Observer &observer) {
+                                  Observer &observer,
+                                  std::vector<Unread> unread = {}) {
   bool hasPages =
       llvm::any_of(request.pages(), std::not_fn(&std::string::empty));
   for (Bucket &bucket : buckets)
@@ -23,9 +24,9 @@ Expected<StoreSummary> writePages(const Store &store,
                                      {request.markdown, asMarkdown},
                                      {request.html, asHtml}})
     if (!path.empty())
-      if (Error error = writeFile(path, render(buckets)))
+      if (Error error = writeFile(path, render(buckets, unread)))
         return error;
-  return StoreSummary{store, std::move(buckets)};
+  return StoreSummary{store, std::move(buckets), std::move(unread)};
 }
 
 } // namespace
@@ -36,6 +37,11 @@ std::vector<std::string> StoreSummary::news() const {
     if (bucket.isNews())
       ids.push_back(bucket.id);
   return ids;
+}
+
+ExitCode StoreSummary::codeOfUnread() const {
+  return unread.empty() ? ExitCode::Success
+                        : std::ranges::max(unread, {}, &Unread::code).code;
 }
 
 void StoreSummary::markReported(Observer &observer) const {
@@ -52,13 +58,14 @@ Expected<Store> openStore(const StoreRequest &request, bool create) {
 }
 
 Expected<StoreSummary> publish(const Store &store, const StoreRequest &request,
-                               Observer &observer) {
+                               Observer &observer, std::vector<Unread> unread) {
   auto buckets = store.buckets(observer);
   if (!buckets)
     return buckets.takeError();
   if (Error error = store.summarize(*buckets))
     return error;
-  return writePages(store, std::move(*buckets), request, observer);
+  return writePages(store, std::move(*buckets), request, observer,
+                    std::move(unread));
 }
 
 Expected<StoreSummary> showStore(const StoreRequest &request,
@@ -111,10 +118,11 @@ Expected<StoreSummary> mergeStores(const StoreRequest &request,
   auto store = openStore(request, /*create=*/true);
   if (!store)
     return store.takeError();
+  UnreadList unread(observer);
   for (const Store &other : others)
-    if (Error error = store->merge(other))
+    if (Error error = store->merge(other, unread))
       return error;
-  return publish(*store, request, observer);
+  return publish(*store, request, observer, std::move(unread.entries));
 }
 
 } // namespace trireduce

@@ -22,8 +22,13 @@ struct StoreSummary {
   /// and only after a call that did all its work.
   void markReported(Observer &observer) const;
 
+  /// Returns the gravest exit code among what was not read.
+  ExitCode codeOfUnread() const;
+
   Store store;
   std::vector<Bucket> buckets;
+  /// What the call was given and did not read.
+  std::vector<Unread> unread;
 };
 
 /// Opens the store. It fails early if a page cannot be written.
@@ -31,7 +36,8 @@ Expected<Store> openStore(const StoreRequest &request, bool create);
 
 /// Writes the pages, and each bucket's own summary, after a change to `store`.
 Expected<StoreSummary> publish(const Store &store, const StoreRequest &request,
-                               Observer &observer);
+                               Observer &observer,
+                               std::vector<Unread> unread = {});
 
 /// Writes the pages of a store, and changes nothing in it.
 Expected<StoreSummary> showStore(const StoreRequest &request,

@@ -1,12 +1,11 @@
 #include "corpus/store/Store.h"
 
+#include "corpus/store/Aliases.h"
 #include "support/Files.h"
-#include "support/Interrupt.h"
 
-#include "llvm/ADT/EquivalenceClasses.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 namespace fs = llvm::sys::fs;
 
@@ -30,6 +29,10 @@ std::string textOf(const json::Value &value) {
 
 std::string placeOfSighting(StringRef key) {
   return "seen/" + key.take_front(2).str() + "/" + key.str() + ".json";
+}
+
+std::string placeOfExaminations(StringRef key) {
+  return "done/" + key.take_front(2).str() + "/" + key.str();
 }
 
 /// A killed run may leave the file that it was about to rename.
@@ -92,35 +95,35 @@ Expected<Event> Store::read(StringRef within) const {
   return report.toError();
 }
 
-Error Store::walk(StringRef within,
-                  llvm::function_ref<Error(StringRef)> visit) const {
+Error Store::walk(StringRef within, llvm::function_ref<Error(StringRef)> visit,
+                  llvm::function_ref<Error(StringRef, Error)> skip) const {
   auto entries = listFolder(pathOf(within));
   if (!entries)
-    return entries.takeError();
+    return skip(within, entries.takeError());
   for (const FolderEntry &entry : *entries) {
     StringRef inner = StringRef(entry.path).drop_front(folder.size() + 1);
-    if (entry.isFolder || (entry.isFile && !isTemporary(inner) &&
-                           !fs::is_symlink_file(entry.path)))
-      if (Error error = entry.isFolder ? walk(inner, visit) : visit(inner))
-        return error;
+    // A file manager or a network file system may leave hidden files.
+    if (isTemporary(inner) || llvm::sys::path::filename(inner).starts_with("."))
+      continue;
+    // A store may come from anyone, so a link could lead anywhere.
+    if (Error error =
+            entry.error && !entry.isLink
+                ? skip(inner, cannotRead(entry.path, entry.error))
+            : entry.isFolder ? walk(inner, visit, skip)
+            : entry.isFile && !entry.isLink
+                ? visit(inner)
+                : skip(inner,
+                       damaged(inner,
+                               badInput("it is a link or a special file"))))
+      return error;
   }
   return Error::success();
 }
 
-Error Store::forEachEvent(StringRef within, Observer &observer,
-                          llvm::function_ref<void(Event)> visit) const {
-  return walk(within, [&](StringRef path) -> Error {
-    auto event = read(path);
-    if (event)
-      visit(std::move(*event));
-    else if (event.errorIsA<Rejection>())
-      observer.onWarning(pathOf(path) + " is damaged (" +
-                         toString(event.takeError()) +
-                         "), and is passed over. Restore or delete it.");
-    else
-      return event.takeError();
-    return Error::success();
-  });
+Error Store::damaged(StringRef within, Error why) const {
+  return asRejection(badInput(pathOf(within) + " is damaged (" +
+                              toString(std::move(why)) +
+                              "), and is passed over. Restore or delete it."));
 }
 
 Expected<std::optional<Event>> Store::findSighting(StringRef key) const {
@@ -145,6 +148,32 @@ Error Store::addNote(const Event &event) const {
                text);
 }
 
+Expected<std::vector<Examined>> Store::findExaminations(StringRef key) const {
+  auto entries = listFolder(pathOf(placeOfExaminations(key)));
+  if (!entries)
+    return entries.takeError();
+  std::vector<Examined> records;
+  for (const FolderEntry &entry : *entries) {
+    if (!entry.isFile || entry.isLink || isTemporary(entry.path))
+      continue;
+    auto text = readFile(entry.path);
+    auto record = llvm::expectedToOptional(text ? parseJsonAs<Examined>(*text)
+                                                : text.takeError());
+    // The keys become paths.
+    if (record && llvm::all_of(record->sightings, [](StringRef sighting) {
+          return llvm::all_of(sighting, llvm::isHexDigit);
+        }))
+      records.push_back(std::move(*record));
+  }
+  return records;
+}
+
+Error Store::addExamination(StringRef key, const Examined &examined) const {
+  std::string text = textOf(toJson(examined));
+  return write(placeOfExaminations(key) + "/" + shortHash(text, 16) + ".json",
+               text);
+}
+
 Expected<std::string> Store::addFolder(StringRef bucket, StringRef name) const {
   std::string within = "buckets/" + bucket.str() + "/" + name.str();
   if (Error error = createFolder(pathOf(within)))
@@ -162,34 +191,35 @@ Expected<std::string> Store::readReproducer(const Bucket &bucket) const {
 }
 
 Expected<std::vector<Bucket>> Store::buckets(Observer &observer) const {
-  std::vector<Event> notes;
-  if (Error error = forEachEvent("notes", observer, [&](Event note) {
-        notes.push_back(std::move(note));
-      }))
-    return error;
-  // A form joins the buckets that were reduced to it, under the first of their
-  // ids.
-  llvm::BumpPtrAllocator allocator;
-  llvm::UniqueStringSaver names(allocator);
-  llvm::EquivalenceClasses<StringRef> classes;
-  for (const Event &note : notes)
-    if (const auto *formed = std::get_if<Formed>(&note.what))
-      classes.unionSets(names.save(note.bucket),
-                        names.save("~" + formed->form));
+  auto skip = [&](StringRef /*within*/, Error why) {
+    return llvm::handleErrors(std::move(why), [&](const Rejection &rejection) {
+      observer.onWarning(rejection.report.message);
+    });
+  };
+  std::vector<Event> events;
+  auto keep = [&](StringRef within) -> Error {
+    auto event = read(within);
+    if (event)
+      events.push_back(std::move(*event));
+    else if (event.errorIsA<Rejection>())
+      return skip(within, damaged(within, event.takeError()));
+    return event.takeError();
+  };
+  for (StringRef part : {"notes", "seen"})
+    if (Error error = walk(part, keep, skip))
+      return error;
+  std::map<std::string, std::string> leaders = joinAliases(events);
   std::map<std::string, Bucket> byId;
-  auto add = [&](const Event &event) {
-    std::string id = event.bucket;
-    if (classes.contains(id))
-      id = *std::min_element(classes.findLeader(id), classes.member_end());
+  for (const Event &event : events) {
+    auto leader = leaders.find(event.bucket);
+    const std::string &id =
+        leader == leaders.end() ? event.bucket : leader->second;
     Bucket &bucket = byId[id];
     bucket.id = id;
     if (event.bucket != id)
       bucket.aliases.insert(event.bucket);
     bucket.add(event);
-  };
-  llvm::for_each(notes, add);
-  if (Error error = forEachEvent("seen", observer, add))
-    return error;
+  }
   std::vector<Bucket> all;
   for (auto &[id, bucket] : byId)
     if (bucket.count > 0 && id != noBucket)
@@ -216,22 +246,6 @@ Error Store::summarize(ArrayRef<Bucket> buckets) const {
       if (Error error = removeFile(pathOf("buckets/" + alias + "/bucket.json")))
         return error;
   }
-  return Error::success();
-}
-
-Error Store::merge(const Store &other) const {
-  for (StringRef part : {"buckets", "notes", "seen"})
-    if (Error error = other.walk(part, [&](StringRef within) -> Error {
-          StringRef name = llvm::sys::path::filename(within);
-          if (wasInterrupted())
-            return interrupted();
-          if (name == "bucket.json" || name.starts_with("reported-") ||
-              fs::exists(pathOf(within)))
-            return Error::success();
-          auto bytes = readFile(other.pathOf(within));
-          return bytes ? write(within, *bytes) : bytes.takeError();
-        }))
-      return error;
   return Error::success();
 }
 

@@ -2,7 +2,7 @@
 #define TRI_REDUCE_CORPUS_STORE_STORE_H
 
 #include "corpus/store/Bucket.h"
-#include "support/Observer.h"
+#include "corpus/store/Unread.h"
 
 namespace trireduce {
 
@@ -20,6 +20,11 @@ public:
   Error addSighting(StringRef key, const Event &event) const;
   Error addNote(const Event &event) const;
 
+  /// Returns a record for each set of compilers that the input `key` is done
+  /// on. A damaged one is left out, so that the input is taken up again.
+  Expected<std::vector<Examined>> findExaminations(StringRef key) const;
+  Error addExamination(StringRef key, const Examined &examined) const;
+
   /// Creates a folder for a reduction, and returns its path within the store.
   Expected<std::string> addFolder(StringRef bucket, StringRef name) const;
   std::string pathOf(StringRef within) const {
@@ -34,21 +39,26 @@ public:
   /// Returns the buckets, the gravest first. A damaged event is passed over
   /// with a warning.
   Expected<std::vector<Bucket>> buckets(Observer &observer) const;
-  /// Writes each one's `bucket.json`, which is for people and is never read.
+  /// Writes each one's `bucket.json`, which is for people. Only `merge` reads
+  /// it, to tell whether events are missing.
   Error summarize(ArrayRef<Bucket> buckets) const;
 
-  /// Adds all that `other` knows, except that its news were reported.
-  Error merge(const Store &other) const;
+  /// Adds all that `other` knows, except that its news were reported. What
+  /// it lacks, or what cannot be read of it, goes to `unread`.
+  Error merge(const Store &other, UnreadList &unread) const;
 
 private:
   explicit Store(StringRef folder) : folder(folder) {}
 
   Error write(StringRef within, StringRef bytes) const;
-  /// Calls `visit` with the path within the store of each file below `within`.
-  Error walk(StringRef within,
-             llvm::function_ref<Error(StringRef)> visit) const;
-  Error forEachEvent(StringRef within, Observer &observer,
-                     llvm::function_ref<void(Event)> visit) const;
+  /// Calls `visit` with the path within the store of each file below `within`,
+  /// and `skip` with each that is a link or cannot be listed. Only a link's
+  /// error is a `Rejection`.
+  Error walk(StringRef within, llvm::function_ref<Error(StringRef)> visit,
+             llvm::function_ref<Error(StringRef, Error)> skip) const;
+  /// Returns the `Rejection` for an event that cannot be used.
+  Error damaged(StringRef within, Error why) const;
+  void findMissing(ArrayRef<std::string> summaries, UnreadList &unread) const;
   /// A file that is at fault itself is a `Rejection`.
   Expected<Event> read(StringRef within) const;
 

@@ -31,6 +31,13 @@ std::string BatchSettings::fingerprint() const {
   return formatJson(std::move(parts));
 }
 
+std::string BatchSettings::conditions() const {
+  BatchSettings unnamed = *this;
+  unnamed.compilers = {{.optArguments = compilers.at(0).optArguments,
+                        .allowUnregistered = compilers[0].allowUnregistered}};
+  return unnamed.fingerprint();
+}
+
 std::string BatchSettings::versionOf(const Compiler::Info &compiler) const {
   return compiler.name + (label.empty() ? "" : " (" + label + ")");
 }

@@ -17,6 +17,9 @@ struct BatchSettings {
   /// Returns a text that differs for settings under which an input may end up
   /// in another way. Stores hold hashes of it, so it must never change.
   std::string fingerprint() const;
+  /// Returns the same without the flags that name a compiler, which a store
+  /// knows by its build.
+  std::string conditions() const;
   /// Returns the compiler's name in the table by version.
   std::string versionOf(const Compiler::Info &compiler) const;
 

@@ -1,6 +1,5 @@
 #include "corpus/triage/Identity.h"
 
-#include "oracles/diagnosis/Diagnosis.h"
 #include "pipeline/ir/Structure.h"
 #include "support/Regex.h"
 
@@ -47,6 +46,12 @@ bool isGeneric(const Failure &failure) {
   default:
     return true;
   }
+}
+
+std::string bucketOf(const Problem &logged) {
+  std::string distinction = logged.distinction();
+  return logged.bucket() +
+         (distinction.empty() ? "" : "-" + shortHash(distinction, 8));
 }
 
 std::string bucketOf(const Failure &failure, const Reduction &reduction) {

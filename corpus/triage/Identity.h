@@ -3,6 +3,7 @@
 #ifndef TRI_REDUCE_CORPUS_TRIAGE_IDENTITY_H
 #define TRI_REDUCE_CORPUS_TRIAGE_IDENTITY_H
 
+#include "oracles/diagnosis/Diagnosis.h"
 #include "reducer/ir/Reduction.h"
 
 namespace trireduce {
@@ -10,6 +11,10 @@ namespace trireduce {
 /// Returns whether many bugs fail in this way, so that only the reduced form
 /// can tell which one it is.
 bool isGeneric(const Failure &failure);
+
+/// Returns the bucket of a failure that is only logged. That is the bucket of
+/// its log, split by its distinction.
+std::string bucketOf(const Problem &logged);
 
 /// Returns the bucket of a generic failure. That is the bucket of its log,
 /// split by the passes that remain and by the function that failed, or failing

@@ -20,36 +20,88 @@ bool isPageOfEarlierRun(StringRef path, const StoreRequest &store) {
   });
 }
 
-Error addFolder(const std::string &folder, const StoreRequest &store,
-                Observer &observer, std::vector<std::string> &files) {
-  if (fs::equivalent(folder, store.folder))
-    return Error::success();
-  auto entries = listFolder(folder);
-  if (!entries) {
-    ErrorReport report = takeReport(entries.takeError());
-    if (report.code != ExitCode::BadInput)
-      return report.toError();
-    observer.onWarning(report.message);
-    return Error::success();
-  }
-  for (const FolderEntry &entry : *entries) {
-    if (llvm::sys::path::filename(entry.path).starts_with("."))
-      continue;
-    if (entry.isFile && !isPageOfEarlierRun(entry.path, store))
-      files.push_back(entry.path);
-    if (entry.isFolder)
-      if (Error error = addFolder(entry.path, store, observer, files))
+/// Lists the files in and below one folder.
+class FolderWalk {
+public:
+  FolderWalk(const StoreRequest &store, UnreadList &unread)
+      : store(store), unread(unread) {}
+
+  Expected<std::vector<std::string>> run(const std::string &root) {
+    if (Error error = addFolder(root))
+      return error;
+    // These come last, so that a folder which is also linked keeps its own
+    // name.
+    for (size_t next = 0; next < links.size(); ++next) {
+      std::string link = links[next];
+      if (holds(link, root) && !fs::equivalent(link, root))
+        unread.add({link, link + " is a link to a folder above " + root +
+                              ", and is not followed"});
+      else if (Error error = addFolder(link))
         return error;
+    }
+    return std::move(files);
   }
-  return Error::success();
-}
+
+private:
+  static bool holds(StringRef outer, StringRef inner) {
+    llvm::SmallString<128> above, below;
+    return !fs::real_path(outer, above) && !fs::real_path(inner, below) &&
+           below.starts_with(above.str().rtrim('/').str() + "/");
+  }
+
+  Error addFolder(const std::string &folder) {
+    if (fs::UniqueID id;
+        fs::equivalent(folder, store.folder) ||
+        (!fs::getUniqueID(folder, id) && !visited.insert(id).second))
+      return Error::success();
+    auto entries = listFolder(folder);
+    if (!entries) {
+      ErrorReport report = takeReport(entries.takeError());
+      if (report.code != ExitCode::BadInput)
+        return report.toError();
+      unread.add(folder, report.toError());
+      return Error::success();
+    }
+    for (const FolderEntry &entry : *entries)
+      if (Error error = addEntry(entry))
+        return error;
+    return Error::success();
+  }
+
+  Error addEntry(const FolderEntry &entry) {
+    const std::string &path = entry.path;
+    if (fs::equivalent(path, store.folder) || isPageOfEarlierRun(path, store))
+      return Error::success();
+    if (llvm::sys::path::filename(path).starts_with("."))
+      unread.add(
+          {path, path + " is hidden, and is read only if it is given itself"});
+    else if (entry.error)
+      unread.add(path, cannotRead((entry.isLink ? "the link " : "") + path,
+                                  entry.error));
+    else if (entry.isFile)
+      files.push_back(path);
+    else if (entry.isFolder)
+      return addFolder(path);
+    else if (fs::is_directory(path))
+      links.push_back(path);
+    else
+      unread.add({path, path + " is a pipe, a socket or a device, and is read "
+                               "only if it is given itself"});
+    return Error::success();
+  }
+
+  const StoreRequest &store;
+  UnreadList &unread;
+  std::vector<std::string> files, links;
+  std::set<fs::UniqueID> visited;
+};
 
 } // namespace
 
 Expected<std::vector<std::string>> inputFiles(ArrayRef<std::string> paths,
                                               const StoreRequest &store,
                                               const Shard &shard,
-                                              Observer &observer) {
+                                              UnreadList &unread) {
   std::vector<std::string> chosen;
   for (const std::string &path : paths) {
     if (path != "-" && !fs::exists(path))
@@ -59,7 +111,7 @@ Expected<std::vector<std::string>> inputFiles(ArrayRef<std::string> paths,
     std::vector<std::string> files;
     if (!isFolder)
       files.push_back(path);
-    else if (Error error = addFolder(path, store, observer, files))
+    else if (Error error = FolderWalk(store, unread).run(path).moveInto(files))
       return error;
     // Machines may have the folder in different places.
     size_t prefix =

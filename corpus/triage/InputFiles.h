@@ -6,13 +6,13 @@
 
 namespace trireduce {
 
-/// Returns the files among `paths`, and those in and below its folders that are
-/// not hidden, as far as they belong to `shard`. The store and its pages are
-/// left out, and a folder that cannot be read costs a warning.
+/// Returns the files among `paths`, and those in and below its folders, as far
+/// as they belong to `shard`. Links are followed. The store and its pages are
+/// left out, and whatever else is passed over goes to `unread`.
 Expected<std::vector<std::string>> inputFiles(ArrayRef<std::string> paths,
                                               const StoreRequest &store,
                                               const Shard &shard,
-                                              Observer &observer);
+                                              UnreadList &unread);
 
 } // namespace trireduce
 

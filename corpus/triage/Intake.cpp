@@ -5,6 +5,21 @@
 #include "support/Interrupt.h"
 
 namespace trireduce {
+namespace {
+
+std::string causeOf(const Problem &problem) {
+  return printable(problem.cause, 990);
+}
+
+/// Returns whether the one sighting that an earlier release recorded of an
+/// input is of `problem`, which may have had another bucket then.
+bool isSightingOf(const Event &event, const Problem &problem) {
+  return StringRef(event.bucket).starts_with(problem.bucket()) ||
+         event.bucket == problem.formerBucket ||
+         std::get<Seen>(event.what).cause == causeOf(problem);
+}
+
+} // namespace
 
 Expected<Intake> Intake::open(const StoreRequest &request,
                               const BatchSettings &settings,
@@ -101,27 +116,30 @@ Error Intake::addScript(const std::string &bucket, const ScriptResult &result) {
   return store.addNote(Event::now(bucket, std::move(added)));
 }
 
-Expected<std::string> Intake::bucketFor(const TriagedInput &input,
-                                        const BatchReplay &replay,
-                                        std::optional<double> secondsLeft) {
-  const LoadedInput &loaded = input.loaded;
-  std::string bucket = Problem::of(replay.failure).bucket();
-  bool generic = isGeneric(replay.failure);
+Error Intake::reduce(Arrival &arrival) {
+  const BatchReplay &replay = *arrival.failure.replays.at(0);
+  std::string &bucket = arrival.bucket;
+  bool splits = isGeneric(replay.failure) && !arrival.isCounted;
   // Another input of the bucket may be reduced where this one cannot.
   constexpr int tries = 3;
   int &left = triesLeft.try_emplace(bucket, tries).first->second;
   if (!settings.reduces || !replay.failure.isInPipeline() ||
-      loaded.choices().empty() || (!generic && left == 0))
-    return bucket;
+      !replay.reproducer || (!splits && left == 0))
+    return Error::success();
+  LoadedInput loaded =
+      arrival.input.partFor(*replay.reproducer, replay.failure);
   std::string hash =
-      shortHash(bucket + loaded.choices().at(0)->reproducer.str(), 16);
-  if (auto known = reducedBefore.find(hash); known != reducedBefore.end())
-    return known->second;
+      shortHash(bucket + loaded.input.reproducers[0].reproducer.str(), 16);
+  if (auto known = reducedBefore.find(hash); known != reducedBefore.end()) {
+    bucket = splits ? known->second : bucket;
+    return Error::success();
+  }
 
+  const std::optional<double> &secondsLeft = arrival.secondsLeft;
   bool endsWithTheRun = secondsLeft && *secondsLeft < settings.reduceSeconds;
   BatchObserver details(observer, loaded.name);
   auto result = reduceLoaded(
-      loaded, replay.choice, input.setup,
+      loaded, replay.choice, arrival.input.setup,
       {.keepsSideFailures = false,
        .jobs = settings.jobs,
        .maxSeconds = endsWithTheRun ? *secondsLeft : settings.reduceSeconds},
@@ -131,63 +149,152 @@ Expected<std::string> Intake::bucketFor(const TriagedInput &input,
   if (!result) {
     ErrorReport why = takeReport(result.takeError());
     observer.onWarning(loaded.name + " is not reduced: " + why.message);
+    // Only what is the input's own fault would happen again.
+    arrival.isDone = why.isRejection;
     if (isMachinesFault(why)) {
       shortage = why;
-      return noBucket.str();
+      bucket = splits ? "" : bucket;
+      return Error::success();
     }
     left = std::max(left - 1, 0);
-    return reducedBefore[hash] = bucket;
+    reducedBefore[hash] = bucket;
+    return Error::success();
   }
   left = 0;
   if (wasInterrupted())
     return interrupted();
   // Half a reduction depends on the clock, and so cannot name a bucket.
-  if (generic && !result->reduction.stoppedEarly) {
+  if (splits && !result->reduction.stoppedEarly) {
     bucket = bucketOf(result->failure, result->reduction);
     if (Error error = noteForm(bucket, result->reduction))
       return error;
-  } else if (generic && endsWithTheRun) {
-    return noBucket.str();
+  } else if (splits && endsWithTheRun) {
+    bucket.clear();
+    arrival.isDone = false;
+    return Error::success();
   }
-  if (Error error = save(bucket, *result, loaded.name))
-    return error;
-  return reducedBefore[hash] = bucket;
+  reducedBefore[hash] = bucket;
+  return save(bucket, *result, loaded.name);
 }
 
-Expected<std::string> Intake::add(const TriagedInput &input, StringRef key,
-                                  std::optional<double> secondsLeft) {
-  if (isMachinesFault(input.error)) {
-    shortage = input.error;
-    return noBucket.str();
+/// Looks for a sighting that a failure got in another way: before it could be
+/// replayed, or from an earlier release. If there is one, it sets
+/// `sightingKey`.
+Error Intake::findEarlier(Arrival &arrival, InputKey &key,
+                          std::string &sightingKey) {
+  const InputFailure &failure = arrival.failure;
+  const BatchReplay *replay =
+      failure.replays.empty() ? nullptr : failure.replays[0];
+  std::string asLogged =
+      replay && failure.logged
+          ? shortHash(key.hash + bucketOf(*failure.logged), 16)
+          : "";
+  for (const std::string &candidate : {asLogged, key.former}) {
+    std::optional<Event> event;
+    if (!candidate.empty())
+      if (Error error = store.findSighting(candidate).moveInto(event))
+        return error;
+    if (!event || event->bucket == noBucket ||
+        !isSightingOf(*event, failure.problem))
+      continue;
+    // A generic failure that was only logged has yet to find its bucket.
+    const std::optional<std::string> &compiler =
+        std::get<Seen>(event->what).compiler;
+    if (replay && (compiler ? *compiler != settings.versionOf(replay->compiler)
+                            : settings.reduces && isGeneric(replay->failure)))
+      continue;
+    arrival.bucket = event->bucket;
+    arrival.isCounted = true;
+    sightingKey = candidate;
+    if (sightingKey == key.former)
+      key.former.clear();
+    break;
   }
-  for (const BatchReplay &attempt : input.replays)
-    if (isMachinesFault(attempt.error))
-      shortage = attempt.error;
-  const BatchReplay *replay = input.failing();
-  Problem problem =
-      replay ? Problem::of(replay->failure) : input.loaded.diagnosis.lead();
-  std::string bucket = problem.bucket();
-  if (replay)
-    if (Error error = bucketFor(input, *replay, secondsLeft).moveInto(bucket))
+  return Error::success();
+}
+
+Error Intake::addFailure(Arrival arrival, InputKey &key, Result &result) {
+  const InputFailure &failure = arrival.failure;
+  std::vector<Checked> results;
+  for (const BatchReplay *replay : failure.replays) {
+    Checked &checked = results.emplace_back(
+        Checked{settings.versionOf(replay->compiler), "fails"});
+    if (Error error =
+            compilers.buildOf(replay->compiler).moveInto(checked.build))
       return error;
-  bool passes = std::ranges::any_of(input.replays, &BatchReplay::passes);
-  if (bucket == noBucket && !input.loaded.input.reproducers.empty() &&
-      (replay || !passes))
-    return bucket;
+  }
+  std::string ownKey = shortHash(key.hash + failure.identity +
+                                     (results.empty() ? "" : results[0].build),
+                                 16),
+              sightingKey = ownKey;
+  std::optional<Event> own;
+  if (Error error = store.findSighting(ownKey).moveInto(own))
+    return error;
+  arrival.bucket = own ? own->bucket : bucketOf(failure.problem);
+  arrival.isCounted = own.has_value();
+  if (Error error =
+          own ? Error::success() : findEarlier(arrival, key, sightingKey))
+    return error;
+  if (Error error = results.empty() ? Error::success() : reduce(arrival))
+    return error;
+  result.isDone &= arrival.isDone;
+  if (arrival.bucket.empty())
+    return Error::success();
   if (wasInterrupted())
     return interrupted();
-  Seen seen{.path = input.loaded.name,
+  result.buckets.push_back(arrival.bucket);
+  result.sightingKeys.push_back(sightingKey);
+
+  // A sighting tells of the first compiler that fails, and notes of the others.
+  for (const Checked &checked : ArrayRef(results).drop_front(
+           !results.empty() && sightingKey == ownKey ? 1 : 0))
+    if (Error error = store.addNote(Event::now(arrival.bucket, checked)))
+      return error;
+  if (arrival.isCounted)
+    return Error::success();
+  const Problem &problem = failure.problem;
+  Seen seen{.path = arrival.input.loaded.name,
             .stage = nameOf(problem.stage).str(),
             .kind = problem.failure ? nameOf(problem.failure.kind).str() : "",
             .pass = problem.failure.pass,
-            .cause = printable(problem.cause, 990)};
-  if (replay) {
-    seen.compiler = settings.versionOf(replay->compiler);
-    seen.result = "fails";
+            .cause = causeOf(problem),
+            .where = failure.where};
+  if (!results.empty()) {
+    seen.compiler = results[0].compiler;
+    seen.build = results[0].build;
+    seen.result = results[0].result;
   }
-  if (Error error = store.addSighting(key, Event::now(bucket, std::move(seen))))
-    return error;
-  return bucket;
+  if (const Problem *logged = failure.logged) {
+    if (!logged->formerBucket.empty() && logged->bucket() == arrival.bucket)
+      seen.formerBucket = logged->formerBucket;
+    // A log names the class of a pass, where a replay names its flag.
+    if (!results.empty() && !isGeneric(problem.failure) &&
+        !logged->failure.pass.empty() && logged->bucket() != arrival.bucket &&
+        compare(*logged, problem.failure) == Agreement::Same)
+      seen.alias = logged->bucket();
+  }
+  return store.addSighting(ownKey, Event::now(arrival.bucket, std::move(seen)));
+}
+
+Expected<Intake::Result> Intake::add(const TriagedInput &input,
+                                     const InputKey &key,
+                                     std::optional<double> secondsLeft) {
+  Result result;
+  auto noteShortage = [&](const std::optional<ErrorReport> &error) {
+    if (!isMachinesFault(error))
+      return;
+    shortage = error;
+    result.isDone = false;
+  };
+  noteShortage(input.error);
+  for (const BatchReplay &replay : input.allReplays())
+    noteShortage(replay.error);
+  // The former key stands for one failure, so it is used up by the first.
+  InputKey unused = key;
+  for (const InputFailure &failure : failuresOf(input))
+    if (Error error = addFailure({input, failure, secondsLeft}, unused, result))
+      return error;
+  return result;
 }
 
 } // namespace trireduce

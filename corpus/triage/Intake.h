@@ -2,8 +2,8 @@
 #define TRI_REDUCE_CORPUS_TRIAGE_INTAKE_H
 
 #include "corpus/store/Publish.h"
-#include "corpus/triage/BatchSettings.h"
-#include "corpus/triage/TriagedInput.h"
+#include "corpus/triage/InputFailures.h"
+#include "corpus/triage/Ledger.h"
 #include "reducer/driver/ReduceLoaded.h"
 #include "reducer/report/ScriptReport.h"
 
@@ -17,12 +17,24 @@ public:
                                const BatchSettings &settings,
                                CompilerCache &compilers, Observer &observer);
 
-  /// Records `input` under `key`, and returns its bucket. That is `noBucket`,
-  /// and nothing is recorded, if a later run can do more. `secondsLeft` is the
-  /// time until the whole run ends. Fails only if the store cannot be written,
-  /// or on an interrupt.
-  Expected<std::string> add(const TriagedInput &input, StringRef key,
-                            std::optional<double> secondsLeft = {});
+  /// What has become of one input.
+  struct Result {
+    /// Returns the bucket of its first failure, or `noBucket`.
+    std::string bucket() const {
+      return buckets.empty() ? noBucket.str() : buckets[0];
+    }
+
+    /// Each of its failures that is in the store has one of each.
+    std::vector<std::string> buckets, sightingKeys;
+    /// It is false if a later run can do more.
+    bool isDone = true;
+  };
+
+  /// Records each failure of `input` that is not counted yet. `secondsLeft` is
+  /// the time until the whole run ends. Fails only if the store cannot be
+  /// written, or on an interrupt.
+  Expected<Result> add(const TriagedInput &input, const InputKey &key,
+                       std::optional<double> secondsLeft = {});
 
   bool hasScript(const std::string &bucket) const {
     return scripted.contains(bucket);
@@ -39,9 +51,21 @@ private:
       : store(std::move(store)), settings(settings), compilers(compilers),
         observer(observer) {}
 
-  Expected<std::string> bucketFor(const TriagedInput &input,
-                                  const BatchReplay &replay,
-                                  std::optional<double> secondsLeft);
+  /// One failure on its way into the store.
+  struct Arrival {
+    const TriagedInput &input;
+    const InputFailure &failure;
+    std::optional<double> secondsLeft;
+    /// It is empty if the failure has to wait for a later run.
+    std::string bucket;
+    /// Whether it has a sighting already, which fixes its bucket.
+    bool isCounted = false;
+    bool isDone = true;
+  };
+
+  Error addFailure(Arrival arrival, InputKey &key, Result &result);
+  Error findEarlier(Arrival &arrival, InputKey &key, std::string &sightingKey);
+  Error reduce(Arrival &arrival);
   Error noteForm(const std::string &bucket, const Reduction &reduction);
   Error save(const std::string &bucket, const ReduceResult &result,
              StringRef inputName);

@@ -1,6 +1,6 @@
 #include "corpus/triage/Recheck.h"
 
-#include "corpus/triage/TriagedInput.h"
+#include "corpus/triage/InputFailures.h"
 #include "pipeline/input/Consent.h"
 #include "support/Interrupt.h"
 #include "support/Parallel.h"
@@ -44,7 +44,7 @@ class Rechecker {
 public:
   Rechecker(const Store &store, const BatchSettings &settings,
             Observer &observer)
-      : store(store), settings(settings), observer(observer),
+      : unread(observer), store(store), settings(settings), observer(observer),
         compilers(CompilerCache::Workload::Batch, observer) {}
 
   /// Several threads call this at once.
@@ -60,7 +60,9 @@ public:
     // A store may have come from anyone.
     if (SideEffect effect = findSideEffect(setup.settings);
         effect && !setup.trustsPassOptions)
-      return {{path}, takeReport(withContext(path, needsConsent(*effect)))};
+      return {
+          {path},
+          takeReport(asRejection(withContext(path, needsConsent(*effect))))};
     std::vector<CompilerChoice> choices = settings.compilers;
     for (CompilerChoice &choice : choices)
       choice.allowUnregistered |= reduced.allowsUnregistered;
@@ -78,7 +80,7 @@ public:
     if (isMachinesFault(input.error))
       shortage = input.error;
     else if (input.error)
-      observer.onWarning(input.error->message);
+      unread.add(unreadPartsOf(input).at(0));
     for (const BatchReplay &replay : input.replays) {
       if (wasInterrupted())
         return interrupted();
@@ -88,6 +90,10 @@ public:
       }
       Checked checked{settings.versionOf(replay.compiler),
                       resultOf(replay, bucket).str()};
+      if (!replay.compiler.name.empty())
+        if (Error error =
+                compilers.buildOf(replay.compiler).moveInto(checked.build))
+          return error;
       checked.leavesState =
           &replay != &input.replays.back() ||
           (checked.result == "passes" && bucket.reduced->isFlaky);
@@ -103,6 +109,7 @@ public:
 
   /// What the machine lacked for some bucket, if anything.
   std::optional<ErrorReport> shortage;
+  UnreadList unread;
 
 private:
   const Store &store;
@@ -121,12 +128,14 @@ Expected<RecheckResult> recheck(const RecheckRequest &request,
   auto buckets = store ? store->buckets(silent) : store.takeError();
   if (!buckets)
     return buckets.takeError();
+  Rechecker rechecker(*store, request.batch, observer);
   for (const Bucket &bucket : *buckets)
     if (bucket.scripted && !bucket.reduced)
-      observer.onWarning(bucket.id + " is not checked: it has only a script, "
-                                     "which is never run unasked");
+      rechecker.unread.add({store->pathOf(bucket.scripted->path()),
+                            bucket.id +
+                                " is not checked: it has only a script, "
+                                "which is never run unasked"});
   std::erase_if(*buckets, [](const Bucket &bucket) { return !bucket.reduced; });
-  Rechecker rechecker(*store, request.batch, observer);
   size_t recorded = 0;
   if (Error error = forEachInOrder(
           request.batch.jobs,
@@ -141,7 +150,8 @@ Expected<RecheckResult> recheck(const RecheckRequest &request,
   if (rechecker.shortage)
     observer.onWarning("some buckets were not checked: " +
                        rechecker.shortage->message);
-  auto summary = publish(*store, request.store, observer);
+  auto summary = publish(*store, request.store, observer,
+                         std::move(rechecker.unread.entries));
   if (!summary)
     return summary.takeError();
   return RecheckResult{std::move(*summary), !rechecker.shortage};

@@ -33,7 +33,10 @@ public:
     for (const LaunchInput &one : llvm::concat<const LaunchInput>(
              launched.failing, launched.unlaunched)) {
       TriagedInput input{one.input};
+      input.known.test = one.test;
       input.replay(settings.compilers, one.setup, compilers, observer);
+      for (const Unread &part : unreplayedPartsOf(input))
+        observer.onWarning(part.reason);
       if (Error error = add(input).takeError())
         return error;
     }
@@ -42,18 +45,20 @@ public:
 
 private:
   TriagedInput replayed(TriagedInput input) {
-    input.replay(settings.compilers, settings.setup, compilers, observer);
+    input.replayEach(settings.compilers, settings.setup, compilers, observer);
     return input;
   }
 
   /// Each run of a program counts again, as stdin does.
-  Expected<std::string> add(const TriagedInput &input) {
+  Expected<std::string> add(TriagedInput input) {
+    input.known.origin = shellJoin(request.input.command);
     std::string key =
         (Twine(started) + "|" + Twine(getpid()) + "|" + Twine(++added)).str();
-    auto bucket = intake.add(input, shortHash(key, 16));
-    if (bucket)
-      observer.onProgress(input.loaded.name + ": " + *bucket);
-    return bucket;
+    auto result = intake.add(input, {key});
+    if (!result)
+      return result.takeError();
+    observer.onProgress(input.loaded.name + ": " + result->bucket());
+    return result->bucket();
   }
 
   Error addCompilation(const ProgramFailure &failure, size_t index) {
@@ -63,10 +68,15 @@ private:
                             ? shellJoin(request.input.command)
                             : compilation.tests[0];
     input.loaded.diagnosis = {};
+    input.known = {compilation.kernelName,
+                   compilation.tests.empty() ? "" : compilation.tests[0],
+                   compilation.target};
     input = replayed(std::move(input));
     // Without IR that fails, what the script or the program showed has to do.
     if (!input.failing()) {
       input.loaded.input = {};
+      for (BatchReplay &replay : input.replays)
+        replay.reproducer.reset();
       if (failure.failure)
         input.replays = {
             {.compiler = failure.compiler, .failure = failure.failure}};

@@ -15,13 +15,14 @@ struct TriageRequest {
   StoreRequest store;
 };
 
-/// What has become of one file.
+/// What has become of one file, or of one member of an archive.
 struct TriageEntry {
   /// It has only its name if the file was seen before.
   TriagedInput input;
   /// Its sighting in an earlier run, if there was one.
   std::optional<Seen> seenBefore;
-  /// Its bucket in the store, or with no store that of its diagnosis.
+  /// The bucket of its first failure in the store, or with no store that of its
+  /// diagnosis.
   std::string bucket;
 };
 
@@ -31,6 +32,8 @@ struct TriageResult {
   /// It is false if the store lacks an input because the machine lacked
   /// something. Without a store, each entry has its own error.
   bool isComplete = true;
+  /// What was not read. The store's summary has the same.
+  std::vector<Unread> unread;
 };
 
 /// Diagnoses and replays each file, and adds it to the store if there is one.

@@ -8,11 +8,13 @@ namespace {
 
 struct Advice {
   /// The pattern is matched against "<stage>/<rule>: <cause>", such as
-  /// "launch/resources: ...".
+  /// "launch/resources: ...". If the target is known, " on <target>" follows.
   Regex when;
   StringRef text;
   /// It says all that there is to say, so no later row is shown.
   bool isLast = false;
+  /// The row is left out if this matches too.
+  Regex unless = "^$";
 };
 
 // Every row that matches is shown, in this order.
@@ -33,11 +35,15 @@ const Advice table[] = {
   {"^environment/other", "No frame of this traceback is in Triton's compiler or launcher, so look at the program and its packages first."},
   {"^environment/", "Note triton.__version__, triton.__file__, the torch version and the driver, and check whether a vector-add kernel works."},
 
-  {"^frontend/.*fp8e4nv", "Check the GPU's compute capability: fp8e4nv needs sm_89 or later."},
+  {"^frontend/.*type fp8e4nv not supported.* on cuda:(89|9\\d|1\\d\\d)$", "This GPU has fp8e4nv, so the kernel was compiled for another. Check which device is current, and any target that the program sets.", true},
+  {"^frontend/.*type fp8e4nv not supported.* on hip:\\w+$", "Use one of the fp8 types that the message lists. On gfx942 that is fp8e4b8, which torch calls float8_e4m3fnuz.", true},
+  {"^frontend/.*type fp8e4nv not supported", "Check the GPU's compute capability: fp8e4nv needs sm_89 or later."},
   {"^frontend/.*'(constexpr|NoneType)' object has no attribute", "Check whether None is passed where the kernel loads from or stores to a pointer."},
-  {"^frontend/", "Check the values of the constexpr arguments at the launch. The line and column count from the kernel's def, not from the top of the file."},
+  {"^frontend/verifier", "The kernel's IR is invalid as the front end wrote it, so no pass has run. Check the types and the layouts that the message names."},
+  {"^frontend/exception", "Check the values of the constexpr arguments at the launch. The line and column count from the kernel's def, not from the top of the file."},
   {"^frontend/", "`tri-reduce -- python script.py` names the line, the value at fault and how it got there, and writes a small script."},
 
+  {"^pass/compile-hang", "Run it as `tri-reduce -- python script.py`, which stops a compilation that hangs, and names its pass.", true},
   {"^pass/.*computeCapability not supported", "This Triton is older than the GPU. Install a newer one."},
   {"^pass/", "Reduce the reproducer with `tri-reduce LOG`, or capture one with `tri-reduce -- python script.py`."},
   {"^pass/", "Find a workaround, and the release that fixes it, with `tri-reduce explain LOG --releases all`."},
@@ -49,7 +55,9 @@ const Advice table[] = {
   {"^codegen/intel-build", "Try smaller tiles, since IGC can overflow its scratch space silently, and note the GPU driver's version."},
   {"^codegen/", "Such a log holds no IR. Capture and reduce it with `tri-reduce -- python script.py`."},
 
-  {"^launch/resources", "Lower the block sizes or num_stages: the tiles were probably tuned for a larger GPU. Note this GPU's model."},
+  {"^launch/resources: .*(resource: threads|too many resources)", "Lower num_warps. A block has at most 1,024 threads, which is 32 warps of 32 or 16 of 64, and fewer if each needs many registers."},
+  {"^launch/resources: .*resource: tensor memory", "Lower the block sizes of the dot's result, which has to fit in 512 columns of tensor memory."},
+  {"^launch/resources: .*resource: (shared memory|\\w+,? Required)", "Lower the block sizes or num_stages: the tiles were probably tuned for a larger GPU. Note this GPU's model.", false, "resource: threads"},
   {"^launch/resources", "`tri-reduce explain -- python script.py` names the nearest config that fits."},
   {"^launch/pointer-argument", "Print each tensor's device, and torch.cuda.current_device(). A tensor on another GPU gives this message too; launch within `with torch.cuda.device(x.device):`."},
   {"^launch/pointer-argument", "Check where the Triton wheel came from, and that it is the one for this torch and this operating system."},
@@ -59,10 +67,14 @@ const Advice table[] = {
 
   {"^launch/", "Note the versions of Triton, torch and the driver, and check whether another kernel launches."},
 
+  {"^device/device-hang", "Check the bounds of each loop, and what a spin lock or a barrier waits for. `tri-reduce check -- python script.py` runs each launch on the CPU.", true},
+  {"^device/device-fault: (Race reported|Barrier error)", "Triton places the barriers itself, so unless the kernel is Gluon this is likely its bug. `tri-reduce check --device simt -- python script.py` names the op.", true},
+  {"^device/device-fault: (Invalid|Uninitialized) __", "Check the mask and the offsets at the sanitizer's line, and whether an offset can pass 2^31. `tri-reduce check -- python script.py` names the argument and the element.", true},
   {"^device/(hsa|amd-fault)", "Note the ROCm version, and try the one that this Triton was built for: an old ROCm causes such faults."},
   {"^device/(hsa|amd-fault)", "Run with AMD_SERIALIZE_KERNEL=3 to find the kernel, and with AMDGCN_USE_BUFFER_OPS=0. Check whether NVIDIA or the previous release passes: this can be the compiler's bug."},
   {"^device/device-assert", "Check the values of the index tensor against the bound in the message."},
-  {"^device/device-", "Run with CUDA_LAUNCH_BLOCKING=1, or under compute-sanitizer: faults are reported late, so the kernel in the traceback may be innocent."},
+  {"^device/device-.*(HIP| on hip:)", "Run with AMD_SERIALIZE_KERNEL=3: faults are reported late, so the kernel in the traceback may be innocent."},
+  {"^device/device-", "Run with CUDA_LAUNCH_BLOCKING=1, or under compute-sanitizer: faults are reported late, so the kernel in the traceback may be innocent.", false, "HIP| on hip:"},
   {"^device/(hsa|amd-fault|device-fault)", "Check the masks, and whether an offset can pass 2^31; if so, compute it in int64."},
 
   {"^(device|wrong-result)/run", "Reduce it with the same --oracle."},
@@ -75,10 +87,11 @@ const Advice table[] = {
 
 std::vector<std::string> Problem::advice() const {
   std::string subject = nameOf(stage).str() + "/" + rule.str() + ": " +
-                        replaceAll(cause, "\n", " ");
+                        replaceAll(cause, "\n", " ") +
+                        (target.empty() ? "" : " on " + target);
   std::vector<std::string> texts;
   for (const Advice &row : table)
-    if (row.when.matches(subject)) {
+    if (row.when.matches(subject) && !row.unless.matches(subject)) {
       texts.push_back(row.text.str());
       if (row.isLast)
         break;

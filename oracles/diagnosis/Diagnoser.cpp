@@ -1,19 +1,32 @@
 #include "oracles/diagnosis/Diagnoser.h"
 
+#include "oracles/diagnosis/Exceptions.h"
+#include "oracles/diagnosis/Prose.h"
+#include "oracles/diagnosis/TestNames.h"
 #include "pipeline/Syntax.h"
 #include "pipeline/input/logs/Bounds.h"
 #include "pipeline/input/logs/OptCommand.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace trireduce {
 namespace {
 
 using namespace diagnosis;
 
-/// Lines are truncated to this length, which is enough for any message.
-constexpr size_t maxTextBytes = 64 << 10;
+/// A longer line is searched in overlapping parts of this length.
+constexpr size_t maxTextBytes = 64 << 10, overlapBytes = 4 << 10;
+/// Only people break a message at any word, and what they write is short. So
+/// past `maxProseLines`, lines are joined only after certain words.
+constexpr size_t maxProseLines = 1000, maxWrappedLines = 8,
+                 maxWrappedLineBytes = 400;
 
 const Regex failedPassNote =
-    R"((?:(\S+:\d+):\d+: )?(?:note: )?Pipeline failed while executing \[?[`'"]([^`'"]+))";
+    R"((?:(\S+:\d+):\d+: )?(?:note: )?Pipeline failed while executing \[? ?[`'"]([^`'"]+)(?:.*? operation: @([\w.$]+))?)";
+/// Matches the place of a report of compute-sanitizer, in its old form and its
+/// new. The groups are the location, the kernel, the kernel and the location.
+const Regex sanitizerPlace =
+    R"(========= (?:    |.*Race reported between \w+ access )at (?:0x\w+ in (?:(\S+:\d+):)?([\w$]+)|([\w$:]+).*?\+0x\w+(?: in (\S+:\d+))?))";
 const Regex exceptionWhat = R"(^\s*what\(\): +(.*))";
 /// Matches a native stack frame as printed by LLVM and gdb, by LLVM without a
 /// symbolizer and macOS, by lldb, or in the `@ 0x...` format.
@@ -25,41 +38,6 @@ const Regex nativeFrame =
 const Regex pythonFrame = R"re(File "([^"]+)", line \d+ in (\S+))re";
 const Regex programArguments = R"(Program arguments: )",
             toolError = R"(^error: \w)";
-
-/// The origin of a matched error message. A program printed it, a person
-/// reports it in prose, or it is no report of a failure at all, as in a warning
-/// or in quoted code.
-enum class Origin { Program, Person, NotAReport };
-
-Origin originOf(const logs::Line &line, size_t offset, bool isTitle,
-                bool isHearsay = false) {
-  static const Regex isWarning =
-      R"((?:^|[^a-zA-Z])(?:WARN(?:ING)?|DEBUG|[WVI]\d{4} \d\d:)(?:[^a-zA-Z]|$)|\w+Warning: |\b(?:warning|remark): |Autotuning failed with)";
-  static const Regex isCode =
-      R"(^\s*(?:\d+ +)?(?:raise|assert|with|if|elif|except|return|print\(|grep|echo|def|@pytest|//)|\w\((?:.*[,=] ?)?[frb]?["']$|::test_\S*$)";
-  static const Regex isRepr = R"((?:Error|Exception)\(["'][^"']*$)",
-                     didPass = R"(\b(?:PASSED|XFAIL|SKIPPED)\b| \.\.\. ok$)";
-  static const Regex isProse =
-      R"((?i)(?:^|[\s(])(?:I|we|my|our|you|your|it|this|that|these|there|they|is|was|are|an?|no|not|any)[\s'](?:.*\s)?\W{0,2}$|(?:^|\s)\**[`"]$|^\s*[-*] .*\s$)";
-  static const Regex isNegatedOrPast =
-      R"((?i)\b(?:not|no|never|nor|without|went away|ignore|used to|previously|last (?:week|month|year)|earlier|fixed|gone|resolved|unlike|if|should|would|example)\b|n't\b)";
-  static const Regex reports =
-      R"((?i)\b(?:get|gets|getting|got|see|seeing|hit|hits|hitting|fails?|failing|failed|crash\w*|dies|abort\w*|errors?|throws?|raises?)\b)";
-  StringRef text = line.text().take_front(maxTextBytes),
-            before = text.take_front(offset);
-  if (isWarning.matches(line.prefix().str() + before.str()) ||
-      didPass.matches(text) ||
-      (isCode.matches(before) &&
-       !(isRepr.matches(before) && !before.contains("raise "))))
-    return Origin::NotAReport;
-  if (!isHearsay &&
-      (!isProse.matches(before) || Traceback::mayStart(text.trim())))
-    return Origin::Program;
-  return !isNegatedOrPast.matches(before) &&
-                 (isTitle || reports.matches(before))
-             ? Origin::Person
-             : Origin::NotAReport;
-}
 
 /// Returns the function name in a stack frame, such as `a::f` for `a::f(int)
 /// const file.cpp:12`.
@@ -91,74 +69,43 @@ StringRef Diagnoser::lineBefore(const logs::Line &line) const {
 }
 
 void Diagnoser::addRaised(const Raised &raised, size_t line) {
-  static const Regex compares =
-      R"(allclose|assert_close|array_equal|\.equal\(|max_(?:abs_)?(?:diff|err)|(?i:mismatch))";
-  if (raised.ignored)
+  std::optional<Evidence> evidence = evidenceOf(raised);
+  if (!evidence)
     return;
-  std::string text = raised.describe();
-  std::optional<Evidence> evidence =
-      raised.inKernel ? std::nullopt : evidenceIn("", text);
-  if (evidence && evidence->weight == Weight::Vague &&
-      evidence->problem.failure && raised.stage != Stage::None)
-    evidence->problem.stage = raised.stage;
-  if (evidence && evidence->weight == Weight::Hearsay)
-    evidence->weight = Weight::Likely;
-  if (evidence && !evidence->problem.failure)
-    evidence->problem.cause = raised.message.empty() ? text : raised.message;
-  if (!evidence) {
-    Stage stage = raised.inKernel ? Stage::Frontend : raised.stage;
-    evidence = {{.stage = stage,
-                 .cause = text,
-                 .key = raised.message,
-                 .rule = "exception"},
-                raised.inKernel ? Weight::Certain : Weight::Likely};
-    Problem &problem = evidence->problem;
-    if (raised.type == "AssertionError" && stage == Stage::None &&
-        compares.matches(raised.source + raised.message))
-      problem = {.stage = Stage::WrongResult,
-                 .cause = text,
-                 .key = "=",
-                 .rule = "wrong-result"};
-    else if (stage == Stage::None)
-      problem = {.stage = Stage::Environment,
-                 .cause = text,
-                 .key = raised.message,
-                 .rule = "other"};
-    // A failed command has already printed its reason, and an exception from
-    // outside Triton proves little.
-    if (problem.rule == "other" || raised.type == "CalledProcessError")
-      evidence->weight = Weight::Vague;
-    if (problem.rule == "other" && !raised.hasFrames &&
-        raised.type != "ModuleNotFoundError" && raised.type != "ImportError")
-      return;
-  }
   evidence->problem.line = line;
-  if (evidence->problem.location.empty())
-    evidence->problem.location = raised.location;
   // Only an explicit cause is trusted. An exception that was merely being
   // handled is often just a cache miss.
   if (raised.link == Raised::Link::Cause) {
     problems.addConsequence(std::move(*evidence));
-    return;
+    return problems.conclude();
   }
   if (Evidence *open = problems.open();
       open && raised.link == Raised::Link::Handling &&
       open->weight == Weight::Likely && evidence->weight > Weight::Vague)
     open->weight = Weight::Vague;
   problems.add(std::move(*evidence));
+  problems.conclude();
 }
 
-/// Handles a line that follows a compiler's fatal message and adds detail to
+/// Handles a line that follows a fatal message and adds detail to
 /// it, such as the failing pass or a stack frame. Returns true if the line was
 /// consumed.
-bool Diagnoser::addCompilerDetail(StringRef text, size_t line) {
+bool Diagnoser::addDetail(StringRef text, size_t line) {
   static const RegexSet details({failedPassNote.pattern, nativeFrame.pattern,
                                  pythonFrame.pattern, exceptionWhat.pattern,
-                                 programArguments.pattern, toolError.pattern});
+                                 programArguments.pattern, toolError.pattern,
+                                 sanitizerPlace.pattern});
   if (details.find(text).empty())
     return false;
   if (Regex::Match pass = failedPassNote.find(text)) {
-    problems.addPass(printable(pass[2], 200), pass[1], line);
+    problems.addPass(printable(pass[2], 200), pass[1], printable(pass[3], 200),
+                     line);
+    return true;
+  }
+  if (Regex::Match place = sanitizerPlace.find(text)) {
+    addMessage({.number = line}, text);
+    problems.addFaultingKernel(printable(place[2].str() + place[3].str(), 200),
+                               printable(place[1].str() + place[4].str(), 300));
     return true;
   }
   Evidence *open = problems.open();
@@ -190,65 +137,175 @@ bool Diagnoser::addCompilerDetail(StringRef text, size_t line) {
   return true;
 }
 
-void Diagnoser::addMessage(const logs::Line &line, StringRef text) {
-  static const Regex unfinished =
-      R"(Assertion(?: [`'](?:[^'`]|'[^ ])*)?$|Assertion failed: [^,]*$)";
+/// Returns whether `text`, which is `line` or a part of it, holds a message.
+bool Diagnoser::addMessage(const logs::Line &line, StringRef text) {
   StringRef before = lineBefore(line);
   std::optional<Evidence> evidence = evidenceIn(before, text);
-  size_t offset = evidence ? evidence->offset : 0;
-  // People break a long assertion across lines at arbitrary points.
-  if (!evidence && (text.contains("failed") || text.contains("line ")) &&
-      unfinished.matches(before))
-    evidence = evidenceIn("", before.rtrim().str() + " " + text.ltrim().str());
   if (!evidence)
-    return;
-  evidence->problem.line = line.number;
-  Origin origin = originOf(line, offset, /*isTitle=*/lines == 0,
-                           evidence->weight == Weight::Hearsay);
+    return false;
+  if (evidence->weight == Weight::Dismissal) {
+    problems.retract(line.number);
+    return true;
+  }
+  bool isHearsay = evidence->weight == Weight::Hearsay;
+  Origin origin = originOf({line.prefix(), text, evidence->offset,
+                            /*isTitle=*/lines == 0, isHearsay});
+  if (origin == Origin::NotAReport)
+    return true;
+  // A quoted message ends where its quotation does.
+  for (StringRef quotation : quotationsAround(text, evidence->offset))
+    if (std::optional<Evidence> inner = evidenceIn(before, quotation);
+        inner && !isHearsay && inner->problem.rule == evidence->problem.rule) {
+      evidence = std::move(inner);
+      text = quotation;
+      break;
+    }
+  Problem &problem = evidence->problem;
+  problem.line = line.number;
   // A rule matches only the identifying part of a message, so take the cause
   // from the line, which may say more.
-  if (!evidence->problem.failure &&
-      (origin == Origin::Program || evidence->weight == Weight::Hearsay))
-    evidence->problem.cause =
-        origin == Origin::Program ? text.substr(offset) : text.ltrim("# ");
-  if (origin != Origin::NotAReport)
-    (origin == Origin::Program ? problems : mentions).add(std::move(*evidence));
+  if (!problem.failure && (origin == Origin::Program || isHearsay))
+    problem.cause =
+        isHearsay ? text.ltrim("# ") : text.substr(evidence->offset);
+  (origin == Origin::Program ? problems : mentions).add(std::move(*evidence));
+  return true;
+}
+
+/// Looks for a message that ends in `text`, which says nothing alone, and
+/// starts in the lines before it.
+void Diagnoser::addToWrapped(const logs::Line &line, StringRef text) {
+  text = text.ltrim();
+  bool mayJoin = line.number <= maxProseLines || mayStartWrappedMessage(text) ||
+                 llvm::any_of(wrapped, mayStartWrappedMessage);
+  // No line of IR is part of a message.
+  if (!mayJoin || text.size() > maxWrappedLineBytes || text.starts_with("%"))
+    return wrapped.clear();
+  if (wrapped.size() == maxWrappedLines)
+    wrapped.erase(wrapped.begin());
+  wrapped.push_back(text.str());
+  auto holdsMessage = [&](size_t count) {
+    std::string joined = llvm::join(ArrayRef(wrapped).take_back(count), " ");
+    std::optional<Evidence> evidence = evidenceIn("", joined);
+    return evidence ? evidence->weight >= Weight::Vague ||
+                          evidence->weight == Weight::Hearsay
+                    : failedPassNote.matches(joined);
+  };
+  if (wrapped.size() < 2 || !holdsMessage(wrapped.size()))
+    return;
+  size_t count = 2;
+  // An assertion's file and function end in colons.
+  while (count < wrapped.size() &&
+         (!holdsMessage(count) ||
+          (wrapped.end()[-count - 1].ends_with(':') &&
+           wrapped.end()[-count - 1].find_first_of("(/") != std::string::npos)))
+    ++count;
+  std::string joined = llvm::join(ArrayRef(wrapped).take_back(count), " ");
+  wrapped.clear();
+  if (!addDetail(joined, line.number))
+    addMessage(line, joined);
+}
+
+/// Notes which test `text` belongs to. Returns false if it only repeats how a
+/// test has failed.
+bool Diagnoser::followTests(StringRef text) {
+  std::optional<TestBoundary> boundary = findTestBoundary(text);
+  if (!boundary && !isInSummary) {
+    if (std::string &test = problems.test;
+        !test.empty() && !StringRef(test).contains(".py"))
+      if (StringRef file = findTestFile(text); !file.empty())
+        test = printable(file, 300) + "::" + test;
+    return true;
+  }
+  finishTracebacks();
+  // A line of dashes or the like outside any test may stand within a failure.
+  if (!problems.test.empty() || (boundary && !boundary->test.empty()))
+    problems.endTest();
+  isInSummary = boundary && boundary->kind == TestBoundary::Kind::Summary;
+  if (!boundary || boundary->test.empty())
+    return true;
+  problems.test = boundary->test;
+  std::string function = TestName::parse(boundary->test).function;
+  if (isInSummary)
+    return !shownTests.contains(function);
+  if (text.starts_with("_") && shownTests.size() < maxProblems * 100)
+    shownTests.insert(function);
+  return true;
+}
+
+Traceback::Step Diagnoser::followTraceback(const logs::Line &line,
+                                           StringRef text) {
+  auto reader = tracebacks.find(line.stream);
+  if (reader == tracebacks.end()) {
+    if (!Traceback::mayStart(text.ltrim()))
+      return {};
+    // So many writers have left their tracebacks unfinished for good.
+    if (tracebacks.size() == logs::maxStreams)
+      finishTracebacks();
+    reader = tracebacks.try_emplace(line.stream).first;
+  }
+  Traceback::Step step = reader->second.add(text);
+  if (reader->second.isIdle())
+    tracebacks.erase(reader);
+  if (step.raised && originOf({line.prefix(), text}) != Origin::NotAReport)
+    addRaised(*step.raised, line.number);
+  return step;
+}
+
+void Diagnoser::finishTracebacks() {
+  for (auto &[stream, reader] : std::exchange(tracebacks, {}))
+    if (std::optional<Raised> raised = reader.finish())
+      addRaised(*raised, latestLine);
 }
 
 void Diagnoser::add(const logs::Line &line) {
-  StringRef text = line.text().take_front(maxTextBytes).rtrim();
-  Traceback::Step step;
-  auto reader = tracebacks.find(line.stream);
-  if (reader == tracebacks.end() && tracebacks.size() < logs::maxStreams &&
-      Traceback::mayStart(text.ltrim()))
-    reader = tracebacks.try_emplace(line.stream).first;
-  if (reader != tracebacks.end()) {
-    step = reader->second.add(text);
-    if (reader->second.isIdle())
-      tracebacks.erase(reader);
-  }
-  if (step.raised && originOf(line, 0, false) != Origin::NotAReport)
-    addRaised(*step.raised, line.number);
-  if (text.empty())
+  StringRef text = withoutQuoting(line.text().take_front(maxTextBytes).rtrim());
+  if (!followTests(text))
     return;
+  latestLine = line.number;
+  Traceback::Step step = followTraceback(line, text);
+  if (text.empty())
+    return wrapped.clear();
   facts.add(text, result);
-  if (!addCompilerDetail(text, line.number) && !step.isSource &&
-      !(step.raised && text.contains(step.raised->type)))
-    addMessage(line, text);
-  if (text.contains("Ignoring this choice"))
-    problems.retract(line.number);
+  if (addDetail(text, line.number) || step.isSource ||
+      (step.raised && text.contains(step.raised->type)) ||
+      addMessage(line, text)) {
+    wrapped.clear();
+  } else {
+    problems.addOtherLine(text);
+    addToWrapped(line, text);
+  }
+  for (StringRef rest = line.text(); rest.size() > maxTextBytes;) {
+    rest = rest.drop_front(maxTextBytes - overlapBytes);
+    addMessage(line, rest.take_front(maxTextBytes));
+  }
   auto &[stream, kept] = recent[lines++ % recent.size()];
   stream = line.stream;
   kept = text;
 }
 
 Diagnosis Diagnoser::finish() {
-  for (auto &[stream, reader] : tracebacks)
-    if (std::optional<Raised> raised = reader.finish())
-      addRaised(*raised, problems.open() ? problems.open()->problem.line : 0);
+  finishTracebacks();
   result.problems = problems.finish();
+  result.omitted = problems.omitted;
+  std::vector<Problem> mentioned = mentions.finish();
+  // A person may quote the diagnostic, and paste only the traceback after it.
+  if (result.problems.empty() ||
+      (isBareWrapper(result.problems[0]) && result.problems.size() == 1 &&
+       !mentioned.empty() && mentioned[0].failure))
+    result.problems = std::move(mentioned);
+  std::string target = facts.varies("target") ? "" : result.statedTarget();
+  for (Problem &problem : result.problems)
+    problem.target = target;
   if (result.problems.empty())
-    result.problems = mentions.finish();
+    return std::move(result);
+  // Of a log with one failure, any kernel that it names is likely that one's.
+  // A fault is reported late, so the kernel in its traceback may be innocent.
+  Problem &lead = result.problems[0];
+  if (!lead.kernel.empty())
+    result.facts["kernel"] = lead.kernel;
+  else if (result.facts.contains("kernel") && !facts.varies("kernel") &&
+           result.problems.size() == 1 && lead.stage != Stage::Device)
+    lead.kernel = result.facts["kernel"];
   return std::move(result);
 }
 

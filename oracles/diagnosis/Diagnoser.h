@@ -15,21 +15,32 @@ public:
   Diagnosis finish();
 
 private:
+  bool followTests(StringRef text);
+  diagnosis::Traceback::Step followTraceback(const logs::Line &line,
+                                             StringRef text);
+  void finishTracebacks();
   void addRaised(const diagnosis::Raised &raised, size_t line);
-  void addMessage(const logs::Line &line, StringRef text);
-  bool addCompilerDetail(StringRef text, size_t line);
+  bool addDetail(StringRef text, size_t line);
+  bool addMessage(const logs::Line &line, StringRef text);
+  void addToWrapped(const logs::Line &line, StringRef text);
   StringRef lineBefore(const logs::Line &line) const;
 
   Diagnosis result;
   diagnosis::Facts facts;
   diagnosis::Problems problems;
   /// Failures that a person mentions in prose. They are reported only if the
-  /// text has no failure in pasted program output.
+  /// pasted program output gives no cause.
   diagnosis::Problems mentions;
   std::map<uint64_t, diagnosis::Traceback> tracebacks;
   /// A ring buffer of the most recent non-blank lines, each with its stream.
   std::array<std::pair<uint64_t, std::string>, 8> recent;
-  size_t lines = 0;
+  size_t lines = 0, latestLine = 0;
+  /// The latest lines, if they said nothing alone and may be one message.
+  std::vector<std::string> wrapped;
+  /// The functions of the tests whose output has been read.
+  std::set<std::string> shownTests;
+  /// Whether the current test's output ends with its one line of the summary.
+  bool isInSummary = false;
 };
 
 } // namespace trireduce

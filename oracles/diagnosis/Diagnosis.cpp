@@ -2,6 +2,8 @@
 
 #include "oracles/diagnosis/Diagnosis.h"
 
+#include "oracles/diagnosis/Rewordings.h"
+#include "oracles/diagnosis/TestNames.h"
 #include "oracles/failure/Masking.h"
 #include "support/Regex.h"
 
@@ -20,6 +22,20 @@ std::string normalizePassName(StringRef pass) {
       around = R"(^.*(?:::|[/\\])|\.\w+$|[^a-z0-9])",
       family = R"(^(?:triton(?:amd|nvidia|intel)?(?:gpu)?|nvgpu)|pass$)";
   return family.replace(around.replace(pass.lower(), ""), "");
+}
+
+/// A log names a pass by its class, and a replay by its flag. One of them
+/// mostly abbreviates the other, as `convert-scf-to-cf` does
+/// `SCFToControlFlowPass`.
+bool maySpellOnePass(StringRef a, StringRef b) {
+  static const Regex filler = "convert|conversion|triton|nvidia|amd|gpu";
+  std::string first = filler.replace(normalizePassName(a), ""),
+              second = filler.replace(normalizePassName(b), "");
+  size_t common =
+      (first.size() + second.size() -
+       StringRef(first).edit_distance(second, /*AllowReplacements=*/false)) /
+      2;
+  return common > 0 && 4 * common >= 3 * std::min(first.size(), second.size());
 }
 
 /// Removes whitespace, quotes, backslashes and parentheses from an asserted
@@ -71,7 +87,7 @@ std::string messageOf(const Failure &failure) {
   case Kind::FrontendAbort:
     return maskDiagnostic(failure.message, /*keepScalars=*/true);
   default:
-    return maskDiagnostic(failure.message);
+    return maskDiagnostic(inUsualWords(failure.message));
   }
 }
 
@@ -126,6 +142,32 @@ std::string Problem::bucket() const {
   return nameOf(stage).str() + "-" + shortHash(text, 12);
 }
 
+std::string Problem::distinction() const {
+  if (failure)
+    return "";
+  return stage == Stage::WrongResult ? diagnosis::TestName::parse(test).str()
+         : stage == Stage::Device    ? kernel
+                                     : "";
+}
+
+std::string rewordedBucket(StringRef pass, StringRef diagnostic) {
+  if (inUsualWords(diagnostic) == diagnostic)
+    return "";
+  return Problem{.stage = Stage::Pass,
+                 .failure = {.kind = Kind::PassFailure,
+                             .pass = pass.str(),
+                             .message = diagnostic.str()}}
+      .bucket();
+}
+
+const Problem &Diagnosis::closestTo(const Failure &replayed) const {
+  auto closest =
+      std::ranges::min_element(problems, {}, [&](const Problem &logged) {
+        return compare(logged, replayed);
+      });
+  return problems.empty() ? lead() : *closest;
+}
+
 const Problem &Diagnosis::lead() const {
   static const Problem none;
   return problems.empty() ? none : problems[0];
@@ -143,25 +185,23 @@ Agreement compare(const Problem &logged, const Failure &replayed) {
     return Agreement::ProbablySame;
   if (!loggedFailure || seen.stage != logged.stage)
     return Agreement::Different;
-  // A pass's class name may have one word more or fewer than its flag.
-  std::string named = normalizePassName(loggedFailure.pass);
-  bool samePass = !named.empty() &&
-                  llvm::any_of(std::array{replayed.pass, replayed.outerPass},
-                               [&](StringRef pass) {
-                                 std::string plain = normalizePassName(pass);
-                                 return !plain.empty() &&
-                                        (StringRef(plain).contains(named) ||
-                                         StringRef(named).contains(plain));
-                               });
+  StringRef named = loggedFailure.pass;
+  bool samePass = maySpellOnePass(named, replayed.pass) ||
+                  maySpellOnePass(named, replayed.outerPass);
   if (kindOf(loggedFailure) == kindOf(replayed) &&
       !messageOf(loggedFailure).empty() &&
       messageOf(loggedFailure) == messageOf(replayed))
-    return samePass ? Agreement::Same : Agreement::ProbablySame;
-  // The same bug can be an assertion in one build, and in another a segfault
-  // for which Triton prints no message.
+    return samePass || named.empty() ? Agreement::Same
+                                     : Agreement::ProbablySame;
+  // A log may show no more of a signal than its pass, or than that it came.
   bool isSilent = loggedFailure.kind == Kind::Signal ||
                   (loggedFailure.kind == Kind::PassFailure &&
                    loggedFailure.message.empty());
+  if (isSilent && messageOf(loggedFailure).empty() &&
+      (samePass || named.empty()) && replayed.kind == Kind::Signal)
+    return Agreement::Same;
+  // The same bug can be an assertion in one build, and in another a segfault
+  // for which Triton prints no message.
   return samePass && (isSilent || replayed.kind == Kind::Signal)
              ? Agreement::ProbablySame
              : Agreement::Different;
@@ -190,6 +230,10 @@ std::vector<Row> Problem::describe() const {
     rows.push_back({"pass", failure.pass});
   if (!location.empty())
     rows.push_back({"location", location});
+  if (!source.empty())
+    rows.push_back({"source", source});
+  if (!test.empty())
+    rows.push_back({"test", test});
   rows.push_back({"bucket", bucket()});
   for (const std::string &next : advice())
     rows.push_back({"next", next});

@@ -13,6 +13,8 @@ struct Fact {
 
 // For each key, the most reliable row comes first.
 // clang-format off
+/// What people put between a package and its version, with Markdown's marks.
+#define VERSION_IS R"([*`"']*(?:\.__version__|[ _]version)?[*`"']*(?:\s*(?:==|[:=|@(]| is | - )[*`]*\s*|\s+)[*`"']*v?)"
 const Fact table[] = {
   {"kernel", R"(Pipeline failed while executing .*? operation: @([\w.$]+))"},
   {"kernel", R"(Triton compilation failed: (\w+))"},
@@ -21,16 +23,24 @@ const Fact table[] = {
   {"kernel", R"(^\s*(?:-*> *\d+ +)?(\w+)\[(?:grid|\().*\]\()"},
   {"kernel", R"(^def (\w+)\(.*tl\.constexpr)"},
   {"target", R"(target ?= ?"?((?:hip|cuda|xpu):\w+))"},
+  {"target", R"(GPUTarget\(backend='cuda', arch=(\d{2,3})\b)"},
   {"target", R"(--gpu-name[= ](sm_\w+))"},
   {"target", R"(\b(gfx\d{2,3}[\da-f])\b)"},
-  {"gpu", R"(\b((?:(?:NVIDIA|GeForce|AMD|Radeon|Instinct|Tesla) )*(?:RTX ?A?\d{4}|RX \d{4}(?: XTX?)?|[ABH][12]00|V100|MI\d{3}[XA]?|L40S?))\b)"},
-  {"triton", R"((?i)(?:^|[\s-])triton(?:-rocm|-xpu|-windows)?(?: version)?(?:==|: ?| +)v?(\d+\.\d+\.\d[\w.+]*))"},
-  {"torch", R"((?i)(?:^|\s)(?:py)?torch(?: version)?(?:==|: ?| +)v?(\d+\.\d+[\w.+]*\w))"},
-  {"rocm", R"((?i)\brocm(?: version)?(?:==|: ?| +|-)?v?(\d+\.\d+[\w.]*\w|\d+\.\d))"},
-  {"cuda", R"((?i)\bcuda(?: runtime)?(?: version)?(?:==|: ?| |-)v?(1\d\.\d+(?:\.\d+)?))"},
-  {"python", R"((?i)\bpython(?: version)?:? ?(3\.\d+))"},
+  {"target", R"('cc': (\d{2,3})\b)"},
+  {"target", R"((?i)\b(?:GPU|device|arch\w*|target|an?|on)\b\W{1,4}(?:\w+\W{1,3}){0,3}(sm_?\d{2,3})a?\b)"},
+  {"target", R"((?i)\bcompute capability\W{1,4}(\d\d?(?:\.|, )\d)\b)"},
+  {"gpu", R"(\b((?:(?:NVIDIA|GeForce|AMD|Radeon|Instinct|Tesla) )*(?:RTX ?A?\d{4}|RX \d{4}(?: XTX?)?|G?[ABH][12]00|[AH]800|H20|A10G?|V100|MI\d{3}[XA]?|L40S?))\b)"},
+  {"triton", R"((?i)(?:^|[\s(|*`"'-])triton(?:-rocm|-xpu|-windows|-nightly)?)" VERSION_IS R"((\d+\.\d+\.\d(?:[\w.+]*\w)?))"},
+  {"triton", R"((?i)(?:^|[\s(|*`"'-])triton(?:-rocm|-xpu|-windows)?)" VERSION_IS R"(([23]\.\d+)(?:$|[^\w.]|\.(?:$|\D)))"},
+  {"triton", R"(\btriton-(\d+\.\d+\.\d+(?:\+\w+)?))"},
+  {"torch", R"((?i)(?:^|[\s(|*`"'])(?:py)?torch)" VERSION_IS R"((\d+\.\d(?:[\w.+]*\w)?))"},
+  {"torch", R"((?:^|[\s/])torch-(\d+\.\d+\.\d+(?:\+\w+(?:\.\d+)*)?))"},
+  {"rocm", R"((?i)\brocm(?:-|)" VERSION_IS R"()?(\d+\.\d(?:[\w.]*\w)?))"},
+  {"cuda", R"((?i)\bcuda(?: runtime| toolkit)?(?:-|)" VERSION_IS R"()(1\d\.\d+(?:\.\d+)?))"},
+  {"python", R"((?i)\bpython(?:)" VERSION_IS R"()?(3\.\d+))"},
   {"inductor_metadata", R"(metadata: (\{'signature'.*))"},
 };
+#undef VERSION_IS
 // clang-format on
 
 const Regex attachment =
@@ -40,11 +50,13 @@ const Regex jitDecorator = R"(^\s*@(?:triton|gluon)\.jit\b)";
 /// The first row that matches the target, or else the GPU, gives the target.
 const std::pair<Regex, const char *> targets[] = {
     {R"(^((?:hip|cuda):\w+)$)", R"(\1)"},
-    {R"(^sm_(\d+).*)", R"(cuda:\1)"},
+    {R"(^(?i:sm_?)?(\d{2,3})[af]?$)", R"(cuda:\1)"},
+    {R"(^(\d\d?)(?:\.|, )(\d)$)", R"(cuda:\1\2)"},
     {R"(^(gfx\w+)$)", R"(hip:\1)"},
     {".*V100.*", "cuda:70"},
-    {".*A100.*", "cuda:80"},
-    {R"(.*RTX ?(?:3|A)\d+.*)", "cuda:86"},
+    {".*A[18]00.*", "cuda:80"},
+    {".*H(?:[128]00|20).*", "cuda:90"},
+    {R"(.*RTX ?(?:3|A)\d+.*|.*A10G?)", "cuda:86"},
     {".*(?:RTX ?40|L40).*", "cuda:89"},
     {".*B[12]00.*", "cuda:100"},
     {".*RTX ?50.*", "cuda:120"},
@@ -84,17 +96,29 @@ void Facts::add(StringRef line, Diagnosis &diagnosis) {
       known->second = row;
       diagnosis.facts[fact.key.str()] =
           printable(fact.pattern.find(line)[1], maxValueBytes);
+      varying.erase(fact.key);
+    } else if (row == known->second &&
+               (fact.key == "kernel" || fact.key == "target") &&
+               !varies(fact.key) &&
+               fact.pattern.find(line)[1] != diagnosis.facts[fact.key.str()]) {
+      varying.insert(fact.key);
     }
   }
 }
 
 } // namespace trireduce::diagnosis
 
-std::string trireduce::Diagnosis::likelyTarget() const {
+std::string trireduce::Diagnosis::statedTarget() const {
   for (const char *key : {"target", "gpu"})
     for (const auto &[pattern, target] : diagnosis::targets)
       if (auto fact = facts.find(key);
           fact != facts.end() && pattern.matches(fact->second))
         return pattern.replace(fact->second, target);
+  return "";
+}
+
+std::string trireduce::Diagnosis::likelyTarget() const {
+  if (std::string stated = statedTarget(); !stated.empty())
+    return stated;
   return facts.contains("rocm") ? "hip:gfx942" : "cuda:90";
 }

@@ -7,6 +7,14 @@
 
 namespace trireduce::diagnosis {
 
+/// The most distinct problems that are kept of one text.
+constexpr size_t maxProblems = 1000;
+
+/// Returns whether all that `problem` says is that some pass has failed.
+inline bool isBareWrapper(const Problem &problem) {
+  return problem.rule == "pass" && !problem.failure;
+}
+
 /// Groups evidence into problems, in the order of the text. One failure prints
 /// many lines, and any of them may state the root cause.
 class Problems {
@@ -15,7 +23,16 @@ public:
   /// Adds the evidence of an exception whose direct cause is the previous one.
   void addConsequence(Evidence evidence);
   /// Records that MLIR named `pass` as the one that failed.
-  void addPass(StringRef pass, StringRef location, size_t line);
+  void addPass(StringRef pass, StringRef location, StringRef kernel,
+               size_t line);
+  /// Records where a sanitizer has seen the current fault.
+  void addFaultingKernel(StringRef kernel, StringRef location);
+  /// Takes note of a line that holds no evidence.
+  void addOtherLine(StringRef text);
+  /// Records that the current problem has reached its exception.
+  void conclude() { isConcluded = true; }
+  /// Ends the output of `test`, so that no later evidence joins its problems.
+  void endTest();
   /// Adds a frame of a native stack trace. Frames arrive innermost first.
   void addFrame(StringRef function, size_t line);
   /// Adds a frame of the Python stack of a crashed process. Frames arrive
@@ -29,17 +46,31 @@ public:
 
   std::vector<Problem> finish();
 
+  /// The test whose output is being read, or "".
+  std::string test;
+  /// How many distinct problems were not kept.
+  size_t omitted = 0;
+
 private:
   void begin(Evidence evidence);
   void close();
   bool adoptTentative();
   void absorb(const Evidence &evidence);
+  bool endsDiagnostic(Evidence &fatal);
+  bool isEcho(const Evidence &later, size_t distance) const;
+  bool isAftermath(const Problem &vague, size_t distance) const;
 
   std::vector<Problem> closed;
-  std::set<std::string> buckets;
+  /// The bucket and the distinction of each of those.
+  std::set<std::string> identities;
+  /// The tests for which a compiler has said why it failed.
+  std::set<std::string> explainedTests;
   std::optional<Evidence> current, tentative;
   /// The line numbers of the latest evidence and of the latest stack frame.
   size_t lastLine = 0, lastFrameLine = 0;
+  /// The lines since the latest diagnostic that are no part of it.
+  size_t strayLines = SIZE_MAX;
+  bool isConcluded = false;
 };
 
 } // namespace trireduce::diagnosis

@@ -12,6 +12,8 @@ using enum Weight;
 // The first row that matches a line wins.
 // clang-format off
 const Rule rules[] = {
+  {"ignored", None, "Ignoring this choice", Dismissal},
+
   // Device-side assertions look like the compiler's, so their rules come first.
   {"device-assert", Device, R"(Assertion `(?P<key>.*)` failed)"},
   {"device-assert", Device, R"(Device-side assertion `(?P<key>.*)' failed)"},
@@ -23,6 +25,9 @@ const Rule rules[] = {
   {"device-fault", Device, R"((?:(?:CUDA|HIP) error|Triton Error \[\w+\]):.*?(?P<key>illegal memory access|illegal instruction|misaligned address|unspecified launch failure|invalid program counter|hardware stack error|launch timed out|uncorrectable ECC error)[\w ]*)"},
   {"device-fault", Device, R"(an (?P<key>illegal memory access|illegal instruction) was encountered)"},
   {"device-fault", Device, R"((?P<key>Invalid __\w+__ (?:read|write|atomic)) of size.*)"},
+  {"device-fault", Device, R"((?P<key>Uninitialized __\w+__ memory read) of size.*)"},
+  {"device-fault", Device, R"((?P<key>Barrier error detected).*)"},
+  {"device-fault", Device, R"((?P<key>Race reported between \w+ access))"},
   {"device-fault", Device, R"((?P<key>(?:ZE|UR)_RESULT_ERROR_DEVICE_LOST))"},
   {"amd-fault", Device, R"((?P<key>GPU core dump) (?:created|failed).*)", Vague},
 
@@ -70,18 +75,46 @@ const Rule rules[] = {
   {"wrong-result", WrongResult, R"(Mismatched elements: [1-9].*(?P<key>))", Likely},
 
   {"wrong-result", WrongResult, R"((?i)\b(?:wrong|incorrect|garbage) (?:results?|outputs?|values?|answers?)\b|\b(?:results?|outputs?) (?:is|are) (?:wrong|incorrect)\b)", Hearsay},
+  {"wrong-result", WrongResult, R"((?i)\bmiscompil(?:es|ed|ing|ation)\b|^\W*miscompile\b|\b(?:NaNs?|zeros) instead of\b|\bsilent(?:ly)? (?:data )?corrupt\w+)", Hearsay},
+  {"compile-hang", Pass, R"((?i)(?:\b(?:compil(?:e|er|ation|ing)|\w+-opt|pass|JIT)\b\S*(?: \S+){0,4}? (?:hangs|hung|freezes|(?:is|gets) stuck|(?:takes|runs|loops) forever|never (?:finishes|ends|returns|completes|terminates))\b|\b(?:hangs?|stuck|infinite loop) (?:in|during|at|while|when) (?:\S+ ){0,2}(?:compil\w+|pass\b)|\bcompil\w+(?:-time)? hang\b)(?P<key>))", Hearsay},
+  {"device-hang", Device, R"((?i)\b(?:kernel|launch|GPU)\b(?: \S+){0,3}? (?:hangs|hung|deadlocks|never (?:finishes|ends|returns|completes|terminates))\b(?P<key>))", Hearsay},
+
+  // People quote these of the front end without their tracebacks. Each key is
+  // the whole message, as it is for an exception.
+  {"exception", Frontend, R"(error encountered during parsing)", Vague},
+  {"exception", Frontend, R"(type fp\w+ not supported in this architecture(?:\. The supported fp8 dtypes are \([^)]*\))?)", Likely},
+  {"exception", Frontend, R"(arange's (?:range must be a power of 2|arguments must be of type tl\.constexpr))", Likely},
 
   {"pass", Pass, R"(PassManager::run failed|Failures have been detected while processing an MLIR pass pipeline)", Vague},
 };
 // clang-format on
 
+/// The first row that matches a diagnostic gives its weight. Any other is
+/// tentative, since Triton prints some errors and still compiles the kernel.
+const std::pair<Regex, Weight> diagnosticWeights[] = {
+    {"scheduled before its operands", Harmless},
+    {R"(^'[\w.]+' op |does not dominate|failed to legalize|could not find LLVM intrinsic|LLVM Translation failed)",
+     Certain},
+};
+
 /// Matches messages that report a fatal signal without giving a reason.
 const Regex fatalSignal =
-    R"(Segmentation fault|segmentation fault |SIGSEGV|Exception Code: 0xC0000005|Windows fatal exception: access violation|exit code (?:139|-11)\b|(SIGABRT|Fatal Python error: Aborted|Aborted(?: +\(core dumped\)|$)|IOT instruction|exit code (?:134|-6)\b)|(SIGBUS|Bus error)|(SIGFPE|Floating point exception)|(SIGILL|Illegal instruction)|(^Stack dump(?::| without)|A signal was caught while processing))";
+    R"(Segmentation fault|segmentation fault |SIGSEGV|Exception Code: 0xC0000005|Windows fatal exception: access violation|exit code (?:139|-11)\b|(SIGABRT|Fatal Python error: Aborted|Aborted(?: +\(core dumped\)|$)|IOT instruction|exit code (?:134|-6)\b)|(SIGBUS|Bus error)|(SIGFPE|Floating point exception)|(SIGILL|Illegal instruction)|(^Stack dump(?::| without)|^PLEASE submit a bug report|^Please report issues to|A signal was caught while processing))";
 const Regex fatalMessage =
     R"([Aa]ssertion |UNREACHABLE executed|LLVM ERROR: |terminate called)";
 const Regex diagnostic =
     R"re((?:(\.(?:mlir|ttir|ttgir)|<stdin>)|\.\w+|>)"?:\d+:\d+\)*: error: |loc\(.*\): error: |^error: '\w+\.[\w.]+' op )re";
+
+/// Matches a diagnostic that can be told without its location.
+const Regex bareDiagnostic =
+    R"re((?:^|[`"]|\berror: )((?:'\w+\.[\w.]+' op [a-z]|operand #\d+ does not dominate this use|failed to legalize operation ').*))re";
+
+Weight weightOfDiagnostic(StringRef message) {
+  for (const auto &[pattern, weight] : diagnosticWeights)
+    if (pattern.matches(message))
+      return weight;
+  return Tentative;
+}
 
 /// Returns true if an abort comes from LLVM's back end rather than from an MLIR
 /// pass.
@@ -92,8 +125,6 @@ bool isInBackEnd(const Failure &failure) {
 }
 
 std::optional<Evidence> compilerEvidence(StringRef before, StringRef line) {
-  static const Regex surelyFatal =
-      R"(^'[\w.]+' op |does not dominate|failed to legalize|could not find LLVM intrinsic|LLVM Translation failed)";
   if (Regex::Match marker = fatalMessage.find(line))
     if (std::optional<Failure> failure = readFatalMessage(before, line, "")) {
       // For an uncaught exception, the `what():` line that follows gives the
@@ -107,11 +138,16 @@ std::optional<Evidence> compilerEvidence(StringRef before, StringRef line) {
   if (Regex::Match place = diagnostic.find(line);
       place && !line.contains("A signal was caught"))
     if (std::optional<Failure> failure = readDiagnostic(line.ltrim())) {
-      // Triton prints some errors and still compiles the kernel.
-      bool fatal = !place[1].empty() || surelyFatal.matches(failure->message);
-      return Evidence{Problem::of(*failure), fatal ? Certain : Tentative,
+      // A tool that reads IR from a file stops at any error.
+      Weight weight =
+          place[1].empty() ? weightOfDiagnostic(failure->message) : Certain;
+      return Evidence{Problem::of(*failure), weight,
                       textBefore(line, place[0]).size()};
     }
+  if (Regex::Match bare = bareDiagnostic.find(line))
+    return Evidence{Problem::of({.kind = Failure::Kind::PassFailure,
+                                 .message = bare[1].str()}),
+                    Certain, textBefore(line, bare[0].ltrim("`\"")).size()};
   if (Regex::Match match = fatalSignal.find(line)) {
     constexpr std::array<StringRef, 6> signals = {
         "SIGSEGV", "SIGABRT", "SIGBUS", "SIGFPE", "SIGILL", ""};
@@ -126,6 +162,16 @@ std::optional<Evidence> compilerEvidence(StringRef before, StringRef line) {
     return evidence;
   }
   return std::nullopt;
+}
+
+std::vector<const char *> evidencePatterns() {
+  std::vector<const char *> patterns;
+  for (const Rule &rule : rules)
+    patterns.push_back(rule.pattern.pattern);
+  patterns.insert(patterns.end(),
+                  {fatalMessage.pattern, diagnostic.pattern,
+                   bareDiagnostic.pattern, fatalSignal.pattern});
+  return patterns;
 }
 
 } // namespace
@@ -150,14 +196,21 @@ std::optional<Evidence> evidenceIn(StringRef before, StringRef line) {
                   textBefore(line, match[0]).size()};
 }
 
-std::vector<const char *> evidencePatterns() {
-  std::vector<const char *> patterns;
-  for (const Rule &rule : rules)
-    patterns.push_back(rule.pattern.pattern);
-  patterns.insert(patterns.end(), {fatalMessage.pattern, diagnostic.pattern,
-                                   fatalSignal.pattern});
-  return patterns;
+bool mayStartWrappedMessage(StringRef line) {
+  return line.contains("Assertion") || line.contains("Pipeline failed");
 }
+
+bool isComparison(StringRef type, StringRef text) {
+  static const Regex compares =
+      R"(allclose|assert_close|array_equal|\.equal\(|max_(?:abs_)?(?:diff|err)|(?i:mismatch))";
+  return type == "AssertionError" && compares.matches(text);
+}
+
+bool countsWithoutFrames(StringRef type) {
+  return type == "ModuleNotFoundError" || type == "ImportError";
+}
+
+bool followsItsReason(StringRef type) { return type == "CalledProcessError"; }
 
 Stage stageOfFrame(StringRef path, StringRef function) {
   // clang-format off
@@ -196,7 +249,9 @@ Problem Problem::of(const Failure &failure) {
     return {.stage = Stage::Frontend,
             .cause = failure.message,
             .key = StringRef(failure.message).split(": ").second.str(),
-            .rule = "exception",
+            .rule = failure.kind == Kind::FrontendException  ? "exception"
+                    : failure.kind == Kind::FrontendVerifier ? "verifier"
+                                                             : "abort",
             .failure = failure};
   // Messages from ptxas and the linker have rules of their own.
   if (failure.kind == Kind::Codegen)

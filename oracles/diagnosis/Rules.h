@@ -8,6 +8,11 @@ namespace trireduce::diagnosis {
 
 /// How much a line says about the root cause.
 enum class Weight {
+  /// The line says that the error before it was handled.
+  Dismissal,
+  /// The line looks like an error, but Triton prints it for kernels that work.
+  /// It counts only if something fails after it for no other reason.
+  Harmless,
   /// The phrase comes from people, not programs, so it counts only if there is
   /// no other evidence.
   Hearsay,
@@ -44,8 +49,19 @@ struct Evidence {
 /// previous line, where some fatal messages give their reason.
 std::optional<Evidence> evidenceIn(StringRef before, StringRef line);
 
-/// Returns every pattern that `evidenceIn` can act on.
-std::vector<const char *> evidencePatterns();
+/// Returns whether `line` may be the start of a message that goes on in the
+/// next lines.
+bool mayStartWrappedMessage(StringRef line);
+
+/// Returns whether an exception of this type, with this source line and
+/// message, is a failed comparison of results.
+bool isComparison(StringRef type, StringRef text);
+/// Returns whether an exception of this type is a failure even with no
+/// traceback.
+bool countsWithoutFrames(StringRef type);
+/// Returns whether the reason for an exception of this type is printed before
+/// it.
+bool followsItsReason(StringRef type);
 
 /// Returns the stage to which a Python traceback frame belongs, or `None` if
 /// the frame does not identify one.

@@ -18,6 +18,11 @@ const Regex markedSourceLine =
     R"(^(?:-*> *|\xE2\x9D\xB1 *)(?:\d+ +)?(?:\xE2\x94\x82 *)*(\S.*))";
 const Regex exception =
     R"(^(?:E {2,}|.*?\] |\| )?((?:[\w.]+\.)?((?:[A-Z]\w*)?(?:Error|Exception)|\w+(?:Failed|Failure|Missing|Construct)|OutOfResources|Unsupported))(?:\(\w+\))?(?::\s*(.*))?$)";
+/// Matches the first line of an error of the front end behind any banner.
+const Regex kernelErrorBehindBanner =
+    R"([:!*\]-] +(at \d+:\d+):(?: ?def .*)?$)";
+/// Pytest leaves out the type of a plain assertion.
+const Regex rewrittenAssertion = R"(^E {2,}(assert .*))";
 const Regex otherTracebackLine =
     R"(Traceback \(most recent call last\)|direct cause of the following|During handling of the above|^Exception ignored |^> {3,}\S|^(?:Current thread|Thread) 0x|^\S+\.py:\d+: \w+$)";
 
@@ -37,7 +42,8 @@ std::string Raised::describe() const {
 
 bool Traceback::mayStart(StringRef line) {
   static const RegexSet starts(
-      {frame.pattern, exception.pattern, otherTracebackLine.pattern});
+      {frame.pattern, exception.pattern, kernelErrorBehindBanner.pattern,
+       rewrittenAssertion.pattern, otherTracebackLine.pattern});
   return !starts.find(line).empty();
 }
 
@@ -56,6 +62,8 @@ bool Traceback::addFrame(StringRef line) {
     next.stage = stage;
   if (!installed.matches(path))
     next.location = path.str() + ":" + match[form + 1].str();
+  if (next.test.empty() && match.back().starts_with("test_"))
+    next.test = path.str() + "::" + next.function;
   awaits = Awaits::Source;
   return true;
 }
@@ -79,12 +87,20 @@ std::optional<Raised> Traceback::addException(StringRef type,
     next.inKernel = isKernelError(type);
     return finish();
   }
+  beginKernelError(
+      type, message.take_front(message.find(':', message.find(':') + 1)));
+  return std::nullopt;
+}
+
+/// `place` is a text such as "at 4:8".
+void Traceback::beginKernelError(StringRef type, StringRef place) {
+  next.type = type;
   next.inKernel = true;
-  next.message = message.take_front(message.find(':', message.find(':') + 1));
+  next.message = place;
+  next.kernelLine = place.split(' ').second.split(':').first;
   next.source.clear();
   awaits = Awaits::Caret;
   linesLeft = maxLinesToCaret;
-  return std::nullopt;
 }
 
 /// Consumes one line of an error from Triton's front end. The front end prints
@@ -92,8 +108,13 @@ std::optional<Raised> Traceback::addException(StringRef type,
 /// the reason is the previous exception in the chain.
 std::optional<Raised> Traceback::addToKernelError(StringRef line) {
   static const Regex repr = R"(^(\w+)\((?:['"](.*)['"])?\)$)";
+  static const Regex definition = R"(^def (\w+)\()";
   if (awaits == Awaits::Caret) {
-    if (line.ltrim('^').empty()) {
+    if (Regex::Match name = definition.find(line))
+      next.kernel = name[1];
+    if (!line.empty() && line.ltrim('^').empty()) {
+      next.type = next.type.empty() ? "CompilationError" : next.type;
+      next.kernelSource = next.source;
       next.message += ": " + next.source;
       awaits = Awaits::Message;
       linesLeft = maxLinesToMessage;
@@ -122,7 +143,7 @@ Traceback::Step Traceback::add(StringRef line) {
   if (inKernelError &&
       !(starts && (otherTracebackLine.matches(line) || frame.matches(line))) &&
       !line.starts_with("Set TORCHDYNAMO")) {
-    step = {.isSource = true,
+    step = {.isSource = !next.type.empty(),
             .raised = addToKernelError(
                 line.starts_with("E ") ? line.drop_front().ltrim() : line)};
     if (!step.raised && --linesLeft == 0)
@@ -136,6 +157,14 @@ Traceback::Step Traceback::add(StringRef line) {
     linesLeft = maxLinesInFrame;
   if (match) {
     step.raised = addException(match[2], match[3]);
+  } else if (Regex::Match place =
+                 starts ? kernelErrorBehindBanner.find(line) : Regex::Match()) {
+    // Only a caret shows that a line which names no error is one.
+    beginKernelError(
+        line.contains("CompilationError") ? "CompilationError" : "", place[1]);
+  } else if (Regex::Match plain =
+                 starts ? rewrittenAssertion.find(line) : Regex::Match()) {
+    step.raised = addException("AssertionError", plain[1]);
   } else if (starts && addFrame(line)) {
     step.isSource = true;
   } else if (Regex::Match source = markedSourceLine.find(line)) {

@@ -21,6 +21,11 @@ struct Raised {
   std::string function, source;
   /// The `file:line` of the innermost frame outside the installed packages.
   std::string location;
+  /// The outermost frame that is a test, as `file::function`.
+  std::string test;
+  /// For an error of the front end, the function that it quotes, if that shows,
+  /// and the line within that function and its text.
+  std::string kernel, kernelLine, kernelSource;
   /// Whether Triton's front end raised or wrapped the exception.
   bool inKernel = false;
   bool hasFrames = false;
@@ -50,6 +55,7 @@ public:
 private:
   bool addFrame(StringRef line);
   std::optional<Raised> addException(StringRef type, StringRef message);
+  void beginKernelError(StringRef type, StringRef place);
   std::optional<Raised> addToKernelError(StringRef line);
 
   Raised next;

@@ -2,6 +2,7 @@
 
 #include "pipeline/Release.h"
 #include "support/Bisect.h"
+#include "support/Regex.h"
 
 namespace trireduce {
 namespace {
@@ -93,6 +94,13 @@ Expected<Replay> replayInput(Compiler &compiler, const Reproducer &reproducer,
           logLines[std::min<size_t>(failure.line, logLines.size()) - 1];
   }
   const std::string &name = compiler.info().name;
+  // Triton hands its code to the assembler and the linker in files.
+  static const Regex hasNoRoom =
+      "No space left on device|Disk quota exceeded|No usable temporary dir";
+  if (hasNoRoom.matches(failure.message))
+    return missing(name + " cannot write its temporary files (" +
+                   printable(failure.message, 200) +
+                   "). Free some space, or point TMPDIR at another folder.");
   if (failure.kind == Failure::Kind::InvalidPipeline)
     return asRejection(
         badInput(name + " cannot run the pipeline: " + failure.message +

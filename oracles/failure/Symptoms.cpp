@@ -77,7 +77,7 @@ bool explainsFatalError(StringRef line) {
   static const Regex reason(
       R"((?i)^[^\s/<].*\b(?:unsupported|not supported|cannot|invalid|unknown|unexpected)\b|^unsupported)");
   return !line.contains("error: ") && !line.contains("warning: ") &&
-         reason.matches(line);
+         !line.contains(": note: ") && reason.matches(line);
 }
 
 } // namespace

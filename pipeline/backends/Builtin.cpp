@@ -66,7 +66,7 @@ Error explainFailedStart(const CompilerChoice &choice, const ErrorReport &why) {
 class BuiltinCompiler : public Compiler {
 public:
   explicit BuiltinCompiler(std::vector<std::string> arguments)
-      : pools(std::move(arguments)) {}
+      : about{.binary = arguments[0]}, pools(std::move(arguments)) {}
 
   Error connect(const CompilerChoice &choice, bool secondCopy) {
     if (secondCopy)
@@ -92,7 +92,8 @@ public:
                                 ? replaceAll(own, "-reduce", "-opt")
                                 : "mlir-opt",
                             "--run-reproducer"},
-             .mayHaveAssertions = hello.hasAssertions};
+             .mayHaveAssertions = hello.hasAssertions,
+             .binary = about.binary};
     llvm::append_range(about.optCommand, choice.optFlags());
     return Error::success();
   }
@@ -116,8 +117,8 @@ public:
   }
 
 private:
-  WorkerPools pools;
   Info about;
+  WorkerPools pools;
 };
 
 } // namespace

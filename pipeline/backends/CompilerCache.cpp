@@ -1,5 +1,6 @@
 #include "pipeline/backends/CompilerCache.h"
 
+#include "pipeline/backends/BuildIdentity.h"
 #include "pipeline/backends/Discovery.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -66,6 +67,17 @@ Expected<Compiler &> CompilerCache::get(const std::string &python,
                                .secondCopy = workload == Workload::OneSearch,
                                .kernels = true});
   });
+}
+
+Expected<std::string> CompilerCache::buildOf(const Compiler::Info &compiler) {
+  std::vector<std::string> key = compiler.optCommand;
+  key.insert(key.end(), {compiler.name, compiler.binary});
+  std::scoped_lock lock(mutex);
+  std::string &build = builds[key];
+  if (build.empty())
+    if (Error error = identifyBuild(compiler).moveInto(build))
+      return error;
+  return build;
 }
 
 Expected<Compiler &> CompilerCache::getOrOpen(

@@ -32,6 +32,8 @@ public:
                            const Reproducer &input, CompileStage stage);
   /// Returns the Triton of the interpreter `python`, ready for `kernel`.
   Expected<Compiler &> get(const std::string &python, const Kernel &kernel);
+  /// Returns what `identifyBuild` does, which is worked out only once.
+  Expected<std::string> buildOf(const Compiler::Info &compiler);
 
 private:
   struct Entry {
@@ -52,6 +54,7 @@ private:
   std::mutex mutex;
   std::map<std::vector<std::string>, Entry> entries;
   std::set<std::string> announced;
+  std::map<std::vector<std::string>, std::string> builds;
 };
 
 } // namespace trireduce

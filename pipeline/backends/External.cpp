@@ -220,10 +220,10 @@ openExternal(StringRef tool, std::vector<std::string> arguments) {
     return error;
   llvm::append_range(command.arguments, arguments);
 
-  Compiler::Info about{
-      .name = llvm::sys::path::filename(*path).str(),
-      .path = *path,
-      .choice = {.opt = tool.str(), .optArguments = arguments}};
+  Compiler::Info about{.name = llvm::sys::path::filename(*path).str(),
+                       .path = *path,
+                       .choice = {.opt = tool.str(), .optArguments = arguments},
+                       .binary = *path};
   about.optCommand = {about.name, "--run-reproducer"};
   llvm::append_range(about.optCommand, arguments);
 

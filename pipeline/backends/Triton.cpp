@@ -169,7 +169,7 @@ struct CompileRequest {
 struct Hello {
   void mapJson(auto &map) {
     map.required("version", version);
-    map.optional("library", library);
+    map.required("library", library);
   }
 
   std::string version, library;
@@ -202,7 +202,9 @@ public:
     if (!hello->reply)
       return missing("its worker ended without an answer");
     about.name = "Triton " + hello->reply->version;
-    about.library = hello->reply->library;
+    about.binary = hello->reply->library;
+    // The worker for kernels has no probe.
+    about.library = preload.kernels ? "" : about.binary;
     return Error::success();
   }
 

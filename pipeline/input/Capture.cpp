@@ -113,6 +113,8 @@ Expected<Capture> capture(ArrayRef<std::string> command,
   auto hung = run(*program, *folder, log, settings, observer, capture.status);
   if (!hung)
     return hung.takeError();
+  if (Error error = folder->checkRoom())
+    return error;
   if (!hung->empty())
     observer.onProgress("Stopped the program: a compilation took more than " +
                         formatSeconds(settings.hangSeconds) + ".");

@@ -96,12 +96,14 @@ Expected<Input> readIrFile(StringRef text, ArrayRef<uint32_t> logLines) {
   if (!*closed && found.reproducer.pipeline.empty())
     found.losses.emplace_back(
         "it is cut off: the IR does not end, and no pipeline follows");
+  found.tellsOfFailure = !found.isWhole() || !found.reproducer.pipeline.empty();
   logs::dropLostLocations(found);
 
   Input input;
   if (found.reproducer.pipeline.empty()) {
     LitRuns runs = readLitRuns(text, logLines);
     input.unread = std::move(runs.unread);
+    input.isPartial = runs.passesLimit;
     for (const OptCommand &command : runs.commands)
       addParts(found, command, input);
   }

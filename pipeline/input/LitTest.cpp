@@ -177,8 +177,11 @@ private:
       return;
     if (runs.commands.size() < logs::maxReproducers)
       runs.commands.push_back(*command);
-    else
-      noteUnread("there are too many before it");
+    else {
+      noteUnread("a test may have " + std::to_string(logs::maxReproducers) +
+                 " of them, so split it up");
+      runs.passesLimit = true;
+    }
   }
 
   void noteUnread(StringRef why) {

@@ -12,6 +12,8 @@ struct LitRuns {
   std::vector<logs::OptCommand> commands;
   /// A sentence for each run of passes that cannot be followed.
   std::vector<std::string> unread;
+  /// Whether it has more `RUN` lines than are kept.
+  bool passesLimit = false;
 };
 
 /// Reads the directives as lit does, and the header of an old reproducer as one

@@ -4,7 +4,9 @@
 #include "pipeline/input/CacheFolder.h"
 #include "pipeline/input/IrFile.h"
 #include "pipeline/input/logs/Bounds.h"
+#include "pipeline/input/logs/Damage.h"
 #include "pipeline/input/logs/Extractor.h"
+#include "pipeline/input/logs/Junit.h"
 #include "pipeline/input/logs/Reader.h"
 #include "support/Files.h"
 
@@ -49,9 +51,7 @@ Expected<Input> readBytecode(std::string bytes, const ByteSource &rest) {
   if (!whole)
     return whole.takeError();
   if (!*whole)
-    return badInput(
-        "it is larger than " + Twine(logs::maxFileBytes >> 20) +
-        " MB, which is the limit. Elide its large constants first.");
+    return logs::fileTooLarge();
   auto pipeline = readBytecodePipeline(bytes);
   if (!pipeline)
     return pipeline.takeError();
@@ -88,19 +88,71 @@ Expected<Input> readLog(const ByteSource &text, StringRef folder,
   return extractor.finish(folder);
 }
 
+/// Lets `read` take `source` to its end or its first error. What came before an
+/// error counts, as in the log of a job that was killed while it wrote.
+Expected<Input>
+readUntilDamage(const ByteSource &source,
+                llvm::function_ref<Expected<Input>(const ByteSource &)> read) {
+  std::optional<ErrorReport> damage;
+  auto input = read([&]() -> Expected<StringRef> {
+    Expected<StringRef> chunk = damage ? StringRef() : source();
+    if (chunk || chunk.errorIsA<Interruption>())
+      return chunk;
+    damage = takeReport(chunk.takeError());
+    return StringRef();
+  });
+  if (!damage || input.errorIsA<Interruption>())
+    return input;
+  if (!input) {
+    // The damage is the cause of whatever else is wrong.
+    llvm::consumeError(input.takeError());
+    return damage->toError();
+  }
+  input->noteLostPart("its end was not read: " + damage->message);
+  return input;
+}
+
+/// Adds what the member `name` of an archive holds to `all`.
+void addMember(StringRef name, Expected<Input> member, Input &all) {
+  if (!member) {
+    if (ErrorReport why = takeReport(member.takeError()); !why.isRejection)
+      all.noteLostPart(why.message);
+    return;
+  }
+  for (const std::string &why : member->unread)
+    all.unread.push_back(name.str() + ": " + why);
+  all.isPartial |= member->isPartial;
+  all.omitted += member->omitted;
+  for (ExtractedReproducer &found : member->reproducers) {
+    found.origin =
+        name.str() + (found.origin.empty() ? "" : ", " + found.origin);
+    if (all.reproducers.size() < logs::maxReproducers)
+      all.reproducers.push_back(std::move(found));
+    else
+      ++all.omitted;
+  }
+}
+
 Expected<Input> readOne(StringRef path, const LineHandler &onLine,
                         bool isInFolder = false) {
-  auto file = FileReader::open(path);
-  if (!file)
-    return file.takeError();
-  StringRef folder = llvm::sys::path::parent_path(path);
-  auto input = readInput([&] { return file->next(); },
-                         folder.empty() ? "." : folder, onLine);
-  if (!input)
-    return withContext(path, input.takeError());
-  if (input->reproducers.size() == 1 && path != "-")
-    addCacheSettings(input->reproducers[0], path, isInFolder);
-  return input;
+  auto reader = DocumentReader::open(path);
+  if (!reader)
+    return reader.takeError();
+  Input all;
+  while (std::optional<Document> document = reader->next()) {
+    auto input = readInput(*document, onLine);
+    if (input && input->reproducers.size() == 1 && !document->isMember &&
+        path != "-")
+      addCacheSettings(input->reproducers[0], path, isInFolder);
+    if (!document->isMember || input.errorIsA<Interruption>())
+      return input;
+    addMember(document->name, std::move(input), all);
+  }
+  // What MLIR wrote for a failure comes before any other IR.
+  std::ranges::stable_partition(all.reproducers,
+                                &ExtractedReproducer::tellsOfFailure);
+  std::ranges::stable_partition(all.reproducers, &ExtractedReproducer::isWhole);
+  return all;
 }
 
 /// Returns a rank, or nothing for a file that is of no use. The lower it is,
@@ -114,9 +166,10 @@ std::optional<int> rankOf(StringRef path) {
       stage != stages.end())
     return 2 + (stage - stages.begin());
   uint64_t size = 0;
-  if (fs::file_size(path, size) || size > logs::maxFileBytes)
+  bool isTooLarge = !fs::file_size(path, size) && size > logs::maxFileBytes;
+  if (isTooLarge && !path.ends_with(".mlir"))
     return std::nullopt;
-  auto text = readFile(path);
+  auto text = isTooLarge ? logs::fileTooLarge() : readFile(path);
   if (!text) {
     // It comes last, and reading it again lists it with this error.
     llvm::consumeError(text.takeError());
@@ -171,12 +224,18 @@ Expected<Input> readInput(ByteSource bytes, StringRef folder,
   if (Error error = fill(text, head, 1).takeError())
     return error;
   if (head.size() < headBytes / 2 && StringRef(head).trim().empty())
-    return badInput("it is empty. Give the reproducer that the compiler "
-                    "printed, or the log that holds it.");
+    return asRejection(
+        badInput("it is empty. Give the reproducer that the compiler "
+                 "printed, or the log that holds it."));
   if (isBinary(head))
-    return badInput("it is binary, and not MLIR bytecode. Give a reproducer or "
-                    "a log; unpack it first if it is compressed, and save it "
-                    "as UTF-8 if it is UTF-16 with no byte order mark.");
+    return asRejection(badInput("it is binary, and neither MLIR bytecode nor "
+                                "an archive. Give a reproducer or "
+                                "a log, and save it as UTF-8 if it is UTF-16 "
+                                "with no byte order mark."));
+  if (logs::startsLikeJunit(head))
+    return readUntilDamage(
+        logs::junitAsLog(chained(std::move(head), std::move(text))),
+        [&](const ByteSource &log) { return readLog(log, folder, onLine); });
   if (mayBeIrFile(head)) {
     Expected<bool> whole = fill(text, head, logs::maxFileBytes);
     if (!whole)
@@ -186,8 +245,26 @@ Expected<Input> readInput(ByteSource bytes, StringRef folder,
       std::ranges::replace(head, '\r', '\n');
     if (*whole && isIrFile(head))
       return readIrFile(head);
+    // A log may start with IR, so only its refusal shows that it is none.
+    if (!*whole && mayBeIrFile(head)) {
+      auto log =
+          readLog(chained(std::move(head), std::move(text)), folder, onLine);
+      if (log || log.errorIsA<Interruption>())
+        return log;
+      llvm::consumeError(log.takeError());
+      return logs::fileTooLarge();
+    }
   }
   return readLog(chained(std::move(head), std::move(text)), folder, onLine);
+}
+
+Expected<Input> readInput(const Document &document, const LineHandler &onLine) {
+  auto input = readUntilDamage(document.bytes, [&](const ByteSource &bytes) {
+    return readInput(bytes, document.folder, onLine);
+  });
+  if (!input)
+    return withContext(document.name, input.takeError());
+  return input;
 }
 
 Expected<Input> readInput(StringRef path, const LineHandler &onLine) {

@@ -62,7 +62,7 @@ void addTools(const CompilerChoice &named, Components &components) {
                             toString(std::move(error))});
     for (const FolderEntry &entry : entries)
       if (std::string name = llvm::sys::path::filename(entry.path).str();
-          known.matches(name))
+          entry.isFile && known.matches(name))
         names.insert(name);
   }
   for (const std::string &name : names)

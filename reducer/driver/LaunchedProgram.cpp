@@ -28,7 +28,9 @@ LaunchInput LaunchInput::of(const Finding &finding, Setup setup) {
       !StringRef(source.reproducer.ir).contains("ttg.num-warps"))
     passes.clear();
   pipeline = pipeline.withPasses(passes);
-  return {{finding.kernel, {{std::move(source)}}}, std::move(setup)};
+  return {{finding.kernel, {{std::move(source)}}},
+          std::move(setup),
+          finding.tests.empty() ? "" : finding.tests[0]};
 }
 
 Expected<LaunchedProgram> LaunchedProgram::run(const InputSource &source,

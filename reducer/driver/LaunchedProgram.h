@@ -13,6 +13,8 @@ struct LaunchInput {
 
   LoadedInput input;
   Setup setup;
+  /// The first test that made the launch, or "".
+  std::string test;
 };
 
 /// A program that has been captured for an oracle that runs kernels.

@@ -90,6 +90,31 @@ void listReproducers(const Input &input, Observer &observer) {
     observer.onProgress("  " + Twine(index + 1) + ". " + extracted.describe());
 }
 
+Expected<LoadedInput> loadFrom(const auto &source, StringRef name,
+                               const CompilerChoice &compiler,
+                               const Setup &setup) {
+  Diagnoser diagnoser;
+  auto read =
+      readInput(source, [&](const logs::Line &line) { diagnoser.add(line); });
+  if (!read)
+    return read.takeError();
+  LoadedInput loaded{name.str(), std::move(*read), diagnoser.finish()};
+  Input &input = loaded.input;
+  // A log of a failure after the passes calls for the oracle that goes that
+  // far, which an `mlir-opt`-like tool cannot.
+  bool failsInCodegen = !input.reproducers.empty() &&
+                        input.reproducers[0].reproducer.needsTriton() &&
+                        compiler.opt.empty() &&
+                        loaded.diagnosis.lead().stage == Stage::Codegen;
+  if (input.beforeLowering &&
+      (setup.oracle ? setup.oracle->stage == OracleStage::Codegen
+                    : failsInCodegen))
+    input.reproducers = {std::move(*input.beforeLowering)};
+  for (ExtractedReproducer &extracted : input.reproducers)
+    extracted.failsInCodegen = failsInCodegen;
+  return loaded;
+}
+
 } // namespace
 
 Error checkPickAmong(size_t pick, StringRef lead, size_t count,
@@ -138,26 +163,13 @@ Error LoadedInput::checkNotOverwritten(ArrayRef<std::string> outputs) const {
 
 Expected<LoadedInput> loadFile(StringRef path, const CompilerChoice &compiler,
                                const Setup &setup) {
-  Diagnoser diagnoser;
-  auto read =
-      readInput(path, [&](const logs::Line &line) { diagnoser.add(line); });
-  if (!read)
-    return read.takeError();
-  LoadedInput loaded{path.str(), std::move(*read), diagnoser.finish()};
-  Input &input = loaded.input;
-  // A log of a failure after the passes calls for the oracle that goes that
-  // far, which an `mlir-opt`-like tool cannot.
-  bool failsInCodegen = !input.reproducers.empty() &&
-                        input.reproducers[0].reproducer.needsTriton() &&
-                        compiler.opt.empty() &&
-                        loaded.diagnosis.lead().stage == Stage::Codegen;
-  if (input.beforeLowering &&
-      (setup.oracle ? setup.oracle->stage == OracleStage::Codegen
-                    : failsInCodegen))
-    input.reproducers = {std::move(*input.beforeLowering)};
-  for (ExtractedReproducer &extracted : input.reproducers)
-    extracted.failsInCodegen = failsInCodegen;
-  return loaded;
+  return loadFrom(path, path, compiler, setup);
+}
+
+Expected<LoadedInput> loadDocument(const Document &document,
+                                   const CompilerChoice &compiler,
+                                   const Setup &setup) {
+  return loadFrom(document, document.name, compiler, setup);
 }
 
 Expected<LoadedInput> load(const InputSource &source,

@@ -3,6 +3,7 @@
 
 #include "oracles/diagnosis/Diagnosis.h"
 #include "pipeline/Input.h"
+#include "pipeline/input/Documents.h"
 #include "reducer/driver/Setup.h"
 
 namespace trireduce {
@@ -35,6 +36,11 @@ struct LoadedInput {
 /// depends on how far `compiler` and the oracle of `setup` can go.
 Expected<LoadedInput> loadFile(StringRef path, const CompilerChoice &compiler,
                                const Setup &setup);
+
+/// Does the same for one document of a file.
+Expected<LoadedInput> loadDocument(const Document &document,
+                                   const CompilerChoice &compiler,
+                                   const Setup &setup);
 
 /// Reads an input that is no program. The result has at least one choice;
 /// `ifNone` is the exit code if there is no reproducer at all.

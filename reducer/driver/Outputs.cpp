@@ -2,6 +2,7 @@
 
 #include "reducer/report/LaunchScript.h"
 #include "support/Files.h"
+#include "support/Regex.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -67,6 +68,11 @@ Error checkIsNoOutput(StringRef input, ArrayRef<std::string> outputs) {
     if (!output.empty() && fs::equivalent(output, input))
       return checkOutput(output, input);
   return Error::success();
+}
+
+bool isDescriptorPath(StringRef path) {
+  static const Regex descriptor = R"(^/(?:dev/stdin|(?:dev|proc/\w+)/fd/\d+)$)";
+  return descriptor.matches(path);
 }
 
 std::string defaultOutputFor(const InputSource &source) {

@@ -25,6 +25,10 @@ std::string defaultOutputFor(const InputSource &source);
 /// Does the same for the script of a program.
 std::string defaultScriptFor(const InputSource &source);
 
+/// Returns whether `path` names an open descriptor, as the shell's `<(...)`
+/// does. Such an input has no default output.
+bool isDescriptorPath(StringRef path);
+
 } // namespace trireduce
 
 #endif // TRI_REDUCE_REDUCER_DRIVER_OUTPUTS_H

@@ -223,8 +223,8 @@ reduceLoaded(const LoadedInput &loaded, const CompilerChoice &choice,
     return baseline.takeError();
   if (baseline->failure)
     observer.onProgress("Found: " + baseline->failure.headline());
-  std::string difference =
-      explainDifference(loaded.diagnosis.lead(), baseline->failure);
+  std::string difference = explainDifference(
+      loaded.diagnosis.closestTo(baseline->failure), baseline->failure);
   if (!difference.empty())
     observer.onWarning(difference);
   if (baseline->rate)

@@ -34,7 +34,7 @@ Error replayOn(const LoadedInput &loaded, const CompilerChoice &choice,
   if (!result.failure)
     result.explanation =
         (*detector)->explainPassing(prepared->testCase, prepared->resolved);
-  const Problem &logged = loaded.diagnosis.lead();
+  const Problem &logged = loaded.diagnosis.closestTo(result.failure);
   if (logged.stage != Stage::None)
     result.agreement = compare(logged, result.failure);
   if (std::string difference = explainDifference(logged, result.failure);

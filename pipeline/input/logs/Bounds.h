@@ -10,6 +10,10 @@ namespace trireduce::logs {
 
 /// The maximum size of a reproducer file, which is read into memory whole.
 constexpr size_t maxFileBytes = 128 << 20;
+/// The most that is unpacked from one file, over all its members and levels.
+constexpr size_t maxUnpackedBytes = size_t{2} << 30;
+/// The maximum number of archives within each other.
+constexpr size_t maxArchiveDepth = 4;
 /// The maximum length of one line of a log.
 constexpr size_t maxLineBytes = 16 << 20;
 /// The maximum size of the IR that is being collected from a log. The same

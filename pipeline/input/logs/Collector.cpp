@@ -12,13 +12,13 @@ namespace {
 /// ended.
 constexpr size_t maxGapInBody = 500, maxGapOutsideBody = 20;
 
-const Regex alias = R"(^([#!][\w.$]+) = \S)";
+const Regex alias = R"(^([#!][\w.$]+)(?: += +\S| *= *[#!]))";
 const Regex module =
     R"(^(?:(?:builtin\.)?module(?: attributes| @\S+)* ?\{|"builtin\.module"\(\)))";
 const Regex symbol =
     R"(^(?:[a-z_]+\.(?:func|module|global|mlir\.global) [^=]*@|"[a-z_]+\.func"\(\)))";
 const Regex op =
-    R"(^(?:%[\w.$-]+(?::\d+)?[, ]|\^\w+[(:]|[})\]](?:$|[^\w])|"\w+\.[\w.]+"\(|[a-z_]\w*\.[a-z_][\w.]*(?: [^a-zA-Z]| \w+[ (]?[%@{]|\(|$)|//|(?:return|call|yield|default|case|partition\d+|else|do|init|combiner)(?:$| ?[%@{(:\d]| loc\()|-?\d+: \^))";
+    R"(^(?:%[\w.$-]+(?::\d+)?[, ]|\^\w+[(:]|[})\]](?:$|[^\w])|"[\w.$-]+"\(|[a-z_]\w*\.[a-z_][\w.]*(?: [^a-zA-Z]| \w+[ (]?[%@{]|\(|$)|//|(?:return|call|yield|default|case|partition\d+|else|do|init|combiner)(?:$| ?[%@{(:\d]| loc\()|-?\d+: \^))";
 const Regex ellipsis =
     R"(^(?:\.\.\.+|\xE2\x80\xA6|[<\[(]? ?\.\.\. ?[<\[(]?\d* ?\w*.*\.\.\. ?[>\])]?|(?i:[<\[(] ?(?:\.\.\. ?)?(?:truncated|snip|omitted|\.\.\.).*))$)";
 const Regex repeated = R"(\s*\[repeated \d+x across cluster\].*$)";
@@ -27,26 +27,54 @@ const Regex repeated = R"(\s*\[repeated \d+x across cluster\].*$)";
 const Regex interleavedWrites =
     R"(modulemodule|mmoodduullee|\{-#\{-#|\{\{--##|##blocked|#blocked#blocked|%%\d|attributes +attributes|tt\.functt\.func|external_resourcesexternal)";
 
-/// Returns true unless a line in the middle of IR is certainly something else.
-/// Keeping a stray line only causes a parse error, but dropping a real one
-/// could yield a different program.
-bool mayBeIr(StringRef text) {
-  static const Regex hasNames =
-      R"((?:^|[ (\[])(?:%[\w$]|@\w|\^bb)|^(?:[:=]|->) |[{(,]$|^[\w.]+ = .*[\]>}"]$|^[a-z_]\w*\.[a-z_][\w.]* )";
-  // The types of an op may be written on lines of their own.
-  static const Regex isType = R"(^(?:!\w+\.\w|(?:tensor|memref|vector)<))";
-  static const Regex isMessage =
-      R"(\b(?:error|warning|note|remark): |^File "|Assertion )";
-  return Collector::isIr(text) ||
-         ((hasNames.matches(text) || isType.matches(text)) &&
-          !isMessage.matches(text));
-}
-
 } // namespace
 
 bool Collector::isIr(StringRef text) {
   return op.matches(text) || alias.matches(text) || module.matches(text) ||
          symbol.matches(text);
+}
+
+/// Returns whether `text` goes on with an op or an alias that a person has
+/// spread over several lines.
+bool Collector::continuesLine(StringRef text) const {
+  static const Regex isOpen = R"((?:[,:=(\[<*]|->|<\{|attributes \{)\n$)";
+  static const Regex isPart =
+      R"(^(?:[\[({<)}\]>#!"*-]|\d+\b|[\w.]+ ?=|[\w.]+[<,)\]]|[a-z]\w*$))";
+  static const Regex isAttribute = R"(^[{<]*"?[\w.-]+"? = .*[,:\]>}\w]$)";
+  static const Regex isLogged =
+      R"(^\[[^\]]*[a-zA-Z:][^\]]*\]:? |\b(?:error|warning|note): )";
+  return linesSinceIr == 0 && !isLogged.matches(text) &&
+         (isOpen.matches(StringRef(excerpt.ir).take_back(16))
+              ? isPart.matches(text)
+              : StringRef("{<\"").contains(text[0]) &&
+                    isAttribute.matches(text));
+}
+
+/// Returns true unless a line in the middle of IR is certainly something else.
+/// Keeping a stray line only causes a parse error, but dropping a real one
+/// could yield a different program.
+bool Collector::mayBeIr(StringRef line) const {
+  static const Regex hasNames =
+      R"((?:^|[ (\[])(?:%[\w$]|@\w|\^bb)|^(?:[:=]|->) |[{(,]$|^[\w.]+ = .*[\]>}"]$|^[a-z_]\w*\.[a-zA-Z_][\w.$]*(?: |$))";
+  // The types of an op may be written on lines of their own.
+  static const Regex isType =
+      R"(^(?:[*(] ?)?(?:!\w+\.\w|(?:tensor|memref|vector)<))";
+  // Within some ops, those of the same dialect are printed without its name.
+  static const Regex isUnqualifiedOp =
+      R"(^[a-z_][\w.]*(?: \w+)? ?(?:["<{]|[#!][a-z]|loc\(|.* : [a-z!(]\S*(?: -> .*)?$))";
+  static const Regex isWord = R"(^[a-zA-Z_][\w.$]*(?:$|[ (<\[{]))";
+  static const Regex isMessage =
+      R"(\b(?:error|warning|note|remark): |^File "|Assertion )";
+  static const Regex string = R"("[^"]*")";
+  StringRef text = line.ltrim();
+  // MLIR indents by two for each level, which other output hardly hits.
+  bool isAtDepth =
+      isIndented && line.size() - text.size() == 2 * static_cast<size_t>(depth);
+  return isIr(text) || continuesLine(text) ||
+         ((hasNames.matches(text) || isType.matches(text) ||
+           isUnqualifiedOp.matches(text) ||
+           (isAtDepth && isWord.matches(text))) &&
+          !isMessage.matches(string.replace(text, R"("")")));
 }
 
 void Collector::noteLoss(std::string what) {
@@ -97,10 +125,13 @@ void Collector::addToIr(StringRef whole, size_t number) {
   if (state == State::Idle && (isAlias || opens))
     excerpt.line = number;
   if (isAlias) {
-    aliases.insert(text.split(' ').first);
+    aliases.insert(alias.find(text)[1]);
     state = state == State::Idle ? State::Aliases : state;
     append(text, number);
-  } else if (opens || (state == State::Body && mayBeIr(text))) {
+  } else if (state == State::Aliases && !opens &&
+             (continuesLine(text) || text.ltrim("}]>").empty())) {
+    append(text, number);
+  } else if (opens || (state == State::Body && mayBeIr(whole))) {
     inModule |= opens && module.matches(text);
     isIndented |= whole.starts_with("  ") && !opens;
     append(opens ? text : whole, number);
@@ -119,7 +150,7 @@ void Collector::addToIr(StringRef whole, size_t number) {
 
 void Collector::addToBlock(StringRef text) {
   static const Regex entry =
-      R"(^(?:\{-#|[}"]|"?[\w.$-]+"?: +(?:[{"]|true|false)))";
+      R"(^(?:\{-#|[}"]|(?:[\w.$-]+|"[^"]*"): +(?:[{"]|true|false)))";
   if (!inString && !entry.matches(text.ltrim()) && !text.contains("#-}")) {
     ++linesSinceIr;
     return;
@@ -178,6 +209,7 @@ std::optional<Excerpt> Collector::add(const Line &line) {
     addToBlock(whole);
   else
     addToIr(whole, line.number);
+  latest = line.number;
   if (state != State::Idle && linesSinceIr == 0) {
     excerpt.rejoined |= line.rejoined;
     excerpt.deduplicated |= deduplicated;

@@ -38,6 +38,8 @@ public:
   bool hasJustBegun() const { return lines == 1; }
   size_t bytes() const { return excerpt.ir.size() + excerpt.block.size(); }
   int nesting() const { return depth; }
+  /// Returns the number of the line that it was given last.
+  size_t lastLine() const { return latest; }
 
   /// Returns true if `text` can only be a line of IR.
   static bool isIr(StringRef text);
@@ -45,6 +47,8 @@ public:
 private:
   enum class State { Idle, Aliases, Body, Closed, Block };
 
+  bool continuesLine(StringRef text) const;
+  bool mayBeIr(StringRef line) const;
   bool startsAnother(StringRef text) const;
   void addToIr(StringRef text, size_t number);
   void addToBlock(StringRef text);
@@ -55,7 +59,7 @@ private:
   Excerpt excerpt;
   llvm::StringSet<> aliases;
   int depth = 0;
-  size_t lines = 0, linesSinceIr = 0;
+  size_t lines = 0, linesSinceIr = 0, latest = 0;
   bool inModule = false, isIndented = false, inString = false;
 };
 

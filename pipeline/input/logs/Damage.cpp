@@ -15,7 +15,7 @@ namespace {
 /// followed.
 std::vector<StringRef> undefinedIn(StringRef ir) {
   static const Regex defines =
-      R"(^(?:(?::\d+)?(?:, %[\w.$-]+(?::\d+)?)* = |: ))";
+      R"(^(?:(?::\d+)?(?:, *%[\w.$-]+(?::\d+)?)* *=|: ))";
   static const Regex isFollowed =
       R"(^(?:%(?:\d+|cst(?:_\d+)?|c-?\d+(?:_i\d+)?(?:_\d+)?)|#[a-zA-Z_]\w*|\^bb\d+)$)";
   llvm::SetVector<StringRef> used;
@@ -35,7 +35,9 @@ std::vector<StringRef> undefinedIn(StringRef ir) {
         bool isLabel = name[0] == '^' && line.take_front(at).ltrim().empty();
         at += name.size();
         if (isLabel ||
-            (name[0] != '^' && defines.matches(line.substr(at, 400))))
+            (name[0] != '^' && defines.matches(line.substr(at, 400))) ||
+            (name[0] == '%' && line.take_front(100).contains(".func ") &&
+             line.substr(at).starts_with(" : ")))
           defined.insert(name);
         else if (!line.substr(at).starts_with("<"))
           used.insert(name);
@@ -57,6 +59,13 @@ Error tooDeep(size_t line) {
   return badInput("the IR at line " + Twine(line) + " is nested more than " +
                   Twine(maxNesting) +
                   " deep, which is the limit. Check that it was copied whole.");
+}
+
+Error fileTooLarge() {
+  return badInput("it is larger than " + Twine(maxFileBytes >> 20) +
+                  " MB, which is the limit for a file of IR. Elide its large "
+                  "constants first, as with `mlir-opt "
+                  "--mlir-elide-elementsattrs-if-larger=64`.");
 }
 
 std::vector<std::string> findDamage(StringRef ir) {

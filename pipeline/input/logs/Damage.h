@@ -8,6 +8,9 @@ namespace trireduce::logs {
 /// Returns the error for IR that is nested too deeply at this line.
 Error tooDeep(size_t line);
 
+/// Returns the error for a file of IR that is too large to be held.
+Error fileTooLarge();
+
 /// Returns what `ir` lacks, as far as its text tells: a phrase for each loss.
 std::vector<std::string> findDamage(StringRef ir);
 

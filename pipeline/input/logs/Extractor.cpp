@@ -16,7 +16,7 @@ namespace {
 
 /// Most lines of a log start nothing, and this is the only look that they get.
 const Regex mayStart =
-    R"(^\s*(?:[#!][\w.$]+ = |(?:builtin\.)?module|"builtin|"?[a-z_]+\.(?:func|module|global|mlir)|\{-#|// -----// IR Dump |##b|#blocked#|mmoo|\{\{--))";
+    R"(^\s*(?:[#!][\w.$]+ *=|(?:builtin\.)?module|"builtin|"?[a-z_]+\.(?:func|module|global|mlir)|\{-#|// -----// IR Dump |##b|#blocked#|mmoo|\{\{--))";
 
 /// Returns a hash that is equal for copies that differ only in their spacing.
 uint64_t hashOf(const Reproducer &reproducer) {
@@ -94,7 +94,7 @@ Error Extractor::add(const Line &line) {
     command = std::move(found);
     commandLine = line.number;
   } else if (std::string why = explainIreeCompile(text); !why.empty()) {
-    input.unread = {std::move(why)};
+    ireeCompileAdvice = std::move(why);
   }
 
   uint64_t previous = std::exchange(lastStream, line.stream);
@@ -107,10 +107,12 @@ Error Extractor::add(const Line &line) {
       auto node = collectors.extract(begun);
       node.key() = 0;
       entry = collectors.insert(std::move(node)).position;
-    } else if (mayStart.matches(text) && collectors.size() < maxStreams) {
-      entry = collectors.try_emplace(line.stream).first;
-    } else {
+    } else if (!mayStart.matches(text)) {
       return Error::success();
+    } else {
+      if (collectors.size() == maxStreams)
+        finishStalest();
+      entry = collectors.try_emplace(line.stream).first;
     }
   }
   Collector &collector = entry->second;
@@ -122,7 +124,8 @@ Error Extractor::add(const Line &line) {
     return badInput("the IR at line " + Twine(line.number) +
                     " is larger than " + Twine(maxIrBytes >> 20) +
                     " MB, which is the limit within a log. Give the reproducer "
-                    "in a file of its own.");
+                    "in a file of its own, which may have " +
+                    Twine(maxFileBytes >> 20) + " MB.");
   if (collector.nesting() > maxNesting)
     return tooDeep(line.number);
   if (collector.isIdle())
@@ -130,11 +133,32 @@ Error Extractor::add(const Line &line) {
   return Error::success();
 }
 
+/// Makes room for another writer. If this one has more to say, the IR shows as
+/// cut off.
+void Extractor::finishStalest() {
+  auto stalest =
+      std::ranges::min_element(collectors, {}, [](const auto &entry) {
+        return entry.second.lastLine();
+      });
+  collectedBytes -= stalest->second.bytes();
+  if (std::optional<Excerpt> excerpt = stalest->second.finish()) {
+    if (!excerpt->losses.empty() && !std::exchange(hadTooManyWriters, true))
+      input.noteLostPart("more than " + std::to_string(maxStreams) +
+                         " writers print IR at once, which is the limit. Give "
+                         "the log of each job on its own");
+    take(std::move(*excerpt));
+  }
+  collectors.erase(stalest);
+}
+
 void Extractor::take(Excerpt excerpt) {
   StringRef block = excerpt.block, header = excerpt.dumpHeader;
   if (block.contains("external_resources") ||
       (!block.empty() && !block.contains("dialect_resources"))) {
-    keep(reproducerIn(std::move(excerpt)));
+    bool namesReproducer = block.contains("mlir_reproducer");
+    ExtractedReproducer found = reproducerIn(std::move(excerpt));
+    found.tellsOfFailure = namesReproducer;
+    keep(std::move(found));
   } else if (header.contains(" IR Dump Before ") && !dumpFailed) {
     if (isBeforeLowering(excerpt.ir))
       beforeLowering = excerpt;
@@ -152,13 +176,15 @@ void Extractor::take(Excerpt excerpt) {
 void Extractor::keep(ExtractedReproducer found) {
   uint64_t hash = hashOf(found.reproducer);
   if (auto place = places.find(hash); place != places.end()) {
-    ++input.reproducers[place->second].copies;
+    if (place->second)
+      ++input.reproducers[*place->second].copies;
     return;
   }
   size_t size = found.reproducer.ir.size();
   if (input.reproducers.size() == maxReproducers ||
       (keptBytes > 0 && keptBytes + size > maxIrBytes)) {
     ++input.omitted;
+    places[hash] = std::nullopt;
     return;
   }
   keptBytes += size;
@@ -209,9 +235,9 @@ void Extractor::addFromCommand(StringRef folder) {
     uint64_t size = 0;
     if ((found && found->losses.empty()) ||
         !llvm::sys::fs::is_regular_file(path) ||
-        llvm::sys::fs::file_size(path, size) || size > maxIrBytes)
+        llvm::sys::fs::file_size(path, size))
       continue;
-    auto text = readFile(path);
+    auto text = size > maxFileBytes ? fileTooLarge() : readFile(path);
     if (!text)
       found = ExtractedReproducer{.origin = path,
                                   .losses = {toString(text.takeError())}};
@@ -249,6 +275,8 @@ void Extractor::addFromCommandOrTests(StringRef folder) {
 }
 
 Input Extractor::finish(StringRef folder) {
+  if (!ireeCompileAdvice.empty())
+    input.unread.push_back(std::move(ireeCompileAdvice));
   for (auto &[stream, collector] : collectors)
     if (std::optional<Excerpt> excerpt = collector.finish())
       take(std::move(*excerpt));

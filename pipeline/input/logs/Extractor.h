@@ -22,6 +22,7 @@ public:
   Input finish(StringRef folder);
 
 private:
+  void finishStalest();
   void take(Excerpt excerpt);
   void keep(ExtractedReproducer found);
   void addFromDump();
@@ -33,15 +34,15 @@ private:
   size_t collectedBytes = 0, keptBytes = 0;
 
   Input input;
-  /// Where in `input` each distinct reproducer is.
-  std::unordered_map<uint64_t, size_t> places;
+  /// Where in `input` each distinct reproducer is, unless it was omitted.
+  std::unordered_map<uint64_t, std::optional<size_t>> places;
   /// The best of the IR that came with no pipeline.
   std::optional<Excerpt> bare, lastDump, beforeLowering;
   std::optional<OptCommand> command;
   size_t commandLine = 0;
   PastedTests tests;
-  std::string continued;
-  bool dumpFailed = false;
+  std::string continued, ireeCompileAdvice;
+  bool dumpFailed = false, hadTooManyWriters = false;
 };
 
 } // namespace trireduce::logs

@@ -25,7 +25,8 @@ Error splitLines(const ByteSource &source,
         return badInput("line " + Twine(number) + " is longer than " +
                         Twine(maxLineBytes >> 20) +
                         " MB, which is the limit for a log. "
-                        "Give the reproducer in a file of its own.");
+                        "Remove that line, or if it is IR, give the reproducer "
+                        "in a file of its own.");
       if (!begun.empty() || end == StringRef::npos)
         line = begun.append(line);
       if (end == StringRef::npos)

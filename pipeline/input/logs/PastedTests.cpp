@@ -66,12 +66,13 @@ void PastedTests::appendTo(Input &input) const {
                        " MB within a log, so give it in a file of its own")
             : readTest(test.text, test.lineNumbers);
     if (!read) {
-      input.unread.push_back(
+      input.noteLostPart(
           "the lit test at line " + std::to_string(test.lineNumbers.front()) +
           " was not read: " + takeReport(read.takeError()).message);
       continue;
     }
     llvm::append_range(input.unread, read->unread);
+    input.isPartial |= read->isPartial;
     input.omitted += read->omitted;
     for (ExtractedReproducer &part : read->reproducers) {
       if (part.reproducer.pipeline.empty())

@@ -10,7 +10,10 @@
 namespace trireduce::logs {
 namespace {
 
-constexpr size_t maxPrefixBytes = 400, maxShapes = 32, maxNumbers = 64;
+constexpr size_t maxPrefixBytes = 400, maxNumbers = 64;
+/// This many shapes are carried from one batch to the next. One that is
+/// forgotten is learned again from its next line of IR.
+constexpr size_t maxShapes = 1024;
 constexpr char number = '\1', padding = '\2';
 
 using Numbers = llvm::SmallVector<StringRef, 16>;
@@ -23,12 +26,13 @@ const Regex anchor =
     R"(// -----// IR Dump |// (?:RUN|configuration): |Traceback \(most recent call last\):|)"
     R"(File "[^"]+", line \d+|Stack dump(?::| without)|The above exception was the direct|)"
     R"(During handling of the above|Fatal Python error: |ptxas \S+, line \d|)"
+    R"(={3,} (?:FAILURES|ERRORS|short test summary info) ={3,}|========= COMPUTE-SANITIZER|)"
     R"(LLVM ERROR: |UNREACHABLE executed|[\w./~\\-]+:\d+:\d+: (?:error|note): )";
 
 /// Matches text before an anchor that is itself IR, code or prose, and so is
 /// not a prefix.
 const Regex isContent =
-    R"(%\w|[{=,]\s*$|\b(?:module|func)\b.*[{(]|see current operation|^\s*//|["'`(]$|\d%\||[a-zA-Z] [a-z]+ $|^\w:$)";
+    R"(%\w|[{=,]\s*$|\b(?:module|func)\b.*[{(]|see current operation|^\s*//|["'`(]$|\d%\||[a-zA-Z] [a-z]+ $|^\w:$|[a-z]\.$)";
 
 /// Returns the word at the start of `text` if it contains a digit, as a number,
 /// a hash or a numbered name does. Otherwise returns "".
@@ -112,35 +116,64 @@ void Prefixes::learn(StringRef prefix) {
     }
     rest = rest.drop_front(word.size());
   }
+  auto place =
+      std::ranges::lower_bound(shapes, shape.pattern, {}, &Shape::pattern);
   if (shape.isClock.size() > maxNumbers ||
-      llvm::any_of(shapes, [&](const Shape &known) {
-        return known.pattern == shape.pattern;
-      }))
+      (place != shapes.end() && place->pattern == shape.pattern))
     return;
   shape.lastUsed = batches;
-  if (shapes.size() < maxShapes)
-    shapes.push_back(std::move(shape));
-  else
-    *std::ranges::min_element(shapes, {}, &Shape::lastUsed) = std::move(shape);
+  shapes.insert(place, std::move(shape));
+}
+
+/// Sorted shapes form a trie. Those of `range` agree in their first `depth`
+/// characters, which leave `rest` of the line.
+void Prefixes::findBest(ArrayRef<Shape> range, size_t depth, StringRef line,
+                        StringRef rest, BestShape &best) const {
+  constexpr size_t fewShapes = 4;
+  Numbers numbers;
+  for (; !range.empty() &&
+         (range.size() <= fewShapes || range[0].pattern.size() == depth);
+       range = range.drop_front())
+    if (size_t size = matchShape(range[0].pattern, line, numbers);
+        size > best.size)
+      best = {static_cast<size_t>(range.data() - shapes.data()), size};
+  if (range.empty())
+    return;
+  auto follow = [&](char next, StringRef after) {
+    auto [first, last] = std::ranges::equal_range(
+        range, static_cast<unsigned char>(next), {}, [&](const Shape &shape) {
+          return static_cast<unsigned char>(shape.pattern[depth]);
+        });
+    findBest({first, last}, depth + 1, line, after, best);
+  };
+  follow(padding, rest.ltrim(" \t"));
+  if (StringRef digits = leadingNumber(rest); !digits.empty())
+    follow(number, rest.drop_front(digits.size()));
+  follow(rest.empty() ? ' ' : rest[0], rest.substr(1));
+}
+
+void Prefixes::forgetStalest() {
+  if (shapes.size() <= maxShapes)
+    return;
+  std::ranges::stable_sort(shapes, std::greater(), &Shape::lastUsed);
+  shapes.resize(maxShapes);
+  std::ranges::sort(shapes, {}, &Shape::pattern);
 }
 
 void Prefixes::mark(std::vector<Line> &lines) {
+  forgetStalest();
   ++batches;
   Numbers numbers;
-  // Returns the index of the shape with the longest match, and that length.
   auto bestShape = [&](StringRef line) {
-    std::pair<size_t, size_t> best;
-    for (auto [index, shape] : llvm::enumerate(shapes))
-      if (size_t size = matchShape(shape.pattern, line, numbers);
-          size > best.second)
-        best = {index, size};
+    BestShape best;
+    findBest(shapes, 0, line, line, best);
     return best;
   };
   for (const Line &line : lines) {
     StringRef start = StringRef(line.whole).take_front(maxPrefixBytes);
     if (Regex::Match found = anchor.find(start))
       if (StringRef prefix = textBefore(start, found[0]);
-          bestShape(start).second < prefix.rtrim().size())
+          bestShape(start).size < prefix.rtrim().size())
         learn(prefix);
   }
 

@@ -30,8 +30,17 @@ private:
     size_t lastUsed = 0;
   };
 
-  void learn(StringRef prefix);
+  /// The index of the shape with the longest match, and that length.
+  struct BestShape {
+    size_t index = 0, size = 0;
+  };
 
+  void learn(StringRef prefix);
+  void findBest(ArrayRef<Shape> range, size_t depth, StringRef line,
+                StringRef rest, BestShape &best) const;
+  void forgetStalest();
+
+  /// They are sorted by their patterns.
   std::vector<Shape> shapes;
   size_t batches = 0;
 };

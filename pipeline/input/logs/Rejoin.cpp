@@ -14,7 +14,7 @@ constexpr size_t minWidth = 60, maxWidth = 400;
 /// a line may fill the width by chance.
 bool continues(StringRef line, StringRef next, size_t width) {
   static const Regex startsNewLine =
-      R"(^(?:  +%[\w:]+ = |  +[a-z]+\.[a-z_]+(?: |$)|  +\^bb\d|  +\}|  File "|#\w+ = |module |\{-#|Traceback |[\w.]+Error: ))";
+      R"(^(?:(?:  +)?%[\w:]+ = |  +[a-z]+\.[a-z_]+(?: |$)|  +\^bb\d|  +\}|  File "|#\w+ = |module |\{-#|Traceback |[\w.]+Error: ))";
   auto shapeOf = [](StringRef text) {
     std::string shape = text.take_front(12).str();
     std::ranges::replace_if(shape, llvm::isDigit, '0');
@@ -32,6 +32,9 @@ bool continues(StringRef line, StringRef next, size_t width) {
 size_t terminalWidth(ArrayRef<Line> lines) {
   static const Regex output =
       R"(%\w+ = |pipeline: "|File ".*", line |Assertion .*failed)";
+  // In IR that has lost its indentation, equal lines may end and start in
+  // words.
+  static const Regex mayBeOp = R"(^[a-z_][\w.]{3,} [%@])";
   std::array<size_t, maxWidth + 2> total = {};
   for (const Line &line : lines)
     ++total[std::min(line.whole.size(), maxWidth + 1)];
@@ -48,7 +51,7 @@ size_t terminalWidth(ArrayRef<Line> lines) {
     if (line.size() > width && output.matches(line))
       return 0;
     if (continues(line, next, width) && llvm::isAlnum(line.back()) &&
-        llvm::isAlnum(next[0]))
+        llvm::isAlnum(next[0]) && !mayBeOp.matches(next))
       ++broken;
   }
   return broken >= (width % 10 == 0 ? 1U : 2U) ? width : 0;

@@ -23,7 +23,7 @@ struct Rewrite {
 const Rewrite rewrites[] = {
     // Terminal codes, then colours that have lost their ESC.
     {R"(\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(?:\a|\x1b\\)|\(B)?)", ""},
-    {R"((?:\^\[|\xEF\xBF\xBD|\xE2\x90\x9B|\\x1b|\\033|\\e)?\[\d{1,2}(?:;\d{1,3})*m)",
+    {R"((?:\^\[|\xEF\xBF\xBD|\xE2\x90\x9B|\\x1b|\\033|\\e|#x1B)?\[\d{1,2}(?:;\d{1,3})*m)",
      ""},
     {R"(\xEF\xBB\xBF|\xE2\x80\x8B|\x00)", ""},
     {R"(\xC2\xA0|&nbsp;|&#160;)", " "},

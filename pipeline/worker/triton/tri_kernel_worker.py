@@ -111,7 +111,8 @@ class Worker:
 
     def answer(self, request: Message) -> Message:
         if request["op"] != "compile":
-            return {"version": sys.modules["triton"].__version__}
+            library = sys.modules["triton._C.libtriton"].__file__
+            return {"version": sys.modules["triton"].__version__, "library": library}
         with open(INPUT, encoding="utf-8") as file:
             script = file.read()
         return {"ok": self.run(writer.adapt(script) if request["foreign"] else script, request)}

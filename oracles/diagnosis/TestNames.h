@@ -1,0 +1,43 @@
+/// How pytest and unittest say which test a line of their output belongs to.
+
+#ifndef TRI_REDUCE_ORACLES_DIAGNOSIS_TESTNAMES_H
+#define TRI_REDUCE_ORACLES_DIAGNOSIS_TESTNAMES_H
+
+#include "support/Strings.h"
+
+#include <optional>
+
+namespace trireduce::diagnosis {
+
+/// What is equal for all runs of one test, on any machine and with any
+/// parameters.
+struct TestName {
+  /// Takes a name such as `tests/test_a.py::TestB::test_c[64]`.
+  static TestName parse(StringRef name);
+  /// Returns `test_a.py::TestB::test_c`, or as much of that as is known.
+  std::string str() const;
+
+  std::string file, function;
+};
+
+/// A line at which the output of one test ends.
+struct TestBoundary {
+  enum class Kind {
+    /// What follows is the output of `test`, or of none if that is empty.
+    Heading,
+    /// The line itself tells how `test` failed.
+    Summary,
+  };
+
+  Kind kind = Kind::Heading;
+  std::string test;
+};
+
+std::optional<TestBoundary> findTestBoundary(StringRef line);
+
+/// Returns the file of tests that a frame of a traceback names, or "".
+StringRef findTestFile(StringRef line);
+
+} // namespace trireduce::diagnosis
+
+#endif // TRI_REDUCE_ORACLES_DIAGNOSIS_TESTNAMES_H
