@@ -39,8 +39,7 @@ void Bucket::noteResult(const std::string &compiler, const std::string &result,
 void Bucket::add(const Event &event) {
   int64_t time = event.time;
   auto sizeOf = [](const Reduced &one) {
-    return std::tie(one.passes, one.ops, one.stoppedEarly, one.bytes,
-                    one.folder);
+    return std::tuple(one.size(), one.bytes, one.folder);
   };
   if (const auto *seen = std::get_if<Seen>(&event.what)) {
     if (count++ == 0 || time < firstSeen) {

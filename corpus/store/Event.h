@@ -61,12 +61,15 @@ struct Examined {
     map.required("tritons", tritons);
     map.required("others", others);
     map.required("sightings", sightings);
+    map.optional("cut_short", cutShortAt);
   }
 
   /// The builds that its Triton IR was replayed on, and those for its other IR.
   std::vector<std::string> tritons, others;
   /// The keys of its sightings.
   std::vector<std::string> sightings;
+  /// The limit in seconds that cut a reduction short, if one did.
+  std::optional<double> cutShortAt;
 };
 
 /// An input of the bucket was reduced.
@@ -89,6 +92,11 @@ struct Reduced {
     map.optional("unregistered", allowsUnregistered);
     map.required("timeout", timeout);
   }
+
+  /// It has no ops if only its passes could be reduced.
+  bool isFinished() const { return ops > 0 && !stoppedEarly; }
+  /// Returns a value that is lower for the better of two reductions.
+  auto size() const { return std::tuple(ops == 0, passes, ops, stoppedEarly); }
 
   /// The path within the store that holds the reproducer and the report.
   std::string folder;

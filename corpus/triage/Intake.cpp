@@ -4,6 +4,8 @@
 #include "support/Files.h"
 #include "support/Interrupt.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace trireduce {
 namespace {
 
@@ -39,8 +41,8 @@ Expected<Intake> Intake::open(const StoreRequest &request,
       continue;
     const Reduced &reduced = *bucket.reduced;
     for (const std::string &id : bucket.aliases) {
-      intake.smallest[id] = {reduced.passes, reduced.ops, reduced.stoppedEarly};
-      intake.triesLeft[id] = reduced.stoppedEarly ? 1 : 0;
+      intake.smallest[id] = reduced;
+      intake.triesLeft[id] = reduced.isFinished() ? 0 : 1;
     }
   }
   return intake;
@@ -56,13 +58,6 @@ Error Intake::noteForm(const std::string &bucket, const Reduction &reduction) {
 Error Intake::save(const std::string &bucket, const ReduceResult &result,
                    StringRef inputName) {
   const Reduction &reduction = result.reduction;
-  std::tuple size(reduction.after.passes, reduction.after.ops,
-                  reduction.stoppedEarly);
-  if (auto known = smallest.find(bucket);
-      known != smallest.end() && known->second <= size)
-    return Error::success();
-  smallest[bucket] = size;
-
   const ReplayCommand &replay = result.replay;
   std::string text = reduction.result.reproducer.str();
   Reduced reduced{.passes = reduction.after.passes,
@@ -76,6 +71,10 @@ Error Intake::save(const std::string &bucket, const ReduceResult &result,
                   .oracle = replay.oracle->name.str(),
                   .allowsUnregistered = llvm::is_contained(
                       replay.compiler.optCommand, unregisteredFlag)};
+  if (auto known = smallest.find(bucket);
+      known != smallest.end() && known->second.size() <= reduced.size())
+    return Error::success();
+  smallest[bucket] = reduced;
   if (isEmulator(replay.device))
     reduced.oracle += (Reduced::onDevice + nameOf(replay.device)).str();
   if (replay.oracle->stage == OracleStage::Codegen) {
@@ -163,6 +162,12 @@ Error Intake::reduce(Arrival &arrival) {
   left = 0;
   if (wasInterrupted())
     return interrupted();
+  arrival.wasCutShort = result->reduction.stoppedEarly;
+  if (!result->reduction.module.root && !arrival.wasCutShort) {
+    observer.onWarning(loaded.name + " is not reduced but for its passes: " +
+                       llvm::join(result->reduction.notes, "; "));
+    arrival.isDone = false;
+  }
   // Half a reduction depends on the clock, and so cannot name a bucket.
   if (splits && !result->reduction.stoppedEarly) {
     bucket = bucketOf(result->failure, result->reduction);
@@ -238,6 +243,7 @@ Error Intake::addFailure(Arrival arrival, InputKey &key, Result &result) {
   if (Error error = results.empty() ? Error::success() : reduce(arrival))
     return error;
   result.isDone &= arrival.isDone;
+  result.wasCutShort |= arrival.wasCutShort;
   if (arrival.bucket.empty())
     return Error::success();
   if (wasInterrupted())

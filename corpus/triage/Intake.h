@@ -28,6 +28,8 @@ public:
     std::vector<std::string> buckets, sightingKeys;
     /// It is false if a later run can do more.
     bool isDone = true;
+    /// Whether one with more time for a reduction can.
+    bool wasCutShort = false;
   };
 
   /// Records each failure of `input` that is not counted yet. `secondsLeft` is
@@ -60,7 +62,7 @@ private:
     std::string bucket;
     /// Whether it has a sighting already, which fixes its bucket.
     bool isCounted = false;
-    bool isDone = true;
+    bool isDone = true, wasCutShort = false;
   };
 
   Error addFailure(Arrival arrival, InputKey &key, Result &result);
@@ -73,9 +75,8 @@ private:
   const BatchSettings &settings;
   CompilerCache &compilers;
   Observer &observer;
-  /// For each bucket, the passes and the ops of its smallest reproducer, and
-  /// whether that was cut short.
-  std::map<std::string, std::tuple<size_t, size_t, bool>> smallest;
+  /// The smallest reduction of each bucket.
+  std::map<std::string, Reduced> smallest;
   /// How many more of each bucket's inputs may be reduced, where that is not
   /// the full number.
   std::map<std::string, int> triesLeft;

@@ -57,7 +57,9 @@ Expected<std::optional<Event>> Ledger::findDone(const InputKey &key) const {
   if (!records)
     return records.takeError();
   for (const Examined &examined : *records) {
-    if (!isCurrent(examined))
+    if (examined.cutShortAt.value_or(settings.reduceSeconds) <
+            settings.reduceSeconds ||
+        !isCurrent(examined))
       continue;
     std::vector<Event> found;
     for (const std::string &sightingKey : examined.sightings) {
@@ -76,11 +78,30 @@ Expected<std::optional<Event>> Ledger::findDone(const InputKey &key) const {
   return std::nullopt;
 }
 
+Expected<std::vector<std::string>>
+Ledger::findKnownFailures(const InputKey &key) const {
+  auto records = store.findExaminations(key.hash);
+  if (!records)
+    return records.takeError();
+  for (const Examined &examined : *records)
+    if (!examined.sightings.empty())
+      return examined.sightings;
+  std::optional<Event> former;
+  if (!key.former.empty())
+    if (Error error = store.findSighting(key.former).moveInto(former))
+      return error;
+  return former && former->bucket != noBucket ? std::vector{key.former}
+                                              : std::vector<std::string>();
+}
+
 Error Ledger::markDone(const InputKey &key, const TriagedInput &input,
-                       std::vector<std::string> sightings) const {
+                       std::vector<std::string> sightings,
+                       bool wasCutShort) const {
   if (!key.isLasting)
     return Error::success();
   Examined examined{.sightings = std::move(sightings)};
+  if (wasCutShort)
+    examined.cutShortAt = settings.reduceSeconds;
   for (const BatchReplay &replay : input.allReplays()) {
     if (!replay.reproducer || replay.compiler.name.empty())
       continue;

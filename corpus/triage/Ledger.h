@@ -32,9 +32,13 @@ public:
   /// If nothing is left to do for the input, returns its first sighting, which
   /// is of `noBucket` if it has no failure. Any thread may call it.
   Expected<std::optional<Event>> findDone(const InputKey &key) const;
+  /// If the input has shown failures on any compiler, returns the keys of their
+  /// sightings.
+  Expected<std::vector<std::string>>
+  findKnownFailures(const InputKey &key) const;
   /// Records that `input` is done, and has the sightings with these keys.
   Error markDone(const InputKey &key, const TriagedInput &input,
-                 std::vector<std::string> sightings) const;
+                 std::vector<std::string> sightings, bool wasCutShort) const;
 
 private:
   bool isCurrent(const Examined &examined) const;

@@ -151,22 +151,33 @@ private:
     return item;
   }
 
-  Error addToStore(Item &item, Intake &store) {
+  Error addToStore(Item &item, Intake &store, const Ledger &done) {
     const TriagedInput &input = item.entry.input;
     auto added = store.add(input, item.key);
     if (!added)
       return added.takeError();
     item.entry.bucket = added->bucket();
-    bool isDone = added->isDone && !mayReplayLater(input);
-    for (const std::vector<Unread> &parts :
-         {unreadPartsOf(input), unreplayedPartsOf(input)})
-      for (const Unread &part : parts) {
-        isDone &= part.code == ExitCode::Success;
-        unread.add(part);
-      }
-    if (isDone && ledger)
+    std::vector<Unread> parts = unreplayedPartsOf(input);
+    // An upgrade drops passes and syntax, which loses no failure that is
+    // stored.
+    if (!parts.empty() && input.loaded.input.reproducers.size() == 1 &&
+        added->buckets.empty()) {
       if (Error error =
-              ledger->markDone(item.key, input, std::move(added->sightingKeys)))
+              done.findKnownFailures(item.key).moveInto(added->sightingKeys))
+        return error;
+      if (!added->sightingKeys.empty())
+        parts[0].code = ExitCode::Success;
+    }
+    llvm::append_range(parts, unreadPartsOf(input));
+    bool isDone = added->isDone && !mayReplayLater(input);
+    for (const Unread &part : parts) {
+      isDone &= part.code == ExitCode::Success;
+      unread.add(part);
+    }
+    if (isDone)
+      if (Error error =
+              done.markDone(item.key, input, std::move(added->sightingKeys),
+                            added->wasCutShort))
         return error;
     observer.onProgress(llvm::formatv(
         "[{0}/{1}] {2}: {3}", item.number, files.size(), input.loaded.name,
@@ -186,8 +197,8 @@ private:
     // With no store, the entry itself shows these.
     if (!intake)
       llvm::append_range(unread.entries, unreadPartsOf(input));
-    else if (!item.entry.seenBefore)
-      if (Error error = addToStore(item, *intake))
+    else if (ledger && !item.entry.seenBefore)
+      if (Error error = addToStore(item, *intake, *ledger))
         return error;
     onEntry(item.entry);
     return Error::success();

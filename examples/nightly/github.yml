@@ -81,7 +81,7 @@ jobs:
           done
           tri-reduce triage "$FAILURES" --store "$RUNNER_TEMP/store" --shard "$SHARD"
       - name: Fuzz
-        if: env.SEEDS != ''
+        if: ${{ !cancelled() && env.SEEDS != '' }}
         timeout-minutes: 45
         run: |
           tri-reduce fuzz "$SEEDS" --store "$RUNNER_TEMP/store" --shard "$SHARD" \
@@ -119,13 +119,18 @@ jobs:
         working-directory: ${{ runner.temp }}
         run: |
           mapfile -t sources < <(find store shards -maxdepth 2 -name store.json -printf '%h\n')
-          tri-reduce merge --store tonight "${sources[@]}" >/dev/null
+          code=0
+          tri-reduce merge --store tonight "${sources[@]}" >/dev/null || code=$?
+          # A shard that lacks events fails this step, and the rest is still kept.
+          [[ ! -f tonight/store.json ]] || echo gathered=true >>"$GITHUB_OUTPUT"
+          exit "$code"
       - name: Recheck
+        if: ${{ !cancelled() && steps.gather.outputs.gathered }}
         timeout-minutes: 45
         working-directory: ${{ runner.temp }}
         run: tri-reduce recheck --store tonight >/dev/null
       - name: Merge, and fail if there is news
-        if: ${{ !cancelled() && steps.gather.outcome == 'success' }}
+        if: ${{ !cancelled() && steps.gather.outputs.gathered }}
         working-directory: ${{ runner.temp }}
         run: |
           mkdir report
@@ -134,14 +139,14 @@ jobs:
             --junit report/junit.xml --summary report/summary.md || code=$?
           cat report/summary.md >>"$GITHUB_STEP_SUMMARY"
           exit "$code"
-      - if: ${{ !cancelled() && steps.gather.outcome == 'success' }}
+      - if: ${{ !cancelled() && steps.gather.outputs.gathered }}
         uses: actions/upload-artifact@v4
         with:
           name: report
           path: ${{ runner.temp }}/report
           overwrite: true
       - name: Save the store
-        if: ${{ !cancelled() && steps.gather.outcome == 'success' }}
+        if: ${{ !cancelled() && steps.gather.outputs.gathered }}
         working-directory: ${{ runner.temp }}/store
         env:
           GH_TOKEN: ${{ github.token }}

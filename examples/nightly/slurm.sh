@@ -59,7 +59,8 @@ shard() {
     --jobs "$SLURM_CPUS_PER_TASK")
   # A copy of the lasting store spares the shard the inputs and the reductions of earlier nights.
   # Writing to the store itself is safe too, but each task would then take the news as reported.
-  [[ ! -f $STORE/store.json ]] || "$TRI_REDUCE" merge --store "$folder" "$STORE" >/dev/null
+  [[ ! -f $STORE/store.json ]] || "$TRI_REDUCE" merge --store "$folder" "$STORE" >/dev/null ||
+    code=$?
   [[ -z $FAILURES ]] || "$TRI_REDUCE" triage "$FAILURES" "${options[@]}" || code=$?
   [[ -z $SEEDS ]] ||
     "$TRI_REDUCE" fuzz "$SEEDS" "${options[@]}" --seed "$FUZZ_SEED" --max-time "$FUZZ_SECONDS" ||
@@ -81,7 +82,7 @@ merge() {
 
   # Each command that changes a store takes its news as reported. So the recheck runs on a copy,
   # and the one merge into the lasting store reports both what is new and what has regressed.
-  "$TRI_REDUCE" merge --store tonight "${sources[@]}" >/dev/null
+  "$TRI_REDUCE" merge --store tonight "${sources[@]}" >/dev/null || undone+=(merge.log)
   "$TRI_REDUCE" recheck --store tonight --label "$LABEL" --jobs "$SLURM_CPUS_PER_TASK" \
     >/dev/null || undone+=(merge.log)
   "$TRI_REDUCE" merge --store "$STORE" tonight --fail-on-new \
@@ -89,8 +90,8 @@ merge() {
   ((code <= 1)) || return "$code"
 
   cp bugs.html "$RUNS/bugs.html"
-  rm -rf tonight shard-*/ shard-*.done
   ((${#undone[@]} == 0)) || fail "the store is merged, but work failed. See ${undone[*]} in $PWD."
+  rm -rf tonight shard-*/ shard-*.done
   return "$code"
 }
 

@@ -76,5 +76,52 @@ TEST(Bucket, IsNewsOnceAndAgainWhenItComesBack) {
     EXPECT_FALSE(after(history).isNews()) << history;
 }
 
+struct Result {
+  const char *compiler, *build;
+  bool passes = false;
+};
+
+Bucket afterResults(const std::vector<Result> &results) {
+  Bucket bucket;
+  // They are added last to first, since only their times may matter.
+  for (size_t index : llvm::reverse(llvm::seq(results.size()))) {
+    auto [compiler, build, passes] = results[index];
+    bucket.add({"b", static_cast<int64_t>(index) + 1,
+                Checked{compiler, passes ? "passes" : "fails", build}});
+  }
+  return bucket;
+}
+
+TEST(Bucket, OnlyACompilerFromAfterTheFixRegresses) {
+  Result before{"Triton 3.6.0", "a"}, fixed{"Triton 3.9.0", "b", true};
+  for (auto [again, state] : {std::pair(before, State::Fixed),
+                              {{"Triton 3.5.1", "c"}, State::Fixed},
+                              {{"Triton 3.6.0 (rebuilt)", "d"}, State::Fixed},
+                              {{"Triton 3.9.0", "b"}, State::Regressed},
+                              {{"Triton 3.9.0", "e"}, State::Regressed},
+                              {{"Triton 3.10.0", "f"}, State::Regressed},
+                              {{"triton-opt", "g"}, State::Regressed}})
+    EXPECT_EQ(afterResults({before, fixed, again}).state(), state)
+        << again.compiler;
+}
+
+TEST(Bucket, AnOlderReleaseThatPassesFixesNothing) {
+  Result fails{"Triton 3.9.0", "b"}, older{"Triton 3.6.0", "a", true};
+  Bucket bucket = afterResults({fails, older});
+  EXPECT_EQ(bucket.state(), State::New);
+  EXPECT_EQ(bucket.stateOn("Triton 3.9.0"), State::New);
+  EXPECT_EQ(bucket.stateOn("Triton 3.6.0"), State::Fixed);
+  EXPECT_EQ(afterResults({fails, older, fails}).state(), State::New);
+}
+
+TEST(Bucket, ARegressionOutlastsTheReleaseThatStillPasses) {
+  Result fixed{"Triton 3.8.0", "b", true};
+  Bucket bucket = afterResults(
+      {{"Triton 3.6.0", "a"}, fixed, {"Triton 3.9.0", "c"}, fixed});
+  EXPECT_EQ(bucket.state(), State::Regressed);
+  EXPECT_EQ(bucket.stateOn("Triton 3.6.0"), State::New);
+  EXPECT_EQ(bucket.stateOn("Triton 3.9.0"), State::Regressed);
+}
+
 } // namespace
 } // namespace trireduce

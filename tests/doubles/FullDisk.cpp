@@ -1,5 +1,6 @@
 /// Preloaded, this makes the disk fill up: once $FULL_DISK_AFTER files have
-/// been renamed into place, a write to a temporary file stops halfway.
+/// been renamed into place, a write to a temporary file stops halfway. So does
+/// any write below $FULL_DISK_FOLDER.
 
 #include <atomic>
 #include <cerrno>
@@ -14,14 +15,14 @@ namespace {
 std::atomic<long> renamed = 0;
 
 bool isFull(int fd) {
-  const char *limit = std::getenv("FULL_DISK_AFTER");
+  const char *limit = std::getenv("FULL_DISK_AFTER"),
+             *folder = std::getenv("FULL_DISK_FOLDER");
   std::error_code ignored;
-  return limit && renamed >= std::strtol(limit, nullptr, 10) &&
-         std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(fd),
-                                       ignored)
-             .extension()
-             .string()
-             .starts_with(".tmp");
+  std::filesystem::path path = std::filesystem::read_symlink(
+      "/proc/self/fd/" + std::to_string(fd), ignored);
+  return (folder && path.string().starts_with(folder)) ||
+         (limit && renamed >= std::strtol(limit, nullptr, 10) &&
+          path.extension().string().starts_with(".tmp"));
 }
 
 } // namespace

@@ -61,10 +61,11 @@ class Driver:
         self.env = {**os.environ, "TRI_REDUCE_HOME": str(HOME), "VIRTUAL_ENV": str(HOME / "triton")}
         # A captured program would take it for the name of its own test.
         self.env.pop("PYTEST_CURRENT_TEST", None)
+        self.launcher = []
 
     def __call__(self, *arguments, code=0, stdin=None):
         done = subprocess.run(
-            [PROGRAM, *map(str, arguments)],
+            [*self.launcher, PROGRAM, *map(str, arguments)],
             cwd=self.folder,
             env=self.env,
             input=stdin,
@@ -97,6 +98,11 @@ class Driver:
         self.env = {**before, "LD_PRELOAD": str(double), "FULL_DISK_AFTER": str(files)}
         yield
         self.env = before
+
+    def obey_file_modes(self):
+        """Root may read any file, unless it gives that up."""
+        if os.geteuid() == 0:
+            self.launcher = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"]
 
     def write(self, name, contents):
         path = self.folder / name

@@ -58,7 +58,7 @@ def test_junit(pages):
 
 def test_markdown(pages):
     page = Page(MarkdownIt("commonmark").enable("table").render(pages.read("s.md")))
-    assert [page.tags.count(tag) for tag in ("tr", "td", "pre")] == [4, 15, 1]
+    assert [page.tags.count(tag) for tag in ("tr", "td", "pre")] == [4, 18, 1]
     assert not {"script", "img", "b"} & set(page.tags)
     assert page.links == [URL]
     assert page.text.count("<script>document.title='owned'</script>") == 2

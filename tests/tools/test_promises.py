@@ -609,8 +609,12 @@ def key_of(path, parts):
     return short_hash(f"{path.resolve()}|{status.st_size}|{status.st_mtime_ns}|{text}")
 
 
-def places_of_sightings(tool):
-    return [f"{path.parent.name}/{path.name}" for path in events(tool, "seen/*/*")]
+def record_as_released(tool, key, bucket, **keys):
+    """Writes the one sighting that release 0.1.0 kept of an input."""
+    event = {"type": "seen", "bucket": bucket, "time": 1, "kind": "", "pass": "", "cause": ""}
+    tool.write("store/store.json", '{"format": 1}')
+    text = json.dumps({**event, "path": "earlier", "stage": bucket.split("-")[0], **keys})
+    tool.write(f"store/seen/{key[:2]}/{key}.json", text)
 
 
 @pytest.mark.parametrize(
@@ -640,14 +644,19 @@ def test_a_file_keeps_its_key(tool, line, parts):
     log = tool.write("real/launch.log", LAUNCH_LOG)
     os.utime(log, ns=(0, 1_700_000_000_123_456_789))
     (tool.folder / "link.log").symlink_to(log)
+    record_as_released(tool, key_of(log, parts), "launch-9ccca8ac783e")
     tool("triage", "link.log", "--store", "store", *line.split())
-    key = key_of(log, parts)
-    assert places_of_sightings(tool) == [f"{key[:2]}/{key}.json"]
+    assert counts(tool, "store") == {"launch-9ccca8ac783e": 1}
 
 
-def test_a_replayed_file_keeps_its_key(filled):
-    keys = sorted(key_of(path, {}) for path in (filled.folder / "in").iterdir())
-    assert places_of_sightings(filled) == [f"{key[:2]}/{key}.json" for key in keys]
+@pytest.mark.parametrize(("compiler", "count"), [("Triton 3.6.0", 1), ("Triton 3.5.1", 2)])
+def test_a_replayed_file_keeps_its_key_on_its_release(tool, compiler, count):
+    add(tool, "in", "causal-conv-update")
+    bucket = REDUCED["causal-conv-update"][0]
+    key = key_of(next((tool.folder / "in").iterdir()), {})
+    record_as_released(tool, key, bucket, compiler=compiler, result="fails")
+    tool("triage", "in", "--store", "store")
+    assert counts(tool, "store") == {bucket: count}
 
 
 def test_a_fuzz_run_keeps_its_json_and_its_keys(tool):
@@ -657,15 +666,22 @@ def test_a_fuzz_run_keeps_its_json_and_its_keys(tool):
     numbers = dict.fromkeys(["seed", "rounds", "tried", "invalid", "failed"], int)
     assert_shape(result, {**numbers, "buckets": [BUCKET], "news": [str]})
     seen = events(tool, "seen/*/*")
-    assert {path.stem: (one["path"], one["bucket"]) for path, one in seen.items()} == {
+    released = {
         "d9072398261a8dfb": ("fuzz --seed 1, round 0", "pass-160d999d62e0"),
         "c7868b3ab36b4520": ("fuzz --seed 1, round 2", "pass-d1e90b408cf7"),
     }
+    assert {(one["path"], one["bucket"]) for one in seen.values()} == {*released.values()}
 
     # The third shard of three has round 2, whose find the store has already.
     shard = tool.json("fuzz", *SEEDS, *options, "--rounds", 3, "--shard", "3/3", "--fail-on-new")
     assert (shard["rounds"], shard["failed"] > 0) == (1, True)
     assert events(tool, "seen/*/*") == seen
+
+    shutil.rmtree(tool.folder / "store")
+    for key, (_, bucket) in released.items():
+        record_as_released(tool, key, bucket, compiler="Triton 3.6.0", result="fails")
+    tool("fuzz", *SEEDS, *options, "--rounds", 3)
+    assert counts(tool, "store") == {bucket: 1 for _, bucket in released.values()}
 
 
 # Each shard has the files that it picks.

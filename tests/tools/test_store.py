@@ -68,30 +68,52 @@ def test_two_nights_with_a_kill_in_the_middle(tool):
     add(tool, "tuesday", "quantized-gemm")
     second = triage(tool, "tuesday", "--fail-on-new", code=1)
     assert [(one["state"], one["count"]) for one in second["buckets"]] == [
-        ("regressed", 4),
         ("new", 4),
         ("new", 1),
         ("new", 1),
         ("known", 3),
+        ("fixed", 4),
     ]
-    assert len(second["news"]) == 2
+    assert len(second["news"]) == 1
     after = buckets(tool)[POINTERS]
     assert (after["url"], after["first_seen"]) == (URL, found[POINTERS]["first_seen"])
     assert json.loads(tool.read(f"store/buckets/{after['id']}/bucket.json")) == after
 
 
-def test_a_recheck_finds_what_came_back_and_marking_settles_it(tool):
+def test_the_release_from_before_a_fix_brings_no_regression(tool):
     add(tool, "in", "causal-conv-update")
     triage(tool, "in")
     tool("recheck", "--store", "store", "--python", NEWEST)
-    tool(
-        "recheck", "--store", "store", "--python", TRITON, "--label", "b7", "--fail-on-new", code=1
-    )
+    tool("recheck", "--store", "store", "--python", TRITON, "--label", "b7", "--fail-on-new")
     bucket = buckets(tool)[BUFFERS]
-    assert (bucket["state"], bucket["count"]) == ("regressed", 1)
+    assert (bucket["state"], bucket["count"]) == ("fixed", 1)
     assert bucket["versions"]["Triton 3.6.0 (b7)"] == "fails"
+    assert sorted(bucket["states"].values()) == ["fixed", "new", "new"]
+
+
+def test_a_recheck_finds_what_came_back_and_marking_settles_it(tool):
+    """The builds of one tool differ in whether they run the pass that fails."""
+
+    def build(day, passes):
+        skip = "sed s/promote-buffers-to-stack/cse/" if passes else "cat"
+        edit = "set -- $(echo \"$@\" | sed s/promote-buffers-to-stack/cse/)" if passes else ""
+        tool.script("my-opt", f'# {day}\n{edit}\n{skip} | mlir-opt-22 "$@"')
+
+    def night(*words, code=0):
+        return tool.json(*words, "--store", "store", "--opt", "./my-opt", "--fail-on-new", code=code)
+
+    add(tool, "in", "radix-sort")
+    build("monday", passes=False)
+    night("triage", "in", code=1)
+    build("tuesday", passes=True)
+    assert night("recheck")["buckets"][0]["state"] == "fixed"
+    build("monday", passes=False)
+    assert night("recheck")["buckets"][0]["state"] == "fixed"
+    build("wednesday", passes=False)
+    (bucket,) = night("recheck", code=1)["buckets"]
+    assert (bucket["state"], bucket["count"]) == ("regressed", 1)
     tool("mark", "--store", "store", bucket["id"], URL)
-    assert states(tool) == {BUFFERS: "known"}
+    assert list(states(tool).values()) == ["known"]
 
 
 def test_a_reproducer_that_no_longer_parses_is_not_fixed(tool):
@@ -133,7 +155,7 @@ def test_half_a_reduction_names_no_bucket(tool):
 
 def test_a_run_with_corrected_options_is_not_skipped(tool):
     tool.write("in/bare.mlir", crash("radix-sort").read_text().split("{-#")[0])
-    assert triage(tool, "in")["buckets"] == []
+    assert "it has no pipeline" in triage(tool, "in")["unread"][0]["reason"]
     assert triage(tool, "in", "--pipeline", "cse")["buckets"] == []
     failing = "canonicalize,func.func(promote-buffers-to-stack)"
     assert len(triage(tool, "in", "--pipeline", failing)["buckets"]) == 1
