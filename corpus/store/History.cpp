@@ -35,6 +35,7 @@ const History::Outcome &History::settle() const {
     if (!passes) {
       bool predatesFix = isKnown && !passed.contains(compiler) &&
                          (superseded.contains(compiler) ||
+                          superseded.contains({compiler.name, ""}) ||
                           llvm::any_of(passed, [&](const Build &fixed) {
                             return isOlder(compiler, fixed);
                           }));
@@ -44,10 +45,11 @@ const History::Outcome &History::settle() const {
     }
     // A release from before the bug came shows no fix.
     size_t cured = std::erase_if(now.failing, [&](const Build &failed) {
-      if (isKnown && isOlder(compiler, failed))
-        return false;
-      superseded.insert(failed);
-      return true;
+      bool isNewer = isOlder(compiler, failed);
+      // With no build, a name stands for every build that has it.
+      if (!isNewer && (failed.name != compiler.name || !failed.hash.empty()))
+        superseded.insert(failed);
+      return !isKnown || !isNewer;
     });
     if (cured > 0 || now.failing.empty())
       passed.insert(compiler);

@@ -155,7 +155,7 @@ std::vector<Unread> unreplayedPartsOf(const TriagedInput &input) {
              "--no-replay is given, and no text tells how it fails"};
     if (why)
       parts.push_back({loaded.name, name + " is not replayed: " + why->message,
-                       source.tellsOfFailure && !isLogged && !fails
+                       input.isMeantToFail(source) && !isLogged && !fails
                            ? why->code
                            : ExitCode::Success});
   }

@@ -13,6 +13,11 @@ std::string causeOf(const Problem &problem) {
   return printable(problem.cause, 990);
 }
 
+/// Returns the key that a failure's sighting has if it is not replayed.
+std::string keyOfLogged(const InputKey &key, const Problem &logged) {
+  return shortHash(key.hash + bucketOf(logged), 16);
+}
+
 /// Returns whether the one sighting that an earlier release recorded of an
 /// input is of `problem`, which may have had another bucket then.
 bool isSightingOf(const Event &event, const Problem &problem) {
@@ -35,6 +40,8 @@ Expected<Intake> Intake::open(const StoreRequest &request,
   Intake intake(std::move(*store), settings, compilers, observer);
   for (Bucket &bucket : *buckets) {
     bucket.aliases.insert(bucket.id);
+    if (!bucket.isNews())
+      intake.urlsOfTold[bucket.id] = bucket.url;
     if (bucket.scripted)
       intake.scripted.insert(bucket.aliases.begin(), bucket.aliases.end());
     if (!bucket.reduced)
@@ -182,40 +189,59 @@ Error Intake::reduce(Arrival &arrival) {
   return save(bucket, *result, loaded.name);
 }
 
-/// Looks for a sighting that a failure got in another way: before it could be
-/// replayed, or from an earlier release. If there is one, it sets
-/// `sightingKey`.
+/// Looks for a sighting that a failure got in another way: with or without a
+/// replay, or from an earlier release. If there is one, it sets `sightingKey`.
 Error Intake::findEarlier(Arrival &arrival, InputKey &key,
                           std::string &sightingKey) {
   const InputFailure &failure = arrival.failure;
   const BatchReplay *replay =
       failure.replays.empty() ? nullptr : failure.replays[0];
-  std::string asLogged =
-      replay && failure.logged
-          ? shortHash(key.hash + bucketOf(*failure.logged), 16)
-          : "";
-  for (const std::string &candidate : {asLogged, key.former}) {
+  std::vector<std::string> candidates;
+  if (failure.logged && replay) {
+    candidates.push_back(keyOfLogged(key, *failure.logged));
+  } else if (failure.logged) {
+    auto replayed = store.findExaminations(keyOfLogged(key, *failure.logged));
+    if (!replayed)
+      return replayed.takeError();
+    for (const Examined &one : *replayed)
+      llvm::append_range(candidates, one.sightings);
+  }
+  if (!key.former.empty())
+    candidates.push_back(key.former);
+  for (const std::string &candidate : candidates) {
     std::optional<Event> event;
-    if (!candidate.empty())
-      if (Error error = store.findSighting(candidate).moveInto(event))
-        return error;
-    if (!event || event->bucket == noBucket ||
-        !isSightingOf(*event, failure.problem))
+    if (Error error = store.findSighting(candidate).moveInto(event))
+      return error;
+    bool isFormer = candidate == key.former;
+    if (!event ||
+        ((replay || isFormer) && !isSightingOf(*event, failure.problem)))
       continue;
-    // A generic failure that was only logged has yet to find its bucket.
-    const std::optional<std::string> &compiler =
-        std::get<Seen>(event->what).compiler;
-    if (replay && (compiler ? *compiler != settings.versionOf(replay->compiler)
-                            : settings.reduces && isGeneric(replay->failure)))
+    if (const std::optional<std::string> &compiler =
+            std::get<Seen>(event->what).compiler;
+        replay && compiler && *compiler != settings.versionOf(replay->compiler))
       continue;
     arrival.bucket = event->bucket;
     arrival.isCounted = true;
     sightingKey = candidate;
-    if (sightingKey == key.former)
-      key.former.clear();
-    break;
+    if (!isFormer)
+      break;
+    key.former.clear();
+    return failure.problem.distinction().empty()
+               ? Error::success()
+               : inherit(bucketOf(failure.problem), event->bucket);
   }
   return Error::success();
+}
+
+/// Earlier releases kept the wrong results of all tests in one bucket. A test
+/// that was among them is no news in a bucket of its own, and keeps its issue.
+Error Intake::inherit(const std::string &bucket, const std::string &shared) {
+  auto told = urlsOfTold.find(shared);
+  if (told == urlsOfTold.end() || !urlsOfTold.try_emplace(bucket).second)
+    return Error::success();
+  if (!told->second.empty())
+    return store.addNote(Event::now(bucket, Marked{told->second}));
+  return store.addNote(Event::now(bucket, Reported()));
 }
 
 Error Intake::addFailure(Arrival arrival, InputKey &key, Result &result) {
@@ -279,6 +305,12 @@ Error Intake::addFailure(Arrival arrival, InputKey &key, Result &result) {
         compare(*logged, problem.failure) == Agreement::Same)
       seen.alias = logged->bucket();
   }
+  // A later compiler may not replay it, and it must not count again then.
+  if (!results.empty() && failure.logged && failure.logged->line > 0 &&
+      key.isLasting)
+    if (Error error = store.addExamination(keyOfLogged(key, *failure.logged),
+                                           {.sightings = {ownKey}}))
+      return error;
   return store.addSighting(ownKey, Event::now(arrival.bucket, std::move(seen)));
 }
 

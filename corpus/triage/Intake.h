@@ -67,6 +67,7 @@ private:
 
   Error addFailure(Arrival arrival, InputKey &key, Result &result);
   Error findEarlier(Arrival &arrival, InputKey &key, std::string &sightingKey);
+  Error inherit(const std::string &bucket, const std::string &shared);
   Error reduce(Arrival &arrival);
   Error noteForm(const std::string &bucket, const Reduction &reduction);
   Error save(const std::string &bucket, const ReduceResult &result,
@@ -80,6 +81,8 @@ private:
   /// How many more of each bucket's inputs may be reduced, where that is not
   /// the full number.
   std::map<std::string, int> triesLeft;
+  /// The buckets that are no news, each with the URL of its issue or "".
+  std::map<std::string, std::string> urlsOfTold;
   /// The buckets that have a script.
   std::set<std::string> scripted;
   /// The buckets and forms that this run has noted.

@@ -17,7 +17,8 @@ namespace {
 bool mayReplayLater(const TriagedInput &input) {
   return llvm::any_of(input.allReplays(), [&](const BatchReplay &replay) {
     return replay.error && !replay.error->isRejection && replay.reproducer &&
-           input.loaded.input.reproducers[*replay.reproducer].tellsOfFailure;
+           input.isMeantToFail(
+               input.loaded.input.reproducers[*replay.reproducer]);
   });
 }
 
@@ -49,6 +50,8 @@ public:
       return error;
     if (wasInterrupted())
       return interrupted();
+    if (!intake && files.size() == 1 && !hasReadAny && !unread.entries.empty())
+      return badInput(unread.entries.back().reason);
     if (!intake)
       return TriageResult{.unread = std::move(unread.entries)};
     const std::optional<ErrorReport> &shortage = intake->shortage;
@@ -194,6 +197,7 @@ private:
       return item.error->toError();
     if (input.error && files.size() == 1 && !item.isMember && !intake)
       return input.error->toError();
+    hasReadAny |= !input.error;
     // With no store, the entry itself shows these.
     if (!intake)
       llvm::append_range(unread.entries, unreadPartsOf(input));
@@ -216,6 +220,7 @@ private:
   std::vector<std::string> files;
   /// How many files have been begun, and how many members of the latest.
   size_t begun = 0, members = 0;
+  bool hasReadAny = false;
   std::optional<DocumentReader> archive;
   /// The items that no thread has taken yet, by their indices.
   std::map<size_t, Item> waiting;

@@ -60,6 +60,13 @@ struct TriagedInput {
   ArrayRef<BatchReplay> allReplays() const {
     return replaysOfEach.empty() ? replays : replaysOfEach;
   }
+  /// Returns whether `source`, which is one of its own, may be a failure that
+  /// only a replay would show, and is not just IR that something printed.
+  bool isMeantToFail(const ExtractedReproducer &source) const {
+    return source.tellsOfFailure ||
+           (source.logLines.empty() &&
+            (setup.pipeline || !setup.settings.target.empty()));
+  }
   /// Returns the first replay that fails, or null.
   const BatchReplay *failing() const;
 

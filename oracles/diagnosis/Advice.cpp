@@ -23,6 +23,11 @@ const Advice table[] = {
   {"should be defined in a Python file|could not get source code", "The kernel has no source that Triton can read, as under exec or `python -c`. Put it in a file.", true},
   {"num_warps must be a power of 2", "Check num_warps at the launch and in each config of the autotuner.", true},
 
+  {"/test: .*Timeout", "The test outlasted its limit. `tri-reduce -- pytest` stops a compilation that hangs, and names its pass.", true},
+  {"/test: .*crashed while running", "The reason went to the worker's stderr. `tri-reduce -- pytest` captures a compilation that aborts.", true},
+  {"/test: ", "The report does not say why the test failed. Run it again with tracebacks, or as `tri-reduce check -- pytest`.", true},
+
+  {"^environment/.*(triton[\\w.]*' has no attribute|No module named 'triton\\.|from 'triton)", "The program was written for another release of Triton. Install the one that it, or its torch, asks for.", true},
   {"^environment/headers.*Python\\.h", "Install Python's development headers (python3-dev or python3-devel): Triton compiles a small C module at run time."},
   {"^environment/(headers|compiler)", "Check that a C compiler is on PATH or in CC, and that it finds the headers that the message names."},
   {"^environment/(host-link|library)", "Check that the GPU driver's library is installed and on the linker's path. TRITON_LIBCUDA_PATH and TRITON_LIBHIP_PATH name it."},
@@ -35,9 +40,9 @@ const Advice table[] = {
   {"^environment/other", "No frame of this traceback is in Triton's compiler or launcher, so look at the program and its packages first."},
   {"^environment/", "Note triton.__version__, triton.__file__, the torch version and the driver, and check whether a vector-add kernel works."},
 
-  {"^frontend/.*type fp8e4nv not supported.* on cuda:(89|9\\d|1\\d\\d)$", "This GPU has fp8e4nv, so the kernel was compiled for another. Check which device is current, and any target that the program sets.", true},
-  {"^frontend/.*type fp8e4nv not supported.* on hip:\\w+$", "Use one of the fp8 types that the message lists. On gfx942 that is fp8e4b8, which torch calls float8_e4m3fnuz.", true},
-  {"^frontend/.*type fp8e4nv not supported", "Check the GPU's compute capability: fp8e4nv needs sm_89 or later."},
+  {"^frontend/.*fp8e4nv (data type is )?not supported.* on cuda:(89|9\\d|1\\d\\d)$", "This GPU has fp8e4nv, so the kernel was compiled for another. Check which device is current, and any target that the program sets.", true},
+  {"^frontend/.*fp8e4nv (data type is )?not supported.* on hip:\\w+$", "Use one of the fp8 types that the message lists. On gfx942 that is fp8e4b8, which torch calls float8_e4m3fnuz.", true},
+  {"^frontend/.*fp8e4nv (data type is )?not supported", "Check the GPU's compute capability: fp8e4nv needs sm_89 or later."},
   {"^frontend/.*'(constexpr|NoneType)' object has no attribute", "Check whether None is passed where the kernel loads from or stores to a pointer."},
   {"^frontend/verifier", "The kernel's IR is invalid as the front end wrote it, so no pass has run. Check the types and the layouts that the message names."},
   {"^frontend/exception", "Check the values of the constexpr arguments at the launch. The line and column count from the kernel's def, not from the top of the file."},

@@ -205,30 +205,41 @@ void Diagnoser::addToWrapped(const logs::Line &line, StringRef text) {
     addMessage(line, joined);
 }
 
+void Diagnoser::endTest() {
+  constexpr size_t maxTests = 100000;
+  finishTracebacks();
+  TestName name = TestName::parse(problems.test);
+  if (problems.endTest(std::exchange(verdict, {}), verdictLine) &&
+      reportedTests.size() < maxTests)
+    reportedTests.insert(std::move(name));
+}
+
 /// Notes which test `text` belongs to. Returns false if it only repeats how a
 /// test has failed.
-bool Diagnoser::followTests(StringRef text) {
+bool Diagnoser::followTests(StringRef text, size_t line) {
+  std::string &test = problems.test;
   std::optional<TestBoundary> boundary = findTestBoundary(text);
   if (!boundary && !isInSummary) {
-    if (std::string &test = problems.test;
-        !test.empty() && !StringRef(test).contains(".py"))
+    if (!test.empty() && !StringRef(test).contains(".py"))
       if (StringRef file = findTestFile(text); !file.empty())
         test = printable(file, 300) + "::" + test;
+    if (!test.empty() && verdict.empty() && text.starts_with("E  "))
+      std::tie(verdict, verdictLine) =
+          std::pair(text.drop_front().ltrim().str(), line);
     return true;
   }
-  finishTracebacks();
   // A line of dashes or the like outside any test may stand within a failure.
-  if (!problems.test.empty() || (boundary && !boundary->test.empty()))
-    problems.endTest();
+  if (!test.empty() || (boundary && !boundary->test.empty()))
+    endTest();
   isInSummary = boundary && boundary->kind == TestBoundary::Kind::Summary;
-  if (!boundary || boundary->test.empty())
+  test = boundary ? boundary->test : "";
+  if (!isInSummary)
     return true;
-  problems.test = boundary->test;
-  std::string function = TestName::parse(boundary->test).function;
-  if (isInSummary)
-    return !shownTests.contains(function);
-  if (text.starts_with("_") && shownTests.size() < maxProblems * 100)
-    shownTests.insert(function);
+  TestName name = TestName::parse(test);
+  if (reportedTests.contains(name) ||
+      reportedTests.contains({"", name.function, name.parameters}))
+    return false;
+  std::tie(verdict, verdictLine) = std::pair(text.str(), line);
   return true;
 }
 
@@ -259,19 +270,24 @@ void Diagnoser::finishTracebacks() {
 
 void Diagnoser::add(const logs::Line &line) {
   StringRef text = withoutQuoting(line.text().take_front(maxTextBytes).rtrim());
-  if (!followTests(text))
+  if (!followTests(text, line.number))
     return;
   latestLine = line.number;
   Traceback::Step step = followTraceback(line, text);
   if (text.empty())
     return wrapped.clear();
   facts.add(text, result);
-  if (addDetail(text, line.number) || step.isSource ||
-      (step.raised && text.contains(step.raised->type)) ||
+  bool isException = step.raised && text.contains(step.raised->type);
+  if (addDetail(text, line.number) || step.isSource || isException ||
       addMessage(line, text)) {
     wrapped.clear();
+    // Its message may go on in the next line.
+    if (isException && !step.isSource && !evidenceIn("", text))
+      addToWrapped(line, text);
   } else {
-    problems.addOtherLine(text);
+    if (!mayStartWrappedMessage(text) &&
+        llvm::none_of(wrapped, mayStartWrappedMessage))
+      problems.addOtherLine(text);
     addToWrapped(line, text);
   }
   for (StringRef rest = line.text(); rest.size() > maxTextBytes;) {
@@ -284,14 +300,17 @@ void Diagnoser::add(const logs::Line &line) {
 }
 
 Diagnosis Diagnoser::finish() {
-  finishTracebacks();
+  endTest();
   result.problems = problems.finish();
   result.omitted = problems.omitted;
   std::vector<Problem> mentioned = mentions.finish();
   // A person may quote the diagnostic, and paste only the traceback after it.
-  if (result.problems.empty() ||
-      (isBareWrapper(result.problems[0]) && result.problems.size() == 1 &&
-       !mentioned.empty() && mentioned[0].failure))
+  const Failure &pasted = result.lead().failure;
+  bool saysLittle = isBareWrapper(result.lead()) ||
+                    (pasted.kind == Failure::Kind::Signal &&
+                     pasted.frames.empty() && pasted.pass.empty());
+  if (result.problems.empty() || (saysLittle && result.problems.size() == 1 &&
+                                  !mentioned.empty() && mentioned[0].failure))
     result.problems = std::move(mentioned);
   std::string target = facts.varies("target") ? "" : result.statedTarget();
   for (Problem &problem : result.problems)

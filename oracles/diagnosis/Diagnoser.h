@@ -3,6 +3,7 @@
 
 #include "oracles/diagnosis/Facts.h"
 #include "oracles/diagnosis/Problems.h"
+#include "oracles/diagnosis/TestNames.h"
 #include "oracles/diagnosis/Traceback.h"
 #include "pipeline/input/logs/Line.h"
 
@@ -15,7 +16,8 @@ public:
   Diagnosis finish();
 
 private:
-  bool followTests(StringRef text);
+  bool followTests(StringRef text, size_t line);
+  void endTest();
   diagnosis::Traceback::Step followTraceback(const logs::Line &line,
                                              StringRef text);
   void finishTracebacks();
@@ -37,8 +39,11 @@ private:
   size_t lines = 0, latestLine = 0;
   /// The latest lines, if they said nothing alone and may be one message.
   std::vector<std::string> wrapped;
-  /// The functions of the tests whose output has been read.
-  std::set<std::string> shownTests;
+  /// The tests that have a problem.
+  std::set<diagnosis::TestName> reportedTests;
+  /// The line which says that the current test has failed, and its number.
+  std::string verdict;
+  size_t verdictLine = 0;
   /// Whether the current test's output ends with its one line of the summary.
   bool isInSummary = false;
 };

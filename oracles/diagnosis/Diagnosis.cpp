@@ -145,9 +145,10 @@ std::string Problem::bucket() const {
 std::string Problem::distinction() const {
   if (failure)
     return "";
-  return stage == Stage::WrongResult ? diagnosis::TestName::parse(test).str()
-         : stage == Stage::Device    ? kernel
-                                     : "";
+  return stage == Stage::WrongResult || rule == "test"
+             ? diagnosis::TestName::parse(test).str()
+         : stage == Stage::Device ? kernel
+                                  : "";
 }
 
 std::string rewordedBucket(StringRef pass, StringRef diagnostic) {

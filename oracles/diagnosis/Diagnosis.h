@@ -35,7 +35,8 @@ struct Problem {
   /// paths, line numbers and wrapping exceptions.
   std::string bucket() const;
   /// Returns what tells it from other bugs of its bucket, if anything does:
-  /// the test of a wrong result, or the kernel of a fault.
+  /// the test of a wrong result or of an unexplained failure, or the kernel of
+  /// a fault.
   std::string distinction() const;
   /// Returns suggestions for what the user should check next.
   std::vector<std::string> advice() const;

@@ -19,6 +19,9 @@ std::optional<Evidence> byMessage(const Raised &raised) {
   if (evidence->weight == Weight::Vague && problem.failure &&
       raised.stage != Stage::None)
     problem.stage = raised.stage;
+  // Where the test stood tells what hung.
+  if (problem.rule == "test" && raised.stage != Stage::None)
+    problem.stage = raised.stage;
   if (!problem.failure)
     problem.cause = raised.message.empty() || problem.rule == "exception"
                         ? text
@@ -57,8 +60,14 @@ std::optional<Evidence> evidenceOf(const Raised &raised) {
   if (raised.ignored)
     return std::nullopt;
   std::optional<Evidence> evidence = byMessage(raised);
-  if (!evidence)
-    evidence = byFrames(raised);
+  // Such a rule stands in for the frames where there are none.
+  bool needsNoRule =
+      evidence && evidence->problem.rule == "exception" &&
+      (evidence->problem.stage == Stage::Environment ||
+       (evidence->weight == Weight::Likely && raised.stage != Stage::None));
+  if (std::optional<Evidence> framed =
+          !evidence || needsNoRule ? byFrames(raised) : std::nullopt)
+    evidence = std::move(framed);
   if (!evidence)
     return std::nullopt;
   Problem &problem = evidence->problem;

@@ -82,6 +82,7 @@ void Problems::close() {
   if (problem.failure.kind == Kind::Signal && !problem.failure.frames.empty())
     problem.cause += " in " + problem.failure.frames[0];
   problem.cause = printable(problem.cause, maxCauseBytes);
+  hasProblemInTest = true;
   if (!test.empty())
     problem.test = test;
   std::string function = TestName::parse(problem.test).function;
@@ -101,13 +102,21 @@ void Problems::close() {
     identities.insert(identity);
 }
 
-void Problems::endTest() {
+bool Problems::endTest(StringRef verdict, size_t line) {
   // Pytest prints the exception before the output that gives its reason.
-  if (current && isBareWrapper(current->problem))
+  if (current ? isBareWrapper(current->problem) : !verdict.empty())
     adoptTentative();
+  if (!current && !hasProblemInTest && !verdict.empty())
+    begin({{.stage = Stage::Environment,
+            .cause = verdict.str(),
+            .key = "=",
+            .rule = "test",
+            .line = line},
+           Weight::Vague});
   close();
   tentative.reset();
   test.clear();
+  return std::exchange(hasProblemInTest, false);
 }
 
 void Problems::begin(Evidence evidence) {
@@ -140,6 +149,10 @@ void Problems::absorb(const Evidence &evidence) {
     problem.kernel = other.kernel;
   if (problem.test.empty())
     problem.test = other.test;
+  // A title says it first, with more words.
+  if (isBareWrapper(problem) && isBareWrapper(other) &&
+      StringRef(problem.cause).starts_with(other.cause))
+    problem.cause = other.cause;
   if (isDiagnostic(problem) && problem.failure.pass.empty() && !isConcluded &&
       other.stage == Stage::Frontend && evidence.weight == Weight::Vague)
     moveToFrontEnd(problem, Kind::FrontendVerifier);
@@ -346,7 +359,7 @@ void Problems::retract(size_t line) {
 }
 
 std::vector<Problem> Problems::finish() {
-  endTest();
+  endTest("", 0);
   // With `pytest -s`, the cause is printed before any test is named.
   bool isListed = false;
   std::erase_if(closed, [&](const Problem &problem) {
@@ -357,7 +370,9 @@ std::vector<Problem> Problems::finish() {
             std::exchange(isListed, true));
   });
   std::ranges::stable_sort(closed, {}, [](const Problem &problem) {
-    return problem.rule == "other" ? 2 : isBareWrapper(problem) ? 1 : 0;
+    return problem.rule == "other" || problem.rule == "test" ? 2
+           : isBareWrapper(problem)                          ? 1
+                                                             : 0;
   });
   return std::move(closed);
 }

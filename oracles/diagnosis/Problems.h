@@ -32,7 +32,9 @@ public:
   /// Records that the current problem has reached its exception.
   void conclude() { isConcluded = true; }
   /// Ends the output of `test`, so that no later evidence joins its problems.
-  void endTest();
+  /// `verdict` is the line that said that it failed, if one did, and is its
+  /// problem if it has no other. Returns whether it has any.
+  bool endTest(StringRef verdict, size_t line);
   /// Adds a frame of a native stack trace. Frames arrive innermost first.
   void addFrame(StringRef function, size_t line);
   /// Adds a frame of the Python stack of a crashed process. Frames arrive
@@ -70,7 +72,7 @@ private:
   size_t lastLine = 0, lastFrameLine = 0;
   /// The lines since the latest diagnostic that are no part of it.
   size_t strayLines = SIZE_MAX;
-  bool isConcluded = false;
+  bool isConcluded = false, hasProblemInTest = false;
 };
 
 } // namespace trireduce::diagnosis

@@ -13,7 +13,7 @@ Origin originOf(const MessageInLine &message) {
   static const Regex isRepr = R"((?:Error|Exception)\(["'][^"']*$)",
                      didPass = R"(\b(?:PASSED|XFAIL|SKIPPED)\b| \.\.\. ok$)";
   static const Regex isProse =
-      R"((?i)(?:^|[\s(])(?:I|we|my|our|you|your|it|this|that|these|there|they|is|was|are|an?|no|not|any)[\s'](?:.*\s)?\W{0,2}$|(?:^|\s)\**[`"]$|^\s*[-*] .*\s$)";
+      R"((?i)(?:^|[\s(])(?:I|we|my|our|you|your|it|this|that|these|there|they|is|was|are|an?|no|not|any)[\s'](?:.*\s)?\W{0,2}$|(?:^|\s)\**[`"']$|^\s*[-*] .*\s$)";
   static const Regex isPast =
       R"((?i)\b(?:went away|ignore|used to|previously|last (?:week|month|year)|earlier|fixed|gone|resolved|example)\b)";
   // A negation reaches to the end of its sentence.
@@ -23,7 +23,7 @@ Origin originOf(const MessageInLine &message) {
       R"((?i)\b(?:get|gets|getting|got|see|seeing|hit|hits|hitting|fails?|failing|failed|crash\w*|dies|abort\w*|errors?|throws?|raises?|stops?|prints?|says|shows|gives?|complains|ends|exits|returns|produces|computes)\b)";
   // Such a phrase has its own verb.
   static const Regex isReport =
-      R"((?i)^error: |\b(?:hangs|hung|freezes|deadlocks|stuck|forever|never \w+s|miscompil(?:es|ed)|(?:is|are) (?:wrong|incorrect))\b)";
+      R"((?i)^error: |\b(?:GPU hang|hangs|hung|freezes|deadlocks|stuck|forever|never \w+s|miscompil(?:es|ed)|(?:is|are) (?:wrong|incorrect)|differs? from|not match)\b)";
   StringRef text = message.text, before = text.take_front(message.offset);
   if (isWarning.matches(message.prefix.str() + before.str()) ||
       didPass.matches(text) ||

@@ -24,7 +24,7 @@ const Rule rules[] = {
   {"amd-fault", Device, R"((?P<key>HW Exception by GPU).*)"},
   {"device-fault", Device, R"((?:(?:CUDA|HIP) error|Triton Error \[\w+\]):.*?(?P<key>illegal memory access|illegal instruction|misaligned address|unspecified launch failure|invalid program counter|hardware stack error|launch timed out|uncorrectable ECC error)[\w ]*)"},
   {"device-fault", Device, R"(an (?P<key>illegal memory access|illegal instruction) was encountered)"},
-  {"device-fault", Device, R"((?P<key>Invalid __\w+__ (?:read|write|atomic)) of size.*)"},
+  {"device-fault", Device, R"((?P<key>Invalid __\w+__ \S+) of size.*)"},
   {"device-fault", Device, R"((?P<key>Uninitialized __\w+__ memory read) of size.*)"},
   {"device-fault", Device, R"((?P<key>Barrier error detected).*)"},
   {"device-fault", Device, R"((?P<key>Race reported between \w+ access))"},
@@ -75,13 +75,21 @@ const Rule rules[] = {
   {"wrong-result", WrongResult, R"(Mismatched elements: [1-9].*(?P<key>))", Likely},
 
   {"wrong-result", WrongResult, R"((?i)\b(?:wrong|incorrect|garbage) (?:results?|outputs?|values?|answers?)\b|\b(?:results?|outputs?) (?:is|are) (?:wrong|incorrect)\b)", Hearsay},
+  {"wrong-result", WrongResult, R"((?i)\b(?:results?|outputs?) (?:of \S+ (?:is |are )?(?:wrong|incorrect)|differs? from|do(?:es)? not match)\b)", Hearsay},
   {"wrong-result", WrongResult, R"((?i)\bmiscompil(?:es|ed|ing|ation)\b|^\W*miscompile\b|\b(?:NaNs?|zeros) instead of\b|\bsilent(?:ly)? (?:data )?corrupt\w+)", Hearsay},
   {"compile-hang", Pass, R"((?i)(?:\b(?:compil(?:e|er|ation|ing)|\w+-opt|pass|JIT)\b\S*(?: \S+){0,4}? (?:hangs|hung|freezes|(?:is|gets) stuck|(?:takes|runs|loops) forever|never (?:finishes|ends|returns|completes|terminates))\b|\b(?:hangs?|stuck|infinite loop) (?:in|during|at|while|when) (?:\S+ ){0,2}(?:compil\w+|pass\b)|\bcompil\w+(?:-time)? hang\b)(?P<key>))", Hearsay},
-  {"device-hang", Device, R"((?i)\b(?:kernel|launch|GPU)\b(?: \S+){0,3}? (?:hangs|hung|deadlocks|never (?:finishes|ends|returns|completes|terminates))\b(?P<key>))", Hearsay},
+  {"device-hang", Device, R"((?i)\b(?:kernel|launch|GPU)\b(?: \S+){0,3}? (?:hangs|hung|deadlocks|never (?:finishes|ends|returns|completes|terminates))\b(?P<key>)|\bGPU hang\b)", Hearsay},
 
-  // People quote these of the front end without their tracebacks. Each key is
-  // the whole message, as it is for an exception.
+  {"test", Environment, R"(Failed: Timeout \(?>[\d.]+s.*(?P<key>))", Vague},
+  {"test", Environment, R"(worker '\w+' crashed while running(?P<key>))", Vague},
+
+  // People quote these exceptions without their tracebacks. Each key is the
+  // whole message, as it is for an exception that has one.
   {"exception", Frontend, R"(error encountered during parsing)", Vague},
+  {"exception", Frontend, R"(fp8e4nv data type is not supported on CUDA arch < 89)", Likely},
+  {"exception", Frontend, R"(Cannot access global variable \w+ from within @jit'ed function[^"]*)", Likely},
+  {"exception", Environment, R"(module 'triton[\w.]*' has no attribute '\w+'|No module named 'triton[\w.]*'|cannot import name '\w+' from 'triton[\w.]*')", Likely},
+  {"exception", Environment, R"(Command '\[.*(?:cuda_utils|hip_utils|__triton_launcher)\.c.*\]' returned non-zero exit status \d+)", Vague},
   {"exception", Frontend, R"(type fp\w+ not supported in this architecture(?:\. The supported fp8 dtypes are \([^)]*\))?)", Likely},
   {"exception", Frontend, R"(arange's (?:range must be a power of 2|arguments must be of type tl\.constexpr))", Likely},
 
@@ -107,7 +115,7 @@ const Regex diagnostic =
 
 /// Matches a diagnostic that can be told without its location.
 const Regex bareDiagnostic =
-    R"re((?:^|[`"]|\berror: )((?:'\w+\.[\w.]+' op [a-z]|operand #\d+ does not dominate this use|failed to legalize operation ').*))re";
+    R"re((?:^|[`"]|\berror: )('\w+\.[\w.]+' op [a-z].*|operand #\d+ does not dominate this use|failed to legalize operation '[\w.]+'(?: that was explicitly marked illegal)?))re";
 
 Weight weightOfDiagnostic(StringRef message) {
   for (const auto &[pattern, weight] : diagnosticWeights)

@@ -5,12 +5,13 @@
 namespace trireduce::diagnosis {
 
 TestName TestName::parse(StringRef name) {
-  name = name.split('[').first;
+  StringRef parameters = name.substr(name.find('['));
+  name = name.drop_back(parameters.size());
   auto [path, function] = name.split(".py::");
   if (function.empty())
-    return {"", name.str()};
+    return {"", name.str(), parameters.str()};
   return {path.substr(path.find_last_of("/\\") + 1).str() + ".py",
-          function.str()};
+          function.str(), parameters.str()};
 }
 
 std::string TestName::str() const {
@@ -24,7 +25,7 @@ std::optional<TestBoundary> findTestBoundary(StringRef line) {
       unittestBanner =
           R"(^(?:FAIL|ERROR): (\w+) \((?:[\w.]*\.)?([A-Z]\w*)(?:\.\w+)?\))",
       summary =
-          R"(^(?:FAILED|ERROR) (?:\[[\d.]+s\] )?(\S+\.py::[\w:]+(?:\[.*?\])?)(?: - |$))",
+          R"(^(?:FAILED|ERROR) (?:\[[\d.]+s\] )?(\S+\.py::[\w:.-]+(?:\[.*?\])?)(?: - |$))",
       // With -v, pytest names each test as it starts, and later says how it
       // went.
       start = R"(^(\S+\.py::[\w:]+(?:\[.*?\])?)(?: |$))",

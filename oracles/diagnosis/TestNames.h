@@ -9,15 +9,17 @@
 
 namespace trireduce::diagnosis {
 
-/// What is equal for all runs of one test, on any machine and with any
-/// parameters.
+/// A test's name without its folder, which differs between machines.
 struct TestName {
   /// Takes a name such as `tests/test_a.py::TestB::test_c[64]`.
   static TestName parse(StringRef name);
-  /// Returns `test_a.py::TestB::test_c`, or as much of that as is known.
+  /// Returns `test_a.py::TestB::test_c`, or as much of that as is known. It has
+  /// no parameters.
   std::string str() const;
 
-  std::string file, function;
+  auto operator<=>(const TestName &) const = default;
+
+  std::string file, function, parameters;
 };
 
 /// A line at which the output of one test ends.

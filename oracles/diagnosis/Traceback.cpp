@@ -21,8 +21,9 @@ const Regex exception =
 /// Matches the first line of an error of the front end behind any banner.
 const Regex kernelErrorBehindBanner =
     R"([:!*\]-] +(at \d+:\d+):(?: ?def .*)?$)";
-/// Pytest leaves out the type of a plain assertion.
-const Regex rewrittenAssertion = R"(^E {2,}(assert .*))";
+/// Pytest leaves out the type of a plain assertion, and has a `Failed` of its
+/// own.
+const Regex pytestFailure = R"(^E {2,}(?:(assert .*)|Failed: (.*)))";
 const Regex otherTracebackLine =
     R"(Traceback \(most recent call last\)|direct cause of the following|During handling of the above|^Exception ignored |^> {3,}\S|^(?:Current thread|Thread) 0x|^\S+\.py:\d+: \w+$)";
 
@@ -43,7 +44,7 @@ std::string Raised::describe() const {
 bool Traceback::mayStart(StringRef line) {
   static const RegexSet starts(
       {frame.pattern, exception.pattern, kernelErrorBehindBanner.pattern,
-       rewrittenAssertion.pattern, otherTracebackLine.pattern});
+       pytestFailure.pattern, otherTracebackLine.pattern});
   return !starts.find(line).empty();
 }
 
@@ -163,8 +164,9 @@ Traceback::Step Traceback::add(StringRef line) {
     beginKernelError(
         line.contains("CompilationError") ? "CompilationError" : "", place[1]);
   } else if (Regex::Match plain =
-                 starts ? rewrittenAssertion.find(line) : Regex::Match()) {
-    step.raised = addException("AssertionError", plain[1]);
+                 starts ? pytestFailure.find(line) : Regex::Match()) {
+    step.raised = plain[1].empty() ? addException("Failed", plain[2])
+                                   : addException("AssertionError", plain[1]);
   } else if (starts && addFrame(line)) {
     step.isSource = true;
   } else if (Regex::Match source = markedSourceLine.find(line)) {

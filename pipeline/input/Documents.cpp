@@ -3,6 +3,7 @@
 #include "support/Files.h"
 #include "support/Interrupt.h"
 
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/Path.h"
 
 #include <archive.h>
@@ -37,14 +38,18 @@ public:
     for (;;) {
       archive_entry *entry = nullptr;
       int status = archive_read_next_header(handle.get(), &entry);
-      if (status == ARCHIVE_EOF && entries > 0)
+      if (status == ARCHIVE_EOF && entries > 0) {
+        if (Error error = checkRest())
+          return error;
         return false;
+      }
       if (status == ARCHIVE_EOF)
         return asRejection(
             badInput("it is empty. Give the reproducer that the "
                      "compiler printed, or the log that holds it."));
       if (status < ARCHIVE_WARN)
         return failure(status);
+      ++headers;
       const char *path = archive_entry_pathname(entry);
       member = path ? path : "entry " + std::to_string(entries + 1);
       if (archive_entry_filetype(entry) == AE_IFREG) {
@@ -66,6 +71,9 @@ public:
     isAtEnd = size <= 0;
     if (size < 0)
       return failure(static_cast<int>(size));
+    if (size == 0 && isPacked() && !isArchive())
+      if (Error error = checkRest())
+        return error;
     budget.used += isPacked() ? size : 0;
     if (budget.used <= budget.limit)
       return StringRef(buffer.data(), size);
@@ -107,6 +115,7 @@ private:
     // does.
     if (!firstChunk->starts_with('\0'))
       archive_read_support_format_tar(handle.get());
+    archive_read_set_options(handle.get(), "read_concatenated_archives");
     int status =
         archive_read_open(handle.get(), this, nullptr, supply, nullptr);
     return status < ARCHIVE_WARN ? failure(status) : Error::success();
@@ -125,12 +134,52 @@ private:
     }
   }
 
+  Expected<StringRef> nextChunk() {
+    Expected<StringRef> chunk =
+        firstChunk ? *std::exchange(firstChunk, std::nullopt) : source();
+    if (!chunk)
+      return chunk;
+    if (size_t size = chunk->rtrim('\0').size(); size > 0)
+      endOfData = supplied + size;
+    supplied += chunk->size();
+    if (isArchive())
+      tail = (StringRef(tail).take_back(tailBytes -
+                                        std::min(chunk->size(), tailBytes)) +
+              chunk->take_back(tailBytes))
+                 .str();
+    return chunk;
+  }
+
+  /// libarchive ends without a word where it meets something else than a
+  /// header. This fails if that has left a part unread.
+  Error checkRest() {
+    for (size_t before = SIZE_MAX; before != supplied;) {
+      before = supplied;
+      if (Error error = nextChunk().takeError())
+        return error;
+    }
+    int format = archive_format(handle.get()) & ARCHIVE_FORMAT_BASE_MASK;
+    bool isWhole = archive_filter_bytes(handle.get(), -1) >=
+                   static_cast<la_int64_t>(endOfData);
+    // A zip ends in a count of its members, and a tar in two blocks of zeros.
+    if (size_t end = StringRef(tail).rfind("PK\5\6");
+        format == ARCHIVE_FORMAT_ZIP)
+      isWhole = archive_filter_count(handle.get()) > 1 ||
+                (end != StringRef::npos && end + 12 <= tail.size() &&
+                 llvm::support::endian::read16le(&tail[end + 10]) <= headers);
+    else if (format == ARCHIVE_FORMAT_TAR &&
+             archive_filter_count(handle.get()) == 1)
+      isWhole = supplied - endOfData >= 1024;
+    if (isWhole)
+      return Error::success();
+    return badInput("it is cut off, or goes on with something that cannot be "
+                    "unpacked. Copy it again, or unpack it yourself.");
+  }
+
   static la_ssize_t supply(archive * /*handle*/, void *self,
                            const void **bytes) {
     auto &level = *static_cast<Level *>(self);
-    Expected<StringRef> chunk =
-        level.firstChunk ? *std::exchange(level.firstChunk, std::nullopt)
-                         : level.source();
+    Expected<StringRef> chunk = level.nextChunk();
     if (!chunk) {
       level.sourceError = takeReport(chunk.takeError());
       return ARCHIVE_FATAL;
@@ -158,7 +207,14 @@ private:
   std::optional<StringRef> firstChunk;
   std::optional<ErrorReport> sourceError;
   std::string member, buffer = std::string(64 << 10, 0);
-  size_t entries = 0;
+  /// How many regular files have been begun, and how many members of any kind.
+  size_t entries = 0, headers = 0;
+  /// The bytes that the source has given, and how many of them come before the
+  /// zeros at their end.
+  size_t supplied = 0, endOfData = 0;
+  /// The last of them, which hold a zip's end record and its comment.
+  std::string tail;
+  static constexpr size_t tailBytes = 66 << 10;
   /// Whether the entry has no more bytes.
   bool isAtEnd = true;
   /// Whether an error has been returned after which nothing can be read.

@@ -10,6 +10,9 @@ bool InputSource::isProgram() const {
 }
 
 Error Setup::check() const {
+  if (pipeline)
+    if (Error error = Pipeline::parse(*pipeline).takeError())
+      return withContext("--pipeline", std::move(error));
   if ((oracle && runsProgram(oracle->stage)) ||
       (device == DeviceKind::Cpu && launchPath.empty()))
     return Error::success();

@@ -105,6 +105,15 @@ TEST(Bucket, OnlyACompilerFromAfterTheFixRegresses) {
         << again.compiler;
 }
 
+TEST(Bucket, ANameStandsForTheBuildThatAnEarlierReleaseLeftOut) {
+  Result stable{"my-opt (stable)", ""}, fixed{"my-opt (main)", "", true};
+  EXPECT_EQ(afterResults({stable, fixed, {stable.compiler, "a"}}).state(),
+            State::Fixed);
+  EXPECT_EQ(afterResults({{fixed.compiler, ""}, fixed, {fixed.compiler, "b"}})
+                .state(),
+            State::Regressed);
+}
+
 TEST(Bucket, AnOlderReleaseThatPassesFixesNothing) {
   Result fails{"Triton 3.9.0", "b"}, older{"Triton 3.6.0", "a", true};
   Bucket bucket = afterResults({fails, older});

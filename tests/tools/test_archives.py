@@ -50,6 +50,7 @@ PACKERS = {
     "bzip2": bz2.compress,
     "zip": lambda text: zipped({"job/1_setup.txt": "ok\n", "job/": "", "job/2_test.txt": text}),
     "tar-in-zip": lambda text: zipped({"logs.tgz": tarred({"a.log.xz": lzma.compress(text)})}),
+    "two-tars": lambda text: tarred({"a.log": b"ok"}) + tarred({"b.log": text}) + bytes(999),
     "utf-16": lambda text: gzip.compress(text.decode().encode("utf-16")),
 }
 
@@ -99,10 +100,14 @@ def nested(depth):
     [
         (zipped({"a.mlir": SORT, "b.log": LOG})[:-700], "cannot be unpacked", [STACK]),
         (gzip.compress(LOG)[:300], "cannot be unpacked", []),
+        (gzip.compress(SORT) + LOG, "goes on with something", [STACK]),
+        (gzip.compress(SORT) + bytes(512) + gzip.compress(LOG), "goes on with something", [STACK]),
+        (gzip.decompress(tarred({"a.mlir": SORT}))[: 512 + -(-len(SORT) // 512) * 512], "cut off", [STACK]),
+        (zipped({"a.mlir": SORT, "b.log": LOG}).replace(b"PK\3\4", b"\0\0\0\0").replace(b"\0\0\0\0", b"PK\3\4", 1), "cut off", [STACK]),
         (encrypted(LOG), "secret.log: it cannot be unpacked", [STACK]),
         (nested(5), "within 4 other archives", []),
     ],
-    ids=["cut-zip", "cut-gzip", "encrypted", "deep"],
+    ids=["cut-zip", "cut-gzip", "text-after", "gap", "cut-tar", "lost-header", "encrypted", "deep"],
 )
 def test_what_cannot_be_unpacked_is_named(tool, contents, said, found):
     tool.write("in/artifact", contents)
@@ -134,8 +139,11 @@ def test_crash():
     sys.stderr.write(Path("cause.log").read_text())
     raise RuntimeError("PassManager::run failed")
 
-def test_expected_error():
-    sys.stderr.write("LLVM ERROR: this test provokes it\\n")
+def test_falls_back():
+    sys.stderr.write("LLVM ERROR: the test goes on\\n")
+
+def test_limit():
+    pytest.fail("Timeout (>60.0s) from pytest-timeout.")
 
 @pytest.mark.parametrize("rows", [1, 2])
 def test_sum(rows):
@@ -164,10 +172,13 @@ def test_junit_and_the_log_of_one_run_give_the_same_buckets(reports):
         for name in ("junit.xml", "pytest.log")
     ]
     of_xml, of_log = ({one["test"]: one["id"] for one in each} for each in found)
+    # Only the XML has the output of a test that passes.
+    assert of_xml.pop("suite/test_ops.py::test_falls_back").startswith("pass-")
     assert of_xml == of_log
     assert sorted(of_xml) == [
         "suite/test_ops.py::TestScan::test_sum",
         "suite/test_ops.py::test_crash",
+        "suite/test_ops.py::test_limit",
         "suite/test_ops.py::test_sum[1]",
     ]
     assert of_xml["suite/test_ops.py::test_crash"] == "pass-6fe299948fca"
@@ -183,7 +194,7 @@ def test_junit_that_is_cut_off_gives_its_start_and_says_so(reports):
     reports.write("in/junit.xml", reports.read("junit.xml").split("TestScan")[0])
     result = store(reports, code=2)
     assert "the XML is damaged at line" in result["unread"][0]["reason"]
-    assert len(result["buckets"]) == 2
+    assert len(result["buckets"]) == 4
 
 
 def test_junit_with_only_messages(tool):
@@ -191,3 +202,18 @@ def test_junit_with_only_messages(tool):
     tool.write("in/a.xml", f"<testsuite>{case}</testcase></testsuite>")
     (bucket,) = store(tool)["buckets"]
     assert (bucket["cause"], bucket["test"]) == ("LLVM ERROR: no <4 x i3>", "t.py::test_a")
+
+
+def test_a_test_that_failed_for_no_known_reason_has_a_bucket(tool):
+    messages = {"a": "worker 'gw0' crashed while running 'x'", "b c": "odd", "d": "odd"}
+    cases = [
+        f'<testcase classname="t" name="{name}"><failure message="{message}"/></testcase>'
+        for name, message in messages.items()
+    ]
+    tool.write("in/a.xml", f"<testsuite>{''.join(cases)}</testsuite>")
+    assert sorted(one["test"] for one in store(tool)["buckets"]) == ["t.py::a", "t.py::b_c", "t.py::d"]
+
+
+def test_an_archive_with_nothing_to_read_is_bad_input_without_a_store_too(tool):
+    done = tool("triage", tool.write("a.zip", zipped({"a.log": LOG})[:400]), code=2)
+    assert "cannot be unpacked" in done.stderr

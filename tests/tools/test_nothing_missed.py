@@ -182,6 +182,20 @@ def test_a_log_is_replayed_once_its_compiler_is_there(tool):
     assert bucket["ops"] < 10
 
 
+@pytest.mark.parametrize("nights", [(TRITON, NEWEST), (TRITON, "absent"), ("absent", TRITON)])
+def test_a_log_counts_once_whether_or_not_it_replays(tool, nights):
+    add(tool, "in", "causal-conv-update", "log")
+    for python in nights:
+        found = triage(tool, "--python", python, code=3 if python == "absent" else 0)["buckets"]
+    assert [(one["count"], one["ops"]) for one in found] == [(1, 6)]
+
+
+def test_a_mistake_in_the_options_is_no_quiet_night(tool):
+    tool.write("in/bare.mlir", crash("radix-sort").read_text().split("{-#")[0])
+    assert "--pipeline" in triage(tool, "--pipeline", "builtin.module(cse", code=2)["error"]
+    assert len(triage(tool, "--pipeline", "their-pass", code=3)["unread"]) == 1
+
+
 def test_a_reduction_that_failed_is_done_again(tool):
     """The tool cannot print generic form, which only a reduction needs, while `full` is there."""
     add(tool, "in", "radix-sort")

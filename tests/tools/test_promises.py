@@ -649,6 +649,20 @@ def test_a_file_keeps_its_key(tool, line, parts):
     assert counts(tool, "store") == {"launch-9ccca8ac783e": 1}
 
 
+def test_a_wrong_result_that_was_marked_stays_known_under_its_test(tool):
+    log = tool.write("in/monday.log", (LOGS / "wrong-cumsum-pytest.log").read_text())
+    record_as_released(tool, key_of(log, {}), "wrong-result-7f4df948c9b7")
+    tool("mark", "--store", "store", "wrong-result-7f4df948c9b7", URL)
+    tool.write("in/tuesday.log", log.read_text())
+    tool.write("in/wednesday.log", log.read_text().replace("reverse_cumsum", "sort"))
+    found = tool.json("triage", "in", "--store", "store")["buckets"]
+    assert {one["test"]: one["state"] for one in found} == {
+        None: "known",
+        "tests/test_avocet.py::test_reverse_cumsum": "known",
+        "tests/test_avocet.py::test_sort": "new",
+    }
+
+
 @pytest.mark.parametrize(("compiler", "count"), [("Triton 3.6.0", 1), ("Triton 3.5.1", 2)])
 def test_a_replayed_file_keeps_its_key_on_its_release(tool, compiler, count):
     add(tool, "in", "causal-conv-update")

@@ -61,6 +61,19 @@ def causes(entry):
         (f"!!! node failed !!! {KERNEL_ERROR}", "frontend", f"ValueError: {FP8}"),
         (f"[job 3] gave up - CompilationError: {KERNEL_ERROR}", "frontend", f"ValueError: {FP8}"),
         (f"Hello,\nwe get `{FP8}` here.", "frontend", FP8),
+        (f"Fails with 'error: {DOMINANCE}' here\n\nk.py:2:9: error: {DOMINANCE}", "pass", DOMINANCE),
+        (f"{WRAPPER.strip()} in my scan\n\n{WRAPPER}", "pass", "PassManager::run failed"),
+        ("It stops with `LLVM ERROR: no layout\nAborted (core dumped)`.", "pass", "LLVM ERROR: no layout"),
+        (
+            '> File "/w/a.py", line 9, in f\n    assert torch.allclose(a, b), a\nAssertionError: 0',
+            "wrong-result",
+            "AssertionError: 0",
+        ),
+        (
+            "server: AttributeError: module 'triton.language' has no attribute 'sum_all'",
+            "environment",
+            "module 'triton.language' has no attribute 'sum_all'",
+        ),
         ("PLEASE submit a bug report to the project.", "pass", "signal"),
     ],
     ids=lambda value: value[-40:],
@@ -136,6 +149,12 @@ def test_no_failure_is_taken_for_the_echo_of_the_one_before(tool):
     ]
 
 
+def test_a_summary_tells_only_of_the_tests_that_were_not_shown(tool):
+    summary = "".join(f"FAILED t.py::test_a[{number}] - OSError: gone\n" for number in (1, 2))
+    entry = read(tool, f"___ test_a[1] ___\n{ASSERTION}\n=== short test summary info ===\n{summary}")
+    assert causes(entry) == [ASSERTION, "FAILED t.py::test_a[2] - OSError: gone"]
+
+
 def test_the_front_ends_line_comes_before_the_launch(tool):
     entry = read(tool, traceback("compiler/compiler.py", "compile", f"CompilationError: {KERNEL_ERROR}"))
     assert [entry[key] for key in ("location", "source", "kernel")] == [
@@ -199,6 +218,7 @@ RESOURCE = "OutOfResources: out of resource: {}, Required: 2048, Hardware limit:
         (f"GPU: A100\nCompilationError: {KERNEL_ERROR}", "sm_89", "This GPU has"),
         (f"GPU: H100\nCompilationError: {KERNEL_ERROR}", "This GPU has", "sm_89"),
         (f"On an sm_90:\nCompilationError: {KERNEL_ERROR}", "This GPU has", "sm_89"),
+        ("AssertionError: fp8e4nv data type is not supported on CUDA arch < 89\n", "sm_89", "AMD"),
         (f"arch gfx942\nCompilationError: {KERNEL_ERROR}", "fp8e4b8", "sm_89"),
         ("HIP error: an illegal memory access was encountered\n", "AMD_SERIALIZE", "CUDA_"),
     ],

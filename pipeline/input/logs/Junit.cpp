@@ -23,9 +23,17 @@ std::string nodeIdOf(StringRef className, StringRef name) {
     classes.insert(0, "::" + inner[1].str());
     className = className.drop_back(inner[0].size());
   }
+  // An error in collecting a file has no class, and the module for its name.
   if (className.empty())
-    return name.str();
-  return replaceAll(className, ".", "/") + ".py" + classes + "::" + name.str();
+    std::tie(className, name) = std::pair(name, "collection");
+  // Other frameworks have any characters in their names.
+  static const Regex odd = R"([^\w./:-])";
+  StringRef parameters = name.ends_with("]") ? name.substr(name.find('[')) : "";
+  return odd.replace(
+             replaceAll(className, ".", "/") + ".py" + classes +
+                 "::" + replaceAll(name.drop_back(parameters.size()), "/", "_"),
+             "_") +
+         replaceAll(parameters, "\n", " ");
 }
 
 /// A carriage return ends a line without counting as one, so it ends the lines
@@ -69,19 +77,17 @@ public:
 
 private:
   void begin(StringRef element, const char **attributes) {
-    if (element == "testcase") {
+    if (element == "testcase")
       test = nodeIdOf(attribute(attributes, "classname"),
                       attribute(attributes, "name"));
-      hasFailed = false;
-    } else if (element == "failure" || element == "error") {
-      if (!std::exchange(hasFailed, true))
-        write("\r___ " + replaceAll(test, "\n", " ") + " ___\r");
+    bool isFailure = element == "failure" || element == "error";
+    isShown = isFailure || element == "system-out" || element == "system-err";
+    if (isShown && !test.empty() && !std::exchange(hasBanner, true))
+      write("\r___ " + test + " ___\r");
+    if (isFailure) {
       message = attribute(attributes, "message");
-      isShown = true;
-    } else if (element == "system-out" || element == "system-err") {
-      // A test that passes may provoke an error, and pytest does not print
-      // that.
-      isShown = hasFailed || test.empty();
+      summary =
+          "FAILED " + test + " - " + StringRef(message).split('\n').first.str();
     }
   }
 
@@ -91,8 +97,12 @@ private:
       write(std::exchange(message, {}));
     if (std::exchange(isShown, false))
       write("\r");
-    if (element == "testcase")
-      test.clear();
+    if (element != "testcase")
+      return;
+    if (!summary.empty())
+      write(std::exchange(summary, {}) + "\r");
+    test.clear();
+    hasBanner = false;
   }
 
   void addText(StringRef text) {
@@ -122,9 +132,9 @@ private:
   /// The text has been decoded, whatever its declaration says.
   std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser{
       XML_ParserCreate("UTF-8"), XML_ParserFree};
-  std::string log, test, message;
+  std::string log, test, message, summary;
   size_t line = 1;
-  bool hasFailed = false, isShown = false, isOver = false, isDamaged = false;
+  bool hasBanner = false, isShown = false, isOver = false, isDamaged = false;
 };
 
 } // namespace

@@ -8,9 +8,10 @@ namespace trireduce::logs {
 /// Returns whether a text that starts with `head` is a JUnit report.
 bool startsLikeJunit(StringRef head);
 
-/// Returns the log that pytest prints for the same run: a banner for each test
-/// that failed, then its traceback and its output. Each line keeps its number.
-/// The source yields an error where the XML is damaged.
+/// Returns the log that pytest prints for the same run: a banner for each test,
+/// then its traceback, its output and, if it failed, its line of the summary.
+/// Each line keeps its number. The source yields an error where the XML is
+/// damaged.
 ByteSource junitAsLog(ByteSource xml);
 
 } // namespace trireduce::logs

@@ -198,7 +198,8 @@ void Prefixes::mark(std::vector<Line> &lines) {
                           << place;
 
   for (auto [line, index] : llvm::zip(lines, shapeOf)) {
-    if (line.prefixSize == 0)
+    // In Markdown, a quotation goes on in lines that lack its mark.
+    if (line.prefixSize == 0 || line.prefix().trim("> ").empty())
       continue;
     const Shape &shape = shapes[index];
     llvm::hash_code stream = llvm::hash_value(shape.pattern);
