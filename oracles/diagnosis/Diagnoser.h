@@ -5,6 +5,7 @@
 #include "oracles/diagnosis/Problems.h"
 #include "oracles/diagnosis/TestNames.h"
 #include "oracles/diagnosis/Traceback.h"
+#include "oracles/diagnosis/WrappedLines.h"
 #include "pipeline/input/logs/Line.h"
 
 namespace trireduce {
@@ -22,9 +23,7 @@ private:
                                              StringRef text);
   void finishTracebacks();
   void addRaised(const diagnosis::Raised &raised, size_t line);
-  bool addDetail(StringRef text, size_t line);
   bool addMessage(const logs::Line &line, StringRef text);
-  void addToWrapped(const logs::Line &line, StringRef text);
   StringRef lineBefore(const logs::Line &line) const;
 
   Diagnosis result;
@@ -37,8 +36,7 @@ private:
   /// A ring buffer of the most recent non-blank lines, each with its stream.
   std::array<std::pair<uint64_t, std::string>, 8> recent;
   size_t lines = 0, latestLine = 0;
-  /// The latest lines, if they said nothing alone and may be one message.
-  std::vector<std::string> wrapped;
+  diagnosis::WrappedLines wrapped;
   /// The tests that have a problem.
   std::set<diagnosis::TestName> reportedTests;
   /// The line which says that the current test has failed, and its number.

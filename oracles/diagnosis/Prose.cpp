@@ -24,6 +24,7 @@ Origin originOf(const MessageInLine &message) {
   // Such a phrase has its own verb.
   static const Regex isReport =
       R"((?i)^error: |\b(?:GPU hang|hangs|hung|freezes|deadlocks|stuck|forever|never \w+s|miscompil(?:es|ed)|(?:is|are) (?:wrong|incorrect)|differs? from|not match)\b)";
+  static const Regex isLogged = R"(^(?:\[?\d|\W*(?:INFO|NOTE)\b|\s*# [a-z]))";
   StringRef text = message.text, before = text.take_front(message.offset);
   if (isWarning.matches(message.prefix.str() + before.str()) ||
       didPass.matches(text) ||
@@ -38,7 +39,8 @@ Origin originOf(const MessageInLine &message) {
     return Origin::NotAReport;
   return message.isTitle || reports.matches(before) ||
                  (isReport.matches(text.substr(message.offset)) &&
-                  !text.ends_with("?"))
+                  !text.ends_with("?") &&
+                  !isLogged.matches(message.prefix.str() + text.str()))
              ? Origin::Person
              : Origin::NotAReport;
 }

@@ -12,8 +12,6 @@ using enum Weight;
 // The first row that matches a line wins.
 // clang-format off
 const Rule rules[] = {
-  {"ignored", None, "Ignoring this choice", Dismissal},
-
   // Device-side assertions look like the compiler's, so their rules come first.
   {"device-assert", Device, R"(Assertion `(?P<key>.*)` failed)"},
   {"device-assert", Device, R"(Device-side assertion `(?P<key>.*)' failed)"},
@@ -104,6 +102,17 @@ const std::pair<Regex, Weight> diagnosticWeights[] = {
     {R"(^'[\w.]+' op |does not dominate|failed to legalize|could not find LLVM intrinsic|LLVM Translation failed)",
      Certain},
 };
+
+/// A line with one of these says that the error before it was handled.
+constexpr StringRef dismissals[] = {"Ignoring this choice"};
+
+/// A line with one of these may start a message that goes on in the next.
+constexpr StringRef wrappedStarts[] = {"Assertion", "Pipeline failed"};
+
+bool containsAny(StringRef line, ArrayRef<StringRef> phrases) {
+  return std::ranges::any_of(
+      phrases, [&](StringRef phrase) { return line.contains(phrase); });
+}
 
 /// Matches messages that report a fatal signal without giving a reason.
 const Regex fatalSignal =
@@ -205,8 +214,10 @@ std::optional<Evidence> evidenceIn(StringRef before, StringRef line) {
 }
 
 bool mayStartWrappedMessage(StringRef line) {
-  return line.contains("Assertion") || line.contains("Pipeline failed");
+  return containsAny(line, wrappedStarts);
 }
+
+bool dismissesError(StringRef line) { return containsAny(line, dismissals); }
 
 bool isComparison(StringRef type, StringRef text) {
   static const Regex compares =

@@ -8,8 +8,6 @@ namespace trireduce::diagnosis {
 
 /// How much a line says about the root cause.
 enum class Weight {
-  /// The line says that the error before it was handled.
-  Dismissal,
   /// The line looks like an error, but Triton prints it for kernels that work.
   /// It counts only if something fails after it for no other reason.
   Harmless,
@@ -48,6 +46,9 @@ struct Evidence {
 /// from a compiler's fatal message, diagnostic or signal. `before` is the
 /// previous line, where some fatal messages give their reason.
 std::optional<Evidence> evidenceIn(StringRef before, StringRef line);
+
+/// Returns whether `line` says that the error before it was handled.
+bool dismissesError(StringRef line);
 
 /// Returns whether `line` may be the start of a message that goes on in the
 /// next lines.

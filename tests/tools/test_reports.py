@@ -91,6 +91,7 @@ def test_a_message_is_found_and_ends_where_it_should(tool, text, stage, cause):
         ("The kernel deadlocks on the second launch.", "device"),
         ("The pipeliner miscompiles this loop.", "wrong-result"),
         ("For the last row, the output is wrong.", "wrong-result"),
+        ("10:02:11 INFO retrying, since the output does not match the cache", "none"),
         ("Compilation no longer hangs.", "none"),
         ("If compilation hangs, lower the block size.", "none"),
         (f"That was fixed last week. It printed `error: {DOMINANCE}`.", "none"),
@@ -205,6 +206,12 @@ def test_a_sanitizers_report(tool, place):
     ]
     assert not any("compute-sanitizer" in line for line in entry["advice"])
     assert len(tool.json("triage", "report.txt", "--store", "store")["buckets"]) == 2
+
+
+def test_a_race_that_a_sanitizer_reports(tool):
+    entry = read(tool, "========= Error: Race reported between Write access at scan+0x40 in a.py:8\n")
+    assert [entry[key] for key in ("stage", "kernel", "location")] == ["device", "scan", "a.py:8"]
+    assert "--device simt" in entry["advice"][0]
 
 
 RESOURCE = "OutOfResources: out of resource: {}, Required: 2048, Hardware limit: 1024.\n"
