@@ -228,10 +228,11 @@ Expected<Input> readInput(ByteSource bytes, StringRef folder,
         badInput("it is empty. Give the reproducer that the compiler "
                  "printed, or the log that holds it."));
   if (isBinary(head))
-    return asRejection(badInput("it is binary, and neither MLIR bytecode nor "
-                                "an archive. Give a reproducer or "
-                                "a log, and save it as UTF-8 if it is UTF-16 "
-                                "with no byte order mark."));
+    return asRejection(
+        badInput("it is binary, and neither MLIR bytecode nor an archive of a "
+                 "known format. Give a reproducer or a log; unpack it first if "
+                 "it is compressed, and save it as UTF-8 if it is UTF-16 with "
+                 "no byte order mark."));
   if (logs::startsLikeJunit(head))
     return readUntilDamage(
         logs::junitAsLog(chained(std::move(head), std::move(text))),
