@@ -35,6 +35,12 @@ std::string shortHash(StringRef text, unsigned digits);
 
 std::string replaceAll(StringRef text, StringRef from, StringRef to);
 
+/// Like `StringRef::contains`, which fills a table on each call and so is slow
+/// for a check that every line of a log gets.
+inline bool lineContains(std::string_view line, std::string_view phrase) {
+  return line.find(phrase) != std::string_view::npos;
+}
+
 } // namespace trireduce
 
 #endif // TRI_REDUCE_SUPPORT_STRINGS_H

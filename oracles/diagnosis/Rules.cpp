@@ -111,7 +111,7 @@ constexpr StringRef wrappedStarts[] = {"Assertion", "Pipeline failed"};
 
 bool containsAny(StringRef line, ArrayRef<StringRef> phrases) {
   return std::ranges::any_of(
-      phrases, [&](StringRef phrase) { return line.contains(phrase); });
+      phrases, [&](StringRef phrase) { return lineContains(line, phrase); });
 }
 
 /// Matches messages that report a fatal signal without giving a reason.

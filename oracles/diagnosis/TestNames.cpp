@@ -32,8 +32,8 @@ std::optional<TestBoundary> findTestBoundary(StringRef line) {
       end =
           R"(^={3,} \w.* ={3,}$|^Ran \d+ tests? in |^(?:\S+\.py::.* )?(?:PASSED|FAILED|XFAIL|SKIPPED)(?: +\[ *\d+%\])?$)";
   // Nearly every line is none, and the first character tells most of them.
-  if (line.empty() ||
-      (!StringRef("_=EFPRSX").contains(line[0]) && !line.contains(".py::")))
+  if (line.empty() || (!StringRef("_=EFPRSX").contains(line[0]) &&
+                       !lineContains(line, ".py::")))
     return std::nullopt;
   if (Regex::Match name = pytestBanner.find(line)) {
     std::string path = name[1].contains(".py") ? name[1].str()

@@ -54,7 +54,7 @@ std::string explainIreeCompile(ArrayRef<std::string> words) {
 std::string explainIreeCompile(StringRef line) {
   static const Regex command = R"(\biree-compile(?:\.exe)?"? (.*--iree-.*))";
   Regex::Match match =
-      line.size() <= maxCommandBytes && line.contains("iree-compile")
+      line.size() <= maxCommandBytes && lineContains(line, "iree-compile")
           ? command.find(line)
           : Regex::Match();
   return match ? explainIreeCompile(wordsOf("iree-compile " + match[1].str()))
@@ -109,9 +109,9 @@ std::optional<OptCommand> OptCommand::parse(ArrayRef<std::string> arguments) {
 std::optional<OptCommand> OptCommand::find(StringRef line) {
   static const Regex start =
       R"((?:// configuration:|Program arguments:\s+\S+|\w-opt(?:-\d+)?(?:\.exe)?"?)(\s.*))";
-  if (line.size() > maxCommandBytes || line.contains("iree-compile") ||
-      (!line.contains("-opt") && !line.contains("configuration:") &&
-       !line.contains("Program arguments:")))
+  if (line.size() > maxCommandBytes || lineContains(line, "iree-compile") ||
+      (!lineContains(line, "-opt") && !lineContains(line, "configuration:") &&
+       !lineContains(line, "Program arguments:")))
     return std::nullopt;
   Regex::Match match = start.find(line);
   std::optional<OptCommand> command =

@@ -170,7 +170,7 @@ void Unwrapper::unwrap(StringRef line, Emit emit, unsigned depth) {
   for (int index : llvm::make_filter_range(needed, isRewrite))
     text = rewrites[index].pattern.replace(text, rewrites[index].replacement);
   // Colours can hide a box from the first look.
-  if ((!isRewrite(needed.back()) || StringRef(text).contains("\xE2\x94\x82")) &&
+  if ((!isRewrite(needed.back()) || lineContains(text, "\xE2\x94\x82")) &&
       !joinParts(text))
     return;
   for (StringRef part : llvm::split(text, '\n'))
