@@ -102,8 +102,18 @@ def nested(depth):
         (gzip.compress(LOG)[:300], "cannot be unpacked", []),
         (gzip.compress(SORT) + LOG, "goes on with something", [STACK]),
         (gzip.compress(SORT) + bytes(512) + gzip.compress(LOG), "goes on with something", [STACK]),
-        (gzip.decompress(tarred({"a.mlir": SORT}))[: 512 + -(-len(SORT) // 512) * 512], "cut off", [STACK]),
-        (zipped({"a.mlir": SORT, "b.log": LOG}).replace(b"PK\3\4", b"\0\0\0\0").replace(b"\0\0\0\0", b"PK\3\4", 1), "cut off", [STACK]),
+        (
+            gzip.decompress(tarred({"a.mlir": SORT}))[: 512 + -(-len(SORT) // 512) * 512],
+            "cut off",
+            [STACK],
+        ),
+        (
+            zipped({"a.mlir": SORT, "b.log": LOG})
+            .replace(b"PK\3\4", b"\0\0\0\0")
+            .replace(b"\0\0\0\0", b"PK\3\4", 1),
+            "cut off",
+            [STACK],
+        ),
         (encrypted(LOG), "secret.log: it cannot be unpacked", [STACK]),
         (nested(5), "within 4 other archives", []),
     ],
@@ -211,7 +221,11 @@ def test_a_test_that_failed_for_no_known_reason_has_a_bucket(tool):
         for name, message in messages.items()
     ]
     tool.write("in/a.xml", f"<testsuite>{''.join(cases)}</testsuite>")
-    assert sorted(one["test"] for one in store(tool)["buckets"]) == ["t.py::a", "t.py::b_c", "t.py::d"]
+    assert sorted(one["test"] for one in store(tool)["buckets"]) == [
+        "t.py::a",
+        "t.py::b_c",
+        "t.py::d",
+    ]
 
 
 def test_an_archive_with_nothing_to_read_is_bad_input_without_a_store_too(tool):

@@ -271,7 +271,10 @@ def test_wrong_results_go_by_their_tests(tool):
         "a/test_a.py::test_scan": 1,
         "test_b.py::test_op": 1,
     }
-    for text in [*map(tool.read, ("j.xml", "p.html", "s.md")), tool("status", "--store=store").stdout]:
+    for text in [
+        *map(tool.read, ("j.xml", "p.html", "s.md")),
+        tool("status", "--store=store").stdout,
+    ]:
         assert "a/test_a.py::test_op[1] and 1 more" in text
         assert "in/monday.log:3" in text
 
@@ -290,7 +293,9 @@ WORDINGS = [
 
 
 def pass_log(cause):
-    note = "note: Pipeline failed while executing [`TritonGPUPrefetch` on 'builtin.module' operation]"
+    note = (
+        "note: Pipeline failed while executing [`TritonGPUPrefetch` on 'builtin.module' operation]"
+    )
     return f"k.py:3:1: error: {cause}\nk.py:1:0: {note}\n"
 
 

@@ -8,7 +8,7 @@ from programs import PRELUDE
 
 WRAPPER = "RuntimeError: PassManager::run failed\n"
 DOMINANCE = "operand #2 does not dominate this use"
-ASSERTION = "Assertion `rank > 0 && \"expected a tensor\"' failed."
+ASSERTION = 'Assertion `rank > 0 && "expected a tensor"\' failed.'
 FP8 = "type fp8e4nv not supported in this architecture. The supported fp8 dtypes are ('fp8e5',)"
 KERNEL_ERROR = f'at 2:4:\ndef scale(x):\n    y = x.to(tl.float8e4nv)\n    ^\nValueError("{FP8}")\n'
 
@@ -45,9 +45,13 @@ def causes(entry):
         (f"I hit ``a.cpp:1: void f(): {ASSERTION}`` there.", "pass", ASSERTION),
         ("> > `RuntimeError: PassManager::run failed`", "pass", "PassManager::run failed"),
         ("- **`LLVM ERROR: no such layout`**", "pass", "LLVM ERROR: no such layout"),
-        ("It dies with `LLVM ERROR: no such layout` at once.", "pass", "LLVM ERROR: no such layout"),
         (
-            "a.cpp:1:\n  void f(): Assertion\n  `rank > 0 &&\n  \"expected a tensor\"'\n  failed.",
+            "It dies with `LLVM ERROR: no such layout` at once.",
+            "pass",
+            "LLVM ERROR: no such layout",
+        ),
+        (
+            'a.cpp:1:\n  void f(): Assertion\n  `rank > 0 &&\n  "expected a tensor"\'\n  failed.',
             "pass",
             ASSERTION,
         ),
@@ -61,9 +65,17 @@ def causes(entry):
         (f"!!! node failed !!! {KERNEL_ERROR}", "frontend", f"ValueError: {FP8}"),
         (f"[job 3] gave up - CompilationError: {KERNEL_ERROR}", "frontend", f"ValueError: {FP8}"),
         (f"Hello,\nwe get `{FP8}` here.", "frontend", FP8),
-        (f"Fails with 'error: {DOMINANCE}' here\n\nk.py:2:9: error: {DOMINANCE}", "pass", DOMINANCE),
+        (
+            f"Fails with 'error: {DOMINANCE}' here\n\nk.py:2:9: error: {DOMINANCE}",
+            "pass",
+            DOMINANCE,
+        ),
         (f"{WRAPPER.strip()} in my scan\n\n{WRAPPER}", "pass", "PassManager::run failed"),
-        ("It stops with `LLVM ERROR: no layout\nAborted (core dumped)`.", "pass", "LLVM ERROR: no layout"),
+        (
+            "It stops with `LLVM ERROR: no layout\nAborted (core dumped)`.",
+            "pass",
+            "LLVM ERROR: no layout",
+        ),
         (
             '> File "/w/a.py", line 9, in f\n    assert torch.allclose(a, b), a\nAssertionError: 0',
             "wrong-result",
@@ -139,7 +151,9 @@ def test_a_bare_wrapper_of_another_test_comes_last(tool):
 
 
 def test_no_failure_is_taken_for_the_echo_of_the_one_before(tool):
-    crashed = f"{ASSERTION}\n{note('A')}" + traceback("backends/a/compiler.py", "make_llir", WRAPPER)
+    crashed = f"{ASSERTION}\n{note('A')}" + traceback(
+        "backends/a/compiler.py", "make_llir", WRAPPER
+    )
     refused = traceback("language/core.py", "dot", "ValueError: the shapes differ")
     late = "step\n" * 100 + "Segmentation fault (core dumped)\n"
     assert causes(read(tool, crashed + refused + refused.replace("shapes", "types") + late)) == [
@@ -152,12 +166,16 @@ def test_no_failure_is_taken_for_the_echo_of_the_one_before(tool):
 
 def test_a_summary_tells_only_of_the_tests_that_were_not_shown(tool):
     summary = "".join(f"FAILED t.py::test_a[{number}] - OSError: gone\n" for number in (1, 2))
-    entry = read(tool, f"___ test_a[1] ___\n{ASSERTION}\n=== short test summary info ===\n{summary}")
+    entry = read(
+        tool, f"___ test_a[1] ___\n{ASSERTION}\n=== short test summary info ===\n{summary}"
+    )
     assert causes(entry) == [ASSERTION, "FAILED t.py::test_a[2] - OSError: gone"]
 
 
 def test_the_front_ends_line_comes_before_the_launch(tool):
-    entry = read(tool, traceback("compiler/compiler.py", "compile", f"CompilationError: {KERNEL_ERROR}"))
+    entry = read(
+        tool, traceback("compiler/compiler.py", "compile", f"CompilationError: {KERNEL_ERROR}")
+    )
     assert [entry[key] for key in ("location", "source", "kernel")] == [
         "<scale>:2",
         "y = x.to(tl.float8e4nv)",
@@ -185,7 +203,9 @@ triton.compile(GluonASTSource(fill, {"p": "*i32"}), target=GPUTarget("cuda", 90,
 @pytest.mark.parametrize("python", [TRITON, NEWEST], ids=["pinned", "newest"])
 def test_the_verifier_after_the_front_end(tool, python):
     script = tool.write("kernel.py", INVALID_GLUON)
-    done = subprocess.run([python, script], env=tool.env, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [python, script], env=tool.env, capture_output=True, text=True, check=False
+    )
     entry = read(tool, done.stderr)
     assert (entry["stage"], entry["others"]) == ("frontend", [])
     assert "warps" in entry["cause"]
@@ -209,7 +229,9 @@ def test_a_sanitizers_report(tool, place):
 
 
 def test_a_race_that_a_sanitizer_reports(tool):
-    entry = read(tool, "========= Error: Race reported between Write access at scan+0x40 in a.py:8\n")
+    entry = read(
+        tool, "========= Error: Race reported between Write access at scan+0x40 in a.py:8\n"
+    )
     assert [entry[key] for key in ("stage", "kernel", "location")] == ["device", "scan", "a.py:8"]
     assert "--device simt" in entry["advice"][0]
 

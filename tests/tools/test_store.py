@@ -96,11 +96,13 @@ def test_a_recheck_finds_what_came_back_and_marking_settles_it(tool):
 
     def build(day, passes):
         skip = "sed s/promote-buffers-to-stack/cse/" if passes else "cat"
-        edit = "set -- $(echo \"$@\" | sed s/promote-buffers-to-stack/cse/)" if passes else ""
+        edit = 'set -- $(echo "$@" | sed s/promote-buffers-to-stack/cse/)' if passes else ""
         tool.script("my-opt", f'# {day}\n{edit}\n{skip} | mlir-opt-22 "$@"')
 
     def night(*words, code=0):
-        return tool.json(*words, "--store", "store", "--opt", "./my-opt", "--fail-on-new", code=code)
+        return tool.json(
+            *words, "--store", "store", "--opt", "./my-opt", "--fail-on-new", code=code
+        )
 
     add(tool, "in", "radix-sort")
     build("monday", passes=False)

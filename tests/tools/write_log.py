@@ -16,8 +16,8 @@ from pathlib import Path
 sys.path.insert(0, sys.argv[1])
 ctypes.CDLL(f"{sys.argv[1]}/libtri-reduce-runtime.so", ctypes.RTLD_GLOBAL)
 
-from tri_library import Library
-from tri_passes import PassTable, PipelineError
+from tri_library import Library  # noqa: E402
+from tri_passes import PassTable, PipelineError  # noqa: E402
 
 ir, block = Path(sys.argv[2]).read_text().rsplit("{-#", 1)
 pipeline = re.search(r'pipeline: "(.*)"', block)[1]
