@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 # conda-forge's LLVM needs a newer libstdc++ than manylinux_2_28 promises, so the wheel has its own.
@@ -69,7 +70,7 @@ def gather(binaries: list[Path], environments: list[Path], staging: Path) -> set
 
 def copy_licences(libraries: set[str], environments: list[Path], folder: Path) -> None:
     """Those of the bundled libraries, and of what is compiled in."""
-    files = {f"lib/{name}" for name in libraries} | {"include/CLI/CLI.hpp"}
+    files = {f"lib/{name}" for name in libraries} | {"include/CLI/CLI.hpp", "lib/libexpat.a"}
     for record in [path for one in environments for path in one.glob("conda-meta/*.json")]:
         package = json.loads(record.read_text())
         if files.intersection(package["files"]):
@@ -82,6 +83,15 @@ def copy_licences(libraries: set[str], environments: list[Path], folder: Path) -
             )
             if texts.is_dir():
                 shutil.copytree(texts, target, dirs_exist_ok=True)
+
+
+def check_bundled(wheel: Path, staging: Path) -> None:
+    """auditwheel silently leaves out each library that manylinux expects the system to have."""
+    with zipfile.ZipFile(wheel) as archive:
+        bundled = {Path(name).name.rpartition("-")[0] for name in archive.namelist()}
+    for library in staging.iterdir():
+        if library.name.partition(".")[0] not in bundled:
+            sys.exit(f"The wheel would need the system's {library.name}. Link it statically.")
 
 
 def main(wheel: Path, output: Path, environments: list[Path]) -> None:
@@ -97,10 +107,14 @@ def main(wheel: Path, output: Path, environments: list[Path]) -> None:
         run(sys.executable, "-m", "wheel", "pack", tree, "-d", work)
         (packed,) = work.glob("*.whl")
         run(
-            *(sys.executable, "-m", "auditwheel", "repair", packed, "-w", output),
+            *(sys.executable, "-m", "auditwheel", "repair", packed, "-w", work / "repaired"),
             *("--plat", f"manylinux_2_28_{platform.machine()}", "--only-plat"),
             env={**os.environ, "LD_LIBRARY_PATH": str(staging)},
         )
+        (repaired,) = (work / "repaired").iterdir()
+        check_bundled(repaired, staging)
+        output.mkdir(exist_ok=True)
+        shutil.copy(repaired, output)
 
 
 if __name__ == "__main__":
