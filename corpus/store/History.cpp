@@ -26,7 +26,7 @@ void History::add(int64_t time, Build compiler, bool passes) {
 const History::Outcome &History::settle() const {
   if (outcome)
     return *outcome;
-  Outcome &now = outcome.emplace();
+  Outcome &now = outcome.emplace(Outcome());
   // The builds that have passed, and those that failed before another passed.
   std::set<Build> passed, superseded;
   for (const auto &[time, compiler, passes] : results) {

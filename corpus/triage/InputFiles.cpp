@@ -34,8 +34,9 @@ public:
     for (size_t next = 0; next < links.size(); ++next) {
       std::string link = links[next];
       if (holds(link, root) && !fs::equivalent(link, root))
-        unread.add({link, link + " is a link to a folder above " + root +
-                              ", and is not followed"});
+        unread.add({link, (Twine(link) + " is a link to a folder above " +
+                           root + ", and is not followed")
+                              .str()});
       else if (Error error = addFolder(link))
         return error;
     }

@@ -37,7 +37,7 @@ Expected<std::string> identifyFile(const std::string &path) {
       return withContext(path, chunk.takeError());
     if (chunk->empty())
       return hash;
-    hash = shortHash(hash + shortHash(*chunk, 16), 16);
+    hash = shortHash(hash.append(shortHash(*chunk, 16)), 16);
   }
 }
 
