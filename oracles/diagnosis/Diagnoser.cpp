@@ -5,6 +5,8 @@
 #include "oracles/diagnosis/Prose.h"
 #include "pipeline/input/logs/Bounds.h"
 
+#include "llvm/ADT/Hashing.h"
+
 namespace trireduce {
 namespace {
 
@@ -12,6 +14,7 @@ using namespace diagnosis;
 
 /// A longer line is searched in overlapping parts of this length.
 constexpr size_t maxTextBytes = 64 << 10, overlapBytes = 4 << 10;
+constexpr size_t maxMessageLines = 100000;
 
 } // namespace
 
@@ -86,7 +89,17 @@ void Diagnoser::endTest() {
 bool Diagnoser::followTests(StringRef text, size_t line) {
   std::string &test = problems.test;
   std::optional<TestBoundary> boundary = findTestBoundary(text);
+  if (boundary && boundary->kind != TestBoundary::Kind::Summary)
+    isBelowSummaryHeading = startsSummary(text);
+  else if (isBelowSummaryHeading && endsSummary(text))
+    isBelowSummaryHeading = false;
+  if (!boundary && isInSummary && isBelowSummaryHeading)
+    return !verdict.empty() ||
+           !messageLines.contains(llvm::hash_value(text.ltrim()));
   if (!boundary && !isInSummary) {
+    if (!test.empty() && text.starts_with("E  ") &&
+        messageLines.size() < maxMessageLines)
+      messageLines.insert(llvm::hash_value(text.drop_front().ltrim()));
     if (!test.empty() && !StringRef(test).contains(".py"))
       if (StringRef file = findTestFile(text); !file.empty())
         test = printable(file, 300) + "::" + test;

@@ -8,6 +8,8 @@
 #include "oracles/diagnosis/WrappedLines.h"
 #include "pipeline/input/logs/Line.h"
 
+#include <unordered_set>
+
 namespace trireduce {
 
 /// Reads a log a line at a time, in bounded memory, and says what went wrong.
@@ -42,8 +44,13 @@ private:
   /// The line which says that the current test has failed, and its number.
   std::string verdict;
   size_t verdictLine = 0;
-  /// Whether the current test's output ends with its one line of the summary.
+  /// Whether the current test was named by an entry of pytest's summary.
   bool isInSummary = false;
+  /// Whether the summary's heading has been seen, and its end has not. There,
+  /// an entry can have many lines, as it has on CI.
+  bool isBelowSummaryHeading = false;
+  /// Hashes of the lines of the messages that tests have failed with.
+  std::unordered_set<size_t> messageLines;
 };
 
 } // namespace trireduce

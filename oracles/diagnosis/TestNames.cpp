@@ -52,6 +52,15 @@ std::optional<TestBoundary> findTestBoundary(StringRef line) {
   return std::nullopt;
 }
 
+bool startsSummary(StringRef line) {
+  return line.starts_with("=") && line.contains(" short test summary info ");
+}
+
+bool endsSummary(StringRef line) {
+  static const Regex end = R"(^\d+ (?:failed|passed|error).* in [\d.]+s|^```)";
+  return end.matches(line);
+}
+
 StringRef findTestFile(StringRef line) {
   static const Regex frame =
       R"re(^\s*(?:File ")?((?:[^"]*[/\\])?(?:test\w*|\w+_test)\.py)(?::\d+:|", line \d))re";

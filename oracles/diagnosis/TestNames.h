@@ -40,6 +40,11 @@ std::optional<TestBoundary> findTestBoundary(StringRef line);
 /// Returns the file of tests that a frame of a traceback names, or "".
 StringRef findTestFile(StringRef line);
 
+/// These return whether `line` is the heading of pytest's summary, and whether
+/// it ends the summary with no banner, as under `-q` or in Markdown.
+bool startsSummary(StringRef line);
+bool endsSummary(StringRef line);
+
 } // namespace trireduce::diagnosis
 
 #endif // TRI_REDUCE_ORACLES_DIAGNOSIS_TESTNAMES_H

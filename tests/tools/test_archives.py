@@ -165,13 +165,16 @@ class TestScan:
 """
 
 
-@pytest.fixture
-def reports(tool):
-    """The log and the XML of one run of pytest."""
+@pytest.fixture(params=["", "true"], ids=["at a desk", "on CI"])
+def reports(tool, request):
+    """The log and the XML of one run of pytest. On CI, its summary has each message whole."""
     tool.write("cause.log", LOG.split(b"Traceback")[0])
     tool.write("suite/test_ops.py", SUITE)
     command = [sys.executable, "-m", "pytest", "--junitxml=junit.xml", "-o", "junit_logging=all"]
-    done = subprocess.run(command, cwd=tool.folder, capture_output=True, check=False)
+    environment = {"CI": request.param} if request.param else {}
+    done = subprocess.run(
+        command, cwd=tool.folder, env=environment, capture_output=True, check=False
+    )
     tool.write("pytest.log", done.stdout)
     return tool
 

@@ -172,6 +172,23 @@ def test_a_summary_tells_only_of_the_tests_that_were_not_shown(tool):
     assert causes(entry) == [ASSERTION, "FAILED t.py::test_a[2] - OSError: gone"]
 
 
+def test_an_entry_of_a_summary_goes_on_over_lines(tool):
+    heading = "=== short test summary info ===\n"
+    entry = "FAILED t.py::test_a - AssertionError: \nNot equal to tolerance rtol=1e-07, atol=0\n"
+    found = read(tool, f"{heading}{entry}1 failed in 0.1s\n{ASSERTION}\n")
+    assert [(one["stage"], one["test"]) for one in [found, *found["others"]]] == [
+        ("wrong-result", "t.py::test_a"),
+        ("pass", None),
+    ]
+
+
+def test_a_failure_after_a_summary_with_no_end_is_kept(tool):
+    body = "___ test_a ___\nE   AssertionError: \nE   Not equal to tolerance rtol=1e-07, atol=0\n"
+    entry = "FAILED t.py::test_a - AssertionError: \nNot equal to tolerance rtol=1e-07, atol=0\n"
+    found = read(tool, f"{body}=== short test summary info ===\n{entry}{ASSERTION}\n")
+    assert [one["stage"] for one in [found, *found["others"]]] == ["wrong-result", "pass"]
+
+
 def test_the_front_ends_line_comes_before_the_launch(tool):
     entry = read(
         tool, traceback("compiler/compiler.py", "compile", f"CompilationError: {KERNEL_ERROR}")
