@@ -61,8 +61,12 @@ enum class Isolation {
   Fresh,
 };
 
-/// Breakpoints to set while one pass runs. `BreakpointPlan` makes them.
+struct WorkerSession;
+
+/// Breakpoints to set in a worker. `BreakpointPlan` makes them.
 struct Breakpoints {
+  /// They are set while this pass runs. If it is empty, they are set once, and
+  /// each stays until it is hit, in whichever job of the worker's session.
   std::string pass;
   /// A file that the worker can open, and a hash of what it holds.
   std::string path;
@@ -125,6 +129,8 @@ struct Job {
   const Breakpoints *breakpoints = nullptr;
   /// A job that has one needs `Isolation::Forked`, and no threads.
   const RewriteWatch *rewrites = nullptr;
+  /// A warm job that has one runs in the worker of that session.
+  WorkerSession *session = nullptr;
 };
 
 /// One compilation of a kernel from its Python source.
@@ -133,7 +139,8 @@ struct KernelJob {
     Nothing,
     /// What the front end computes for each node of the source.
     Trace,
-    /// The IR that the front end makes. The job ends there.
+    /// The IR that the front end makes. Without a `lastStage`, the job ends
+    /// there.
     FrontEndIr,
     /// A line of JSON with what a launch would need of the GPU.
     Resources,
@@ -154,6 +161,11 @@ struct KernelJob {
   /// The script was written on another release, whose `ASTSource` may take
   /// other arguments.
   bool isForeign = false;
+  /// It ends after the passes of `lastStage`, and so before LLVM gets the IR.
+  bool endsAfterPasses = false;
+  /// These are as in `Job`, but the breakpoints name no pass.
+  const Breakpoints *breakpoints = nullptr;
+  WorkerSession *session = nullptr;
 };
 
 /// A compiler's answer to a pipeline that it is only asked to build.

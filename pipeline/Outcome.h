@@ -2,6 +2,7 @@
 #define TRI_REDUCE_PIPELINE_OUTCOME_H
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,10 @@ struct Frame {
   /// The address as the library's symbol table has it.
   uint64_t address = 0;
 };
+
+/// The addresses of statements, by the pass that was running when they were
+/// reached. Outside of any pass, that is "".
+using StatementsByPass = std::map<std::string, std::vector<uint32_t>>;
 
 /// What was observed of one run of a compiler, before anyone judges it.
 struct Outcome {
@@ -55,6 +60,8 @@ struct Outcome {
   bool wasProbed = false;
   std::vector<Frame> diagnosticFrames;
   std::vector<uint32_t> statements;
+  /// The hits of breakpoints that name no pass.
+  StatementsByPass coverage;
 
   /// Whether the job's `RewriteWatch` was set, and how many rewrites it saw.
   bool wasWatched = false;

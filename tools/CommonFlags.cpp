@@ -148,7 +148,7 @@ void addTarget(Flags &flags, std::string &target) {
 void addTargets(Flags &flags, std::vector<std::string> &targets) {
   describeTarget(flags.add(
       "--target", targets,
-      "For TTIR; repeat it for more (default: seven of AMD's and NVIDIA's)"));
+      "Repeat it for more (default: a spread of AMD's and NVIDIA's)"));
 }
 
 void addCompileOptions(Flags &flags, Setup &setup) {
@@ -206,12 +206,12 @@ void addLimits(Flags &flags, TrialLimits &limits,
       .group(limitsGroup);
 }
 
-void addDevice(Flags &flags, Setup &setup, bool allowsGpus) {
+Flag addDevice(Flags &flags, Setup &setup, bool allowsGpus) {
   std::vector<std::string> names;
   for (DeviceKind kind : allDeviceKinds)
     if (allowsGpus || kind == DeviceKind::Cpu || isEmulator(kind))
       names.push_back(nameOf(kind).str());
-  flags
+  return flags
       .addCallback(
           "--device",
           [&setup](StringRef name) {

@@ -46,7 +46,7 @@ void addOracle(Flags &flags, Setup &setup,
 void addLimits(Flags &flags, TrialLimits &limits,
                const std::string &timeoutHelp =
                    "The limit for one trial (default: from the first replay)");
-void addDevice(Flags &flags, Setup &setup, bool allowsGpus);
+Flag addDevice(Flags &flags, Setup &setup, bool allowsGpus);
 void addLaunch(Flags &flags, Setup &setup);
 void addJobs(Flags &flags, unsigned &jobs);
 

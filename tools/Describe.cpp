@@ -86,6 +86,8 @@ void printStore(Console &console, const StoreSummary &summary,
     keys["buckets"] = std::move(array);
     keys["news"] = jsonTexts(summary.news());
     keys["unread"] = toJson(summary.unread);
+    if (summary.coverage)
+      keys["coverage"] = toJson(*summary.coverage);
     return console.printJson(std::move(keys));
   }
   // A page on stdout says all that the table would.

@@ -23,6 +23,8 @@ Flag &Flag::required() {
   return *this;
 }
 
+bool Flag::wasGiven() const { return option->count() > 0; }
+
 Flag &Flag::needs(const Flag &other) {
   option->needs(other.option);
   return *this;

@@ -41,6 +41,9 @@ public:
   Flag &atMost(int limit);
   Flag &oneOf(const std::vector<std::string> &choices);
 
+  /// The command line has to have been parsed.
+  bool wasGiven() const;
+
 private:
   CLI::Option *option;
 };

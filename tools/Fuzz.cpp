@@ -13,34 +13,41 @@ class FuzzSubcommand : public Subcommand {
 public:
   void addFlags(Flags &flags, Console &console) override {
     Setup &setup = request.batch.setup;
-    flags.add("SEED", request.seedPaths, "IR that compiles, or folders of it")
-        .required();
+    flags.add("SEED", request.seedPaths, "IR that compiles, or folders of it");
+    flags.addSwitch("--generate", request.generates,
+                    "Generate Python kernels, which needs no seeds");
     addOutput(flags, console);
     compiler.addForReplay(flags, setup);
     addTargets(flags, request.targets);
     addOracle(flags, setup, canFuzzWith);
-    addDevice(flags, setup, /*allowsGpus=*/false);
-    addLimits(flags, setup.limits, "The limit for one mutant (default: 10)");
+    device = addDevice(flags, setup, /*allowsGpus=*/false);
+    addLimits(flags, setup.limits, "The limit for one input (default: 10)");
     flags.add("--seed", setup.seed, "Makes the run repeatable (default: 0)")
         .valueName("N");
-    flags
-        .add("--rounds", request.maxRounds,
-             "Stop after this many series of mutations")
+    flags.add("--rounds", request.maxRounds, "Stop after this many rounds")
         .valueName("N")
         .positive()
         .group("Limits");
-    flags.add("--max-time", request.maxSeconds, "Stop then")
+    flags.add("--max-time", request.maxSeconds, "The time for the whole run")
         .valueName("S")
         .positive()
         .group("Limits");
     flags.addSwitch("--shuffle-passes", request.shufflesPasses,
                     "Reorder passes too, though that breaks what they rely on");
+    flags.addSwitch("--no-coverage", request.isGuided,
+                    "Neither measure coverage, nor be guided by it",
+                    /*ifGiven=*/false);
+    flags.addSwitch("--no-explain", request.explains,
+                    "Leave new buckets without an explanation",
+                    /*ifGiven=*/false);
     addIntake(flags, request.batch,
               addStore(flags, request.store, failsOnNews).required());
   }
 
   Expected<ExitCode> run(Console &console) override {
     request.batch.compilers = compiler.each();
+    if (device && device->wasGiven())
+      request.device = request.batch.setup.device;
     if (Error error = console.reserveOutputs(request.store.pages()))
       return error;
     auto result = fuzz(request, console);
@@ -52,7 +59,9 @@ public:
                             {"rounds", counts.rounds},
                             {"tried", counts.valid},
                             {"invalid", counts.made - counts.valid},
-                            {"failed", counts.failed}});
+                            {"failed", counts.failed},
+                            {"unsupported", counts.unsupported},
+                            {"compared", counts.compared}});
     return wasInterrupted() ? ExitCode::Interrupted
                             : reportNews(console, result->store, failsOnNews);
   }
@@ -60,6 +69,7 @@ public:
 private:
   FuzzRequest request;
   CompilerFlags compiler;
+  std::optional<Flag> device;
   bool failsOnNews = false;
 };
 

@@ -52,7 +52,8 @@ const SubcommandInfo commands[] = {
      "  tri-reduce run kernel.ttir --launch launch.json --save out\n"
      "  tri-reduce run kernel.ttir --device cuda",
      createRunSubcommand},
-    {"fuzz", "Mutate seeds, and store the new failures, reduced",
+    {"fuzz", "Generate kernels or mutate seeds, and store the new failures",
+     "  tri-reduce fuzz --generate --store bugs --max-time 600\n"
      "  tri-reduce fuzz kernels/ --store bugs --max-time 600\n"
      "  tri-reduce fuzz kernels/ --store bugs --oracle miscompile --seed 7",
      createFuzzSubcommand},

@@ -1,11 +1,7 @@
 #include "corpus/fuzz/Campaign.h"
 
-#include "corpus/fuzz/Fuzzer.h"
-#include "corpus/triage/InputFiles.h"
-#include "corpus/triage/Intake.h"
-#include "pipeline/input/Consent.h"
-#include "pipeline/input/ReadInput.h"
-#include "support/Interrupt.h"
+#include "corpus/fuzz/ExplainFinds.h"
+#include "corpus/fuzz/Strategy.h"
 #include "support/Parallel.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -13,281 +9,203 @@
 namespace trireduce {
 namespace {
 
-constexpr double trialSeconds = 10, progressSeconds = 10;
+constexpr double progressSeconds = 10, flushSeconds = 60;
 constexpr size_t maxRefusedRounds = 100;
+/// A round knows of all but this many of the rounds before it. The number is
+/// fixed, so that a run does not depend on its jobs or on their timing.
+constexpr size_t roundsAhead = 32;
 
 class Campaign {
 public:
   Campaign(const FuzzRequest &request, Observer &observer)
-      : request(request), settings(request.batch), setup(settings.setup),
-        observer(observer), unread(observer),
-        compilers(CompilerCache::Workload::OneInput, observer) {}
+      : request(request), observer(observer), run(request, observer) {}
 
-  Expected<FuzzResult> run() {
-    if (Error error = readSeeds())
+  Expected<FuzzResult> fuzz() {
+    if (Error error = begin())
       return error;
-    CompilerChoice choice = settings.compilers.at(0);
-    choice.allowUnregistered |= seeds[0].allowsUnregistered;
-    Expected<Compiler &> compiler = compilers.get(
-        choice, seeds[0].reproducer,
-        isEmulator(setup.device) && seeds[0].reproducer.needsTriton()
-            ? CompileStage::Codegen
-            : CompileStage::Passes);
-    if (!compiler)
-      return compiler.takeError();
-    compilerName = compiler->info().name;
-    BatchObserver ofMutants(observer, "a mutant");
-    std::unique_ptr<Detector> detector;
-    if (setup.oracle && runsProgram(setup.oracle->stage))
-      if (Error error =
-              setup.oracle
-                  ->createDetector({*compiler, setup.oracle->stage, ofMutants,
-                                    "a mutant", setup.limits, setup.device,
-                                    setup.seed})
-                  .moveInto(detector))
-        return error;
-    Fuzzer fuzzer(*compiler,
-                  {request.targets,
-                   setup.settings.options,
-                   request.shufflesPasses,
-                   setup.seed,
-                   {setup.limits.seconds.value_or(trialSeconds),
-                    setup.limits.megabytes, [this] { return isOver(); }},
-                   detector.get(),
-                   isEmulator(setup.device)});
-    if (Error error = addSeeds(*compiler, fuzzer))
+    if (Error error = unlessInterrupted(
+            forEachPlanned<Finished>(request.batch.jobs, roundsAhead,
+                                     std::bind_front(&Campaign::plan, this),
+                                     std::bind_front(&Campaign::take, this))))
       return error;
-    auto intake = Intake::open(request.store, settings, compilers, observer);
-    if (!intake)
-      return intake.takeError();
-
-    auto numberOf = [&](size_t index) {
-      return index * settings.shard.count + settings.shard.index - 1;
-    };
-    if (Error error = unlessInterrupted(forEachInOrder(
-            settings.jobs,
-            [&](size_t index) {
-              return !isOver() && (!request.maxRounds ||
-                                   numberOf(index) < *request.maxRounds);
-            },
-            [&](size_t index) { return fuzzer.run(numberOf(index)); },
-            [&](Fuzzer::Round &round) { return take(round, *intake); })))
+    if (Error error = flush())
       return error;
     showProgress();
     if (counts.made == 0 && !refusals.empty())
       return badInput("no round could run. See the warnings above.");
-    auto summary = publish(intake->store, request.store, observer,
-                           std::move(unread.entries));
+    if (counts.valid == 0 && counts.made > 0 && request.generates)
+      return badInput("the front end has turned down every kernel. Check "
+                      "--target and --compile-option; -v says why.");
+    if (Error error = unlessInterrupted(explainFinds(run)))
+      return error;
+    auto summary = publish(run.intake->store, request.store, observer,
+                           std::move(run.unread.entries));
     if (!summary)
       return summary.takeError();
-    if (intake->shortage)
+    if (run.intake->shortage)
       return withContext("some failures were not stored",
-                         intake->shortage->toError());
+                         run.intake->shortage->toError());
     return FuzzResult{std::move(*summary), counts};
   }
 
 private:
-  std::optional<double> secondsLeft() const {
-    return request.maxSeconds
-               ? std::optional(*request.maxSeconds - stopwatch.seconds())
-               : std::nullopt;
-  }
+  struct Source {
+    std::unique_ptr<Strategy> strategy;
+    std::optional<Guide> guide;
+  };
 
-  bool isOver() const {
-    return wasInterrupted() || secondsLeft().value_or(0) < 0;
-  }
+  struct Finished {
+    uint64_t number;
+    Source &source;
+    Round round;
+  };
 
-  void showProgress() {
-    shownAt = stopwatch.seconds();
-    observer.onProgress(
-        llvm::formatv("{0,5:F0} s  {1} ({2:F0}/s), {3} failed in {4}", shownAt,
-                      countOf(counts.valid, "valid input"),
-                      static_cast<double>(counts.valid) / shownAt,
-                      counts.failed, countOf(buckets.size(), "bucket")));
-  }
-
-  /// In a folder, it takes only the files that are named like IR.
-  Error readSeeds() {
-    auto files = inputFiles(request.seedPaths, request.store, Shard(), unread);
-    if (!files)
-      return files.takeError();
-    for (StringRef path : *files) {
-      if (!llvm::is_contained(request.seedPaths, path) &&
-          !path.ends_with(".mlir") && !path.ends_with(".ttir") &&
-          !path.ends_with(".ttgir"))
-        continue;
-      auto input = readInput(path);
-      if (input.errorIsA<Interruption>())
-        return input.takeError();
-      if (!input)
-        observer.onWarning(takeReport(input.takeError()).message);
-      else if (input->reproducers.empty() || !input->reproducers[0].isWhole())
-        observer.onWarning(path + " is no seed: it holds no whole IR");
-      else
-        seeds.emplace_back(std::move(input->reproducers[0])).origin = path;
+  Error begin() {
+    for (auto [isWanted, create] :
+         {std::pair(!request.seedPaths.empty(), &createMutating),
+          {request.generates, createGenerating}})
+      if (isWanted)
+        if (Error error = create(run).moveInto(sources.emplace_back().strategy))
+          return error;
+    if (Error error = run.openStore())
+      return error;
+    for (Source &source : sources) {
+      source.strategy->begin();
+      if (Error error = request.isGuided ? openGuide(source) : Error::success())
+        return error;
     }
-    if (seeds.empty())
-      return badInput("there are no seeds. Give .ttir, .ttgir or .mlir files "
-                      "that compile, or folders of them.");
-    std::ranges::stable_partition(seeds, [](const ExtractedReproducer &seed) {
-      return isTritonIr(seed.reproducer.ir);
-    });
-    for (ExtractedReproducer &seed : seeds)
-      if (setup.pipeline)
-        if (Error error = Pipeline::parse(*setup.pipeline)
-                              .moveInto(seed.reproducer.pipeline))
-          return withContext("--pipeline", std::move(error));
     return Error::success();
   }
 
-  Error addSeed(Compiler &compiler, Fuzzer &fuzzer,
-                const Reproducer &seed) const {
-    const CompilerChoice &choice = settings.compilers[0];
-    if (isTritonIr(seed.ir) != isTritonIr(seeds[0].reproducer.ir) &&
-        choice.opt.empty() && choice.worker.empty())
-      return badInput("a run has one compiler, and the other seeds are "
-                      "Triton's. Fuzz it in a run of its own.");
-    if (seed.pipeline.empty() && !isTritonIr(seed.ir))
-      return badInput("it has no pipeline. Give --pipeline.");
-    auto resolved = resolve(compiler, seed);
-    if (!resolved)
-      return resolved.takeError();
-    if (!resolved->unknownPasses.empty())
-      return asRejection(missing(resolved->describeUnknownPasses(compiler)));
-    if (!setup.trustsPassOptions) {
-      // What the user wrote on the command line has their consent.
-      auto effect = findSideEffect(
-          compiler,
-          seed.withPipeline(setup.pipeline ? Pipeline() : resolved->pipeline));
-      if (!effect)
-        return effect.takeError();
-      if (*effect)
-        return needsConsent(**effect);
+  Error openGuide(Source &source) {
+    const Strategy &strategy = *source.strategy;
+    const Compiler::Info &compiler = strategy.compiler().info();
+    if (compiler.library.empty()) {
+      observer.onProgress(
+          "Coverage needs a Triton wheel, so this run is blind.");
+      return Error::success();
     }
-    return fuzzer.addSeed(seed.withPipeline(resolved->pipeline));
+    auto build = run.compilers.buildOf(compiler);
+    auto guide =
+        build ? Guide::open(
+                    run.intake->store, compiler, *build, strategy.generates(),
+                    std::bind_front(&Strategy::canUse, &strategy), observer)
+              : build.takeError();
+    if (guide)
+      source.guide.emplace(std::move(*guide));
+    else if (guide.errorIsA<Rejection>())
+      observer.onWarning("this run is blind, since there is no coverage of " +
+                         compiler.library + ": " +
+                         takeReport(guide.takeError()).message);
+    return guide.takeError();
   }
 
-  Error addSeeds(Compiler &compiler, Fuzzer &fuzzer) {
-    size_t refused = 0;
-    for (const ExtractedReproducer &seed : seeds)
-      if (Error error = addSeed(compiler, fuzzer, seed.reproducer)) {
-        ErrorReport why = takeReport(std::move(error));
-        if (why.code == ExitCode::Interrupted && !wasInterrupted())
-          why.message = "the time ended before it was read";
-        else if (isMachinesFault(why) || why.code == ExitCode::Interrupted)
-          return why.toError();
-        observer.onWarning(seed.origin + " is no seed: " + why.message);
-        ++refused;
-      }
-    if (refused == seeds.size())
-      return badInput(
-          "none of the seeds can be used. Give IR that this compiler reads.");
-    return Error::success();
+  std::function<Finished()> plan(size_t index) {
+    const Shard &shard = request.batch.shard;
+    uint64_t number = index * shard.count + shard.index - 1;
+    if (run.isSearchOver() || number >= request.maxRounds.value_or(UINT64_MAX))
+      return nullptr;
+    Source &source = sources[index % sources.size()];
+    std::shared_ptr<const BreakpointPlan> breakpoints;
+    if (source.guide)
+      if (Error error = source.guide->breakpoints().moveInto(breakpoints))
+        return [&source, number, why = takeReport(std::move(error))] {
+          return Finished{number, source, {.error = why}};
+        };
+    return [&source, number, breakpoints,
+            work = source.strategy->plan(number, source.guide ? &*source.guide
+                                                              : nullptr)] {
+      return Finished{number, source,
+                      work(breakpoints ? &breakpoints->forJob() : nullptr)};
+    };
   }
 
-  Error take(Fuzzer::Round &round, Intake &intake) {
+  Error take(Finished &finished) {
+    Round &round = finished.round;
     // One target may refuse an option that the others take.
-    if (round.error && !isOver()) {
+    if (round.error && !run.isSearchOver()) {
       if (round.error->code != ExitCode::BadInput ||
           (counts.made == 0 && counts.rounds >= maxRefusedRounds))
         return round.error->toError();
       if (refusals.insert(round.error->message).second)
         observer.onWarning("some rounds are skipped: " + round.error->message);
     }
-    counts.made += round.made;
-    counts.valid += round.valid;
-    counts.failed += round.failures.size();
-    for (const std::string &reason : round.uncompared)
-      observer.onDetail("Round " + Twine(round.number) +
-                        ": a mutant's results are not compared: " + reason);
-    // The mutants of a round are close kin, so one of each way to fail will do.
-    std::set<std::string> ways;
-    for (auto &[reproducer, failure] : round.failures)
-      if (ways.insert(Problem::of(failure).bucket()).second)
-        if (Error error =
-                record(std::move(reproducer), failure, round.number, intake))
+    // The search may have ended before the round began.
+    if (round.counts.made > 0 || !run.isSearchOver())
+      counts.add(round.counts);
+    for (const std::string &line : round.details)
+      observer.onDetail("Round " + Twine(finished.number) + ": " + line);
+    if (std::optional<Guide> &guide = finished.source.guide)
+      for (const Reach &reach : round.reaches)
+        if (Error error = guide->add(reach))
           return error;
-    ++counts.rounds;
-    if (stopwatch.seconds() - shownAt > progressSeconds)
+    if (Error error = round.storeFailures())
+      return error;
+    if (run.stopwatch.seconds() - shownAt > progressSeconds)
       showProgress();
-    return Error::success();
+    return run.stopwatch.seconds() - flushedAt > flushSeconds
+               ? flush()
+               : Error::success();
   }
 
-  /// Returns the setup under which a mutant shows `failure` again. The mutant
-  /// has its own pipeline, which was judged with its seed.
-  Setup setupFor(const Failure &failure) const {
-    Setup own{.settings = setup.settings,
-              .trustsPassOptions = true,
-              .oracle = failure.isMiscompile()
-                            ? setup.oracle
-                            : &oracleFor(OracleStage::Passes),
-              .device = failure.isMiscompile() ? setup.device : DeviceKind::Cpu,
-              .seed = setup.seed,
-              .limits = setup.limits};
-    if (failure.kind == Failure::Kind::Hang)
-      own.limits.seconds = setup.limits.seconds.value_or(trialSeconds);
-    return own;
-  }
-
-  Error record(Reproducer mutant, const Failure &failure, uint64_t round,
-               Intake &intake) {
-    std::string text = mutant.str(),
-                name = llvm::formatv("fuzz --seed {0}, round {1}", setup.seed,
-                                     round);
-    InputKey key{shortHash(text + settings.conditions(), 16),
-                 shortHash(text + compilerName + settings.fingerprint(), 16)};
-    Intake::Result added{.isDone = false};
-    if (!isOver()) {
-      TriagedInput input{{name, {{{std::move(mutant)}}}}};
-      input.replay(settings.compilers, setupFor(failure), compilers, observer);
-      for (const BatchReplay &replay : input.replays)
-        if (replay.error && !isOver())
-          unread.add(
-              {name, name + " is not replayed: " + replay.error->message});
-      if (Error error = intake.add(input, key, secondsLeft()).moveInto(added))
+  Error flush() {
+    flushedAt = run.stopwatch.seconds();
+    for (Source &source : sources)
+      if (Error error = source.guide ? source.guide->flush() : Error::success())
         return error;
-    }
-    if (added.buckets.empty() && !added.isDone && !intake.shortage)
-      unread.add({name, "the run ended before a failure of round " +
-                            std::to_string(round) + " was stored: " +
-                            printable(failure.headline(), 160)});
-    if (!added.buckets.empty() && buckets.insert(added.bucket()).second)
-      observer.onProgress("Found " + added.bucket() + ": " +
-                          printable(failure.headline(), 160));
     return Error::success();
+  }
+
+  void showProgress() {
+    shownAt = run.stopwatch.seconds();
+    size_t lines = 0;
+    for (const Source &source : sources)
+      lines = std::max(lines, source.guide ? source.guide->linesReached() : 0);
+    observer.onProgress(llvm::formatv(
+        "{0,5:F0} s  {1} ({2:F0}/s), {3} failed in {4}{5}", shownAt,
+        countOf(counts.valid, "valid input"),
+        static_cast<double>(counts.valid) / shownAt, counts.failed,
+        countOf(run.finds.size(), "bucket"),
+        lines > 0 ? ", " + countOf(lines, "line") + " reached" : ""));
   }
 
   const FuzzRequest &request;
-  const BatchSettings &settings;
-  const Setup &setup;
   Observer &observer;
-  const Stopwatch stopwatch;
-  UnreadList unread;
-  CompilerCache compilers;
-  std::vector<ExtractedReproducer> seeds;
-  /// The buckets that this run has added to.
-  std::set<std::string> buckets;
+  FuzzRun run;
+  std::deque<Source> sources;
   /// Why rounds were skipped.
   std::set<std::string> refusals;
-  std::string compilerName;
   FuzzCounts counts;
-  double shownAt = 0;
+  double shownAt = 0, flushedAt = 0;
 };
+
+Error check(const FuzzRequest &request) {
+  const Setup &setup = request.batch.setup;
+  bool mutates = !request.seedPaths.empty();
+  if (!mutates && !request.generates)
+    return badInput("there is nothing to fuzz. Give seeds, or --generate.");
+  if (const OracleKind *oracle = setup.oracle;
+      oracle && (!canFuzzWith(*oracle) ||
+                 (mutates && oracle->stage == OracleStage::Codegen)))
+    return badInput("the fuzzer cannot use the oracle " + oracle->name +
+                    (mutates ? " on seeds." : "."));
+  if (!mutates && (setup.pipeline || request.shufflesPasses))
+    return badInput(
+        "a generated kernel goes through Triton's own stages. Leave "
+        "out --pipeline and --shuffle-passes, or give seeds.");
+  return mutates || setup.oracle ? setup.check() : Error::success();
+}
 
 } // namespace
 
 bool canFuzzWith(const OracleKind &oracle) {
-  return oracle.stage == OracleStage::Passes ||
-         oracle.stage == OracleStage::Comparison;
+  return oracle.stage != OracleStage::Run;
 }
 
 Expected<FuzzResult> fuzz(const FuzzRequest &request, Observer &observer) {
-  if (const OracleKind *oracle = request.batch.setup.oracle;
-      oracle && !canFuzzWith(*oracle))
-    return badInput("the fuzzer cannot use the oracle " + oracle->name + ".");
-  if (Error error = request.batch.setup.check())
+  if (Error error = check(request))
     return error;
-  return Campaign(request, observer).run();
+  return Campaign(request, observer).fuzz();
 }
 
 } // namespace trireduce

@@ -3,12 +3,12 @@
 #include "corpus/fuzz/Mutator.h"
 #include "oracles/run/Examiner.h"
 #include "pipeline/Resolve.h"
+#include "pipeline/backends/ForkServer.h"
 #include "pipeline/ir/Parser.h"
 #include "pipeline/ir/Printer.h"
 #include "reducer/ir/Translator.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/xxhash.h"
 
 namespace trireduce {
 namespace {
@@ -30,7 +30,19 @@ Pipeline shuffled(const Pipeline &pipeline, Random &random) {
   return pipeline.withPasses(passes);
 }
 
+std::string hashOf(const Reproducer &seed) { return shortHash(seed.str(), 16); }
+
 } // namespace
+
+/// A round while it runs.
+struct Fuzzer::Series {
+  Random random;
+  const std::optional<Reach> &start;
+  const Breakpoints *breakpoints;
+  Failures &failures;
+  Round round;
+  WorkerSession session;
+};
 
 Error Fuzzer::addSeed(const Reproducer &seed) {
   auto module = Translator(compiler, seed.settings, [&] {
@@ -39,7 +51,22 @@ Error Fuzzer::addSeed(const Reproducer &seed) {
   if (!module)
     return module.takeError();
   seeds.push_back(seed.withIr(ir::print(*module)));
+  ancestors[hashOf(seeds.back())] = seeds.size() - 1;
   return Error::success();
+}
+
+bool Fuzzer::canStartFrom(const KeptInput &input) const {
+  return ancestors.contains(input.ancestor);
+}
+
+const Reproducer &Fuzzer::pickSeed(Random &random) const {
+  // TTGIR has only the last stage before it, so TTIR gets most of the rounds.
+  const Reproducer *seed = &seeds[random.below(seeds.size())];
+  for (int retries = 3;
+       retries > 0 && seed->pipeline.empty() && !targetOf(seed->ir, {}).empty();
+       --retries)
+    seed = &seeds[random.below(seeds.size())];
+  return *seed;
 }
 
 CompileSettings Fuzzer::settingsFor(const Reproducer &seed,
@@ -82,81 +109,106 @@ Expected<Pipeline> Fuzzer::pipelineFor(const Reproducer &seed,
   return stages[key];
 }
 
-Expected<Failure> Fuzzer::test(const Reproducer &mutant,
-                               const Reproducer &asRun, Round &round) {
-  Job job{.input = mutant};
-  auto outcome = compiler.run(job, settings.limits);
+Expected<bool> Fuzzer::test(const Reproducer &mutant, const Reproducer &asRun,
+                            Reach reach, Series &series) {
+  Round &round = series.round;
+  auto outcome =
+      compiler.run({.input = mutant,
+                    .breakpoints = series.breakpoints,
+                    .session = series.breakpoints ? &series.session : nullptr},
+                   settings.limits);
   // A mutant's verdict decides the next one, so no crash may depend on the
   // worker's past.
-  if (outcome && outcome->signal != 0) {
-    job.isolation = Isolation::Forked;
-    outcome = compiler.run(job, settings.limits);
-  }
+  if (outcome && outcome->signal != 0)
+    outcome = compiler.run({.input = mutant, .isolation = Isolation::Forked},
+                           settings.limits);
   if (!outcome)
     return outcome.takeError();
-  if (!outcome->passed() || !settings.detector)
-    return classify(*outcome);
-  // Many mutants are not well defined, and that is no failure of the
-  // compiler's.
-  auto failure = settings.detector->detect({asRun}, settings.limits);
-  if (!failure.errorIsA<Rejection>())
-    return failure;
-  round.uncompared.push_back(takeReport(failure.takeError()).message);
-  return Failure();
+  Failure failure = classify(*outcome);
+  bool isCompared = false;
+  if (outcome->passed() && settings.detector) {
+    auto found = settings.detector->detect({asRun}, settings.limits);
+    isCompared = static_cast<bool>(found);
+    // Many mutants are not well defined, and that is no failure of the
+    // compiler's.
+    if (found.errorIsA<Rejection>())
+      round.details.push_back("a mutant's results are not compared: " +
+                              takeReport(found.takeError()).message);
+    else if (Error error = std::move(found).moveInto(failure))
+      return error;
+  }
+  if (settings.limits.cancelled())
+    return false;
+  ++round.counts.made;
+  round.counts.valid += failure.beforePasses ? 0 : 1;
+  round.counts.compared += isCompared ? 1 : 0;
+  if (failure.isInPipeline() && isUnsupported(failure)) {
+    ++round.counts.unsupported;
+  } else if (failure.isInPipeline()) {
+    ++round.counts.failed;
+    series.failures.emplace_back(failure.isMiscompile() ? asRun : mutant,
+                                 failure);
+  }
+  bool isSound = !failure && (isCompared || !settings.detector);
+  if (isSound)
+    reach.statements = std::move(outcome->coverage);
+  if (!reach.statements.empty() || !reach.name.empty())
+    round.reaches.push_back(std::move(reach));
+  return isSound;
 }
 
-Error Fuzzer::mutate(Random &random, Round &round) {
-  // TTGIR has only the last stage before it, so TTIR gets most of the rounds.
-  const Reproducer *seed = &seeds[random.below(seeds.size())];
-  for (int retries = 3;
-       retries > 0 && seed->pipeline.empty() && !targetOf(seed->ir, {}).empty();
-       --retries)
-    seed = &seeds[random.below(seeds.size())];
+Error Fuzzer::mutate(Series &series) {
+  Random &random = series.random;
+  const std::optional<Reach> &start = series.start;
+  const Reproducer &seed =
+      start ? seeds[ancestors.at(start->input.ancestor)] : pickSeed(random);
   std::vector<const Reproducer *> donors;
   for (const Reproducer &other : seeds)
-    if (targetOf(other.ir, {}) == targetOf(seed->ir, {}))
+    if (targetOf(other.ir, {}) == targetOf(seed.ir, {}))
       donors.push_back(&other);
+  std::string last = start ? start->input.ir : seed.ir, ancestor = hashOf(seed);
   ir::Module module, donor;
   Pipeline pipeline;
-  if (Error error = ir::parse(seed->ir).moveInto(module))
-    return error;
+  if (Error error = ir::parse(last).moveInto(module))
+    return withContext("a kept input", std::move(error));
   if (Error error = ir::parse(random.pick(donors)->ir).moveInto(donor))
     return error;
-  CompileSettings chosen = settingsFor(*seed, random);
-  if (Error error = pipelineFor(*seed, chosen).moveInto(pipeline))
+  CompileSettings chosen = settingsFor(seed, random);
+  // Its lines were those of its target, if this run has that.
+  for (int retries = 30;
+       start && retries > 0 && chosen.target != start->input.target; --retries)
+    chosen = settingsFor(seed, random);
+  if (Error error = pipelineFor(seed, chosen).moveInto(pipeline))
     return error;
-  if (settings.detector && isTritonIr(seed->ir))
+  if (settings.detector && isTritonIr(seed.ir))
     pipeline = beforeLowering(pipeline);
   if (settings.shufflesPasses)
     pipeline = shuffled(pipeline, random);
 
-  std::string last = seed->ir;
   for (size_t step = 0;
        step < mutationsPerRound && !settings.limits.cancelled(); ++step) {
-    ir::Module next = mutated(module, donor, random);
+    bool isInherited = step == 0 && start && !start->name.empty();
+    ir::Module next = isInherited ? module : mutated(module, donor, random);
     Reproducer mutant{ir::print(next), pipeline};
-    if (mutant.ir == last)
+    if (mutant.ir == last && !isInherited)
       continue;
     // The emulator has Triton run its own stages, so that a find needs no
     // passes.
     Reproducer asRun = mutant;
     if (settings.isEmulated) {
       asRun.settings = chosen;
-      if (seed->pipeline.empty() && !settings.shufflesPasses)
+      if (seed.pipeline.empty() && !settings.shufflesPasses)
         asRun.pipeline = {};
     }
-    size_t uncompared = round.uncompared.size();
-    auto failure = test(mutant, asRun, round);
-    if (!failure)
-      return failure.takeError();
-    if (settings.limits.cancelled())
-      break;
-    ++round.made;
-    round.valid += failure->beforePasses ? 0 : 1;
-    if (failure->isInPipeline()) {
-      round.failures.emplace_back(failure->isMiscompile() ? asRun : mutant,
-                                  *failure);
-    } else if (!*failure && round.uncompared.size() == uncompared) {
+    auto isSound = test(mutant, asRun,
+                        isInherited ? *start
+                                    : Reach{{.target = chosen.target,
+                                             .ir = mutant.ir,
+                                             .ancestor = ancestor}},
+                        series);
+    if (!isSound)
+      return isSound.takeError();
+    if (*isSound) {
       module = std::move(next);
       last = std::move(mutant.ir);
     }
@@ -164,13 +216,12 @@ Error Fuzzer::mutate(Random &random, Round &round) {
   return Error::success();
 }
 
-Fuzzer::Round Fuzzer::run(uint64_t number) {
-  Random random(llvm::xxh3_64bits(std::to_string(settings.seed) + "/" +
-                                  std::to_string(number)));
-  Round round{number};
-  if (Error error = mutate(random, round))
-    round.error = takeReport(std::move(error));
-  return round;
+Round Fuzzer::run(uint64_t number, const std::optional<Reach> &start,
+                  const Breakpoints *breakpoints, Failures &failures) {
+  Series series{randomFor(settings.seed, number), start, breakpoints, failures};
+  if (Error error = mutate(series))
+    series.round.error = takeReport(std::move(error));
+  return std::move(series.round);
 }
 
 } // namespace trireduce

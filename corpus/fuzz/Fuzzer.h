@@ -1,13 +1,11 @@
 #ifndef TRI_REDUCE_CORPUS_FUZZ_FUZZER_H
 #define TRI_REDUCE_CORPUS_FUZZ_FUZZER_H
 
-#include "oracles/Detector.h"
+#include "corpus/fuzz/Strategy.h"
 
 #include <mutex>
 
 namespace trireduce {
-
-class Random;
 
 /// Mutates seeds, and runs the mutants through real pipelines. Any thread may
 /// call it.
@@ -29,16 +27,7 @@ public:
     bool isEmulated = false;
   };
 
-  struct Round {
-    uint64_t number = 0;
-    /// Mutants, and those of them that verify.
-    size_t made = 0, valid = 0;
-    std::vector<std::pair<Reproducer, Failure>> failures;
-    /// For each mutant that compiles but cannot be run and compared, why not.
-    std::vector<std::string> uncompared;
-    /// Why it could not run at all.
-    std::optional<ErrorReport> error;
-  };
+  using Failures = std::vector<std::pair<Reproducer, Failure>>;
 
   Fuzzer(Compiler &compiler, Settings settings)
       : compiler(compiler), settings(std::move(settings)) {}
@@ -47,24 +36,34 @@ public:
   /// unless the compiler reads its IR.
   Error addSeed(const Reproducer &seed);
 
-  /// Takes one seed through a series of mutations, each on top of the last one
-  /// that passed, and was compared if there is a detector. It depends only on
-  /// the seeds, the settings and `number`.
-  Round run(uint64_t number);
+  /// Returns whether `input` descends from one of the seeds.
+  bool canStartFrom(const KeptInput &input) const;
+
+  /// Takes `start`, or else a seed, through a series of mutations, each on top
+  /// of the last one that passed, and was compared if there is a detector. It
+  /// depends only on the seeds, the settings, `start` and `number`.
+  Round run(uint64_t number, const std::optional<Reach> &start,
+            const Breakpoints *breakpoints, Failures &failures);
 
 private:
+  struct Series;
+
+  const Reproducer &pickSeed(Random &random) const;
   CompileSettings settingsFor(const Reproducer &seed, Random &random) const;
   Expected<Pipeline> pipelineFor(const Reproducer &seed,
                                  const CompileSettings &chosen);
-  Error mutate(Random &random, Round &round);
-  /// `asRun` is the form of the mutant that the detector gets.
-  Expected<Failure> test(const Reproducer &mutant, const Reproducer &asRun,
-                         Round &round);
+  Error mutate(Series &series);
+  /// Returns whether later mutations may build on `mutant`. `asRun` is the form
+  /// of it that the detector gets.
+  Expected<bool> test(const Reproducer &mutant, const Reproducer &asRun,
+                      Reach reach, Series &series);
 
   Compiler &compiler;
   const Settings settings;
   /// Their IR is in generic form.
   std::vector<Reproducer> seeds;
+  /// The index of each, by a hash of it.
+  std::map<std::string, size_t> ancestors;
   std::mutex mutex;
   std::map<std::string, Pipeline> stages;
 };

@@ -2,32 +2,9 @@
 #define TRI_REDUCE_CORPUS_FUZZ_MUTATOR_H
 
 #include "reducer/ir/Move.h"
-
-#include <random>
+#include "support/Random.h"
 
 namespace trireduce {
-
-/// A source of random choices. A given seed produces the same choices with
-/// every standard library.
-class Random {
-public:
-  explicit Random(uint64_t seed) : engine(seed) {}
-
-  size_t below(size_t bound) { return engine() % bound; }
-  bool oneIn(size_t odds) { return below(odds) == 0; }
-  template <typename Range>
-  auto pick(const Range &range) {
-    return *std::next(std::begin(range),
-                      static_cast<ptrdiff_t>(below(std::size(range))));
-  }
-  template <typename T>
-  T pick(std::initializer_list<T> list) {
-    return pick<std::initializer_list<T>>(list);
-  }
-
-private:
-  std::mt19937_64 engine;
-};
 
 /// The state and helpers that a mutation works with. The mutated IR need not be
 /// valid, since the compiler verifies it.

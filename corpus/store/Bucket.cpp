@@ -28,6 +28,12 @@ const std::string &originOf(const Seen &seen) {
   return seen.where.origin.empty() ? seen.path : seen.where.origin;
 }
 
+/// Earlier releases told a mutant only by its path.
+bool isMutant(const Seen &seen) {
+  return seen.where.fuzzed ? !seen.where.fuzzed->isGenerated
+                           : StringRef(seen.path).starts_with("fuzz --seed ");
+}
+
 } // namespace
 
 void Bucket::noteResult(const std::string &compiler, const std::string &result,
@@ -47,6 +53,7 @@ void Bucket::add(const Event &event) {
       firstSeen = time;
     }
     lastSeen = std::max(lastSeen, time);
+    mutants += isMutant(*seen) ? 1 : 0;
     ++days[formatTime(time).substr(0, 10)];
     note(kernels, seen->where.kernel, time);
     note(tests, seen->where.test, time);
@@ -70,6 +77,13 @@ void Bucket::add(const Event &event) {
              (!scripted || std::tie(script->tokens, script->folder) <
                                std::tie(scripted->tokens, scripted->folder))) {
     scripted = *script;
+  } else if (const auto *told = std::get_if<Explained>(&event.what);
+             told && (!explained || told->folder < explained->folder)) {
+    explained = *told;
+  } else if (const auto *trigger = std::get_if<Triggered>(&event.what)) {
+    Triggered &known =
+        triggers.try_emplace(trigger->signature, *trigger).first->second;
+    known.features = std::min(known.features, trigger->features);
   } else if (const auto *marked = std::get_if<Marked>(&event.what);
              marked && time > lastMarked) {
     lastMarked = time;
@@ -133,6 +147,8 @@ std::vector<std::pair<StringRef, std::string>> Bucket::whereabouts() const {
                    ? " and " + std::to_string(times->size() - 1) + " more"
                    : ""));
   parts.emplace_back("origin", originOf(first));
+  if (isIrOnly())
+    parts.emplace_back("reached", "only from IR");
   return parts;
 }
 
@@ -149,7 +165,10 @@ json::Object Bucket::toJson() const {
   for (const auto &[day, sightings] : days)
     byDay[day] = sightings;
   std::string folder = reduced ? reduced->folder : "",
-              reported = scripted ? scripted->folder : folder;
+              reported = explained  ? explained->folder
+                         : scripted ? scripted->folder
+                                    : folder;
+  const std::optional<FuzzOrigin> &fuzzed = first.where.fuzzed;
   return json::Object{
       {"id", id},
       {"aliases", json::Array(aliases)},
@@ -167,6 +186,10 @@ json::Object Bucket::toJson() const {
       {"target", earliest(targets)},
       {"targets", jsonTexts(inOrderOfTime(targets))},
       {"origin", jsonTextOrNull(originOf(first))},
+      {"seed", fuzzed ? json::Value(fuzzed->seed) : nullptr},
+      {"round", fuzzed ? json::Value(fuzzed->round) : nullptr},
+      {"ir_only", isIrOnly()},
+      {"explanation", jsonTextOrNull(explained ? explained->path() : "")},
       {"days", std::move(byDay)},
       {"reproducer",
        jsonTextOrNull(folder.empty() ? "" : folder + "/reproducer.mlir")},

@@ -30,6 +30,9 @@ public:
   /// Returns 0 for a crash or a wrong result, 1 for a hang, 2 for a clean
   /// diagnostic, and 3 for a failure outside the compiler.
   int rank() const;
+  /// Returns whether only mutants of IR have shown it, so that no program is
+  /// known to.
+  bool isIrOnly() const { return mutants == count && !scripted; }
   /// Returns the pass, if that is known, and the cause, on one line.
   std::string headline() const;
   /// Returns a label and a text for each of its kernel, test, target and origin
@@ -48,9 +51,12 @@ public:
   std::optional<Reduced> reduced;
   /// The smallest script, if any.
   std::optional<Scripted> scripted;
-  /// The text of that script or else that reduction, which is read only for
-  /// pages.
-  std::string reproducer;
+  std::optional<Explained> explained;
+  /// How generated kernels trigger it, by their signature.
+  std::map<std::string, Triggered> triggers;
+  /// The text of that script or else that reduction, and of the explanation.
+  /// They are read only for pages.
+  std::string reproducer, explanation;
   std::string url;
   size_t count = 0;
   int64_t firstSeen = 0, lastSeen = 0;
@@ -65,6 +71,8 @@ private:
                   int64_t time);
 
   History history;
+  /// How many of its sightings are mutants of IR.
+  size_t mutants = 0;
   int64_t lastMarked = 0, lastReported = 0;
 };
 

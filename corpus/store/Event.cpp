@@ -60,9 +60,11 @@ Expected<Event> Event::parse(StringRef text) {
     return what.takeError();
   const auto *reduced = std::get_if<Reduced>(&*what);
   const auto *scripted = std::get_if<Scripted>(&*what);
+  const auto *explained = std::get_if<Explained>(&*what);
   if (!id.matches(header->bucket) || header->time <= 0 ||
       (reduced && !folder.matches(reduced->folder)) ||
-      (scripted && !folder.matches(scripted->folder)))
+      (scripted && !folder.matches(scripted->folder)) ||
+      (explained && !folder.matches(explained->folder)))
     return badInput("its bucket, folder or time is not valid");
   return Event{header->bucket, header->time, std::move(*what)};
 }

@@ -13,6 +13,19 @@ namespace trireduce {
 /// The bucket of the inputs that show no failure.
 constexpr StringRef noBucket = "none";
 
+/// The round of the fuzzer that made an input.
+struct FuzzOrigin {
+  void mapJson(auto &map) {
+    map.required("seed", seed);
+    map.required("round", round);
+    map.required("generated", isGenerated);
+  }
+
+  uint64_t seed = 0, round = 0;
+  /// Otherwise it is a mutant of IR.
+  bool isGenerated = false;
+};
+
 /// Where a failure was met. Each field is empty if it is not known.
 struct Whereabouts {
   void mapJson(auto &map) {
@@ -20,11 +33,13 @@ struct Whereabouts {
     map.optional("test", test);
     map.optional("target", target);
     map.optional("origin", origin);
+    map.optional("fuzz", fuzzed);
   }
 
   std::string kernel, test, target;
   /// A file and its line, a command, or a round of the fuzzer.
   std::string origin;
+  std::optional<FuzzOrigin> fuzzed;
 };
 
 /// An input was put into the bucket.
@@ -126,12 +141,39 @@ struct Scripted {
   void mapJson(auto &map) {
     map.required("folder", folder);
     map.required("tokens", tokens);
+    map.optional("whole", isWhole);
   }
   std::string path() const { return folder + "/reproducer.py"; }
 
   /// The path within the store that holds the script and its report.
   std::string folder;
   uint64_t tokens = 0;
+  /// It is not reduced at all, and `tokens` counts its bytes.
+  bool isWhole = false;
+};
+
+/// The bucket's reproducer was explained.
+struct Explained {
+  static constexpr StringRef type = "explained";
+  void mapJson(auto &map) { map.required("folder", folder); }
+  std::string path() const { return folder + "/explanation.txt"; }
+
+  /// The path within the store that holds the explanation, and a report that
+  /// includes it.
+  std::string folder;
+};
+
+/// Generated kernels that fail with this signature belong to the bucket.
+struct Triggered {
+  static constexpr StringRef type = "triggered";
+  void mapJson(auto &map) {
+    map.required("signature", signature);
+    map.required("features", features);
+  }
+
+  std::string signature;
+  /// The features of the generator that the smallest such kernel has.
+  std::vector<std::string> features;
 };
 
 /// A reduction of the bucket has this form. Buckets that share one are joined.
@@ -180,8 +222,8 @@ struct UnknownEvent {
 
 /// One thing that is known of a bucket.
 struct Event {
-  using What = std::variant<UnknownEvent, Seen, Reduced, Scripted, Formed,
-                            Marked, Checked, Reported>;
+  using What = std::variant<UnknownEvent, Seen, Reduced, Scripted, Explained,
+                            Triggered, Formed, Marked, Checked, Reported>;
 
   static Event now(StringRef bucket, What what);
   /// Fails unless `text` is an event that is safe to use.

@@ -37,6 +37,8 @@ section { border-top: 1px solid #8884; overflow-wrap: anywhere; }
 .fixed, .passes { background: #30a46c44; }
 rect { fill: #5b7fd6; }
 line { stroke: #8886; }
+polyline { fill: none; stroke: #5b7fd6; stroke-width: 2; }
+circle { fill: #5b7fd6; }
 </style>
 )";
 
@@ -138,26 +140,36 @@ std::string details(const Bucket &bucket) {
                   formatTime(bucket.lastSeen));
   if (isWebUrl(bucket.url))
     text += formatv(R"( Known as <a href="{0}">{0}</a>.)", escaped(bucket.url));
+  if (bucket.isIrOnly())
+    text += " Only mutants of IR have reached it, so no program may.";
   std::string reproducer = bucket.reproducer;
   if (reproducer.empty())
     return text + " It has no reproducer.</p></section>\n";
   bool isOpen = bucket.state() == Bucket::State::New ||
                 bucket.state() == Bucket::State::Regressed;
-  return text + formatv("</p>\n<details{0}><summary>Reproducer</"
-                        "summary><pre>{1}</pre></details></section>\n",
-                        isOpen ? " open" : "", escaped(reproducer))
-                    .str();
+  auto folded = [&](StringRef title, StringRef body) {
+    return body.empty() ? ""
+                        : formatv("<details{0}><summary>{1}</summary><pre>{2}</"
+                                  "pre></details>",
+                                  isOpen ? " open" : "", title, escaped(body))
+                              .str();
+  };
+  return text + "</p>\n" + folded("Reproducer", reproducer) +
+         folded("Explanation", bucket.explanation) + "</section>\n";
 }
 
 } // namespace
 
-std::string asHtml(ArrayRef<Bucket> buckets, ArrayRef<Unread> unread) {
+std::string asHtml(ArrayRef<Bucket> buckets, ArrayRef<Unread> unread,
+                   const std::optional<CoverageReport> &coverage) {
   std::string page = head.str() + "<h1>" + tally(buckets, unread) + "</h1>\n";
   page += buckets.empty() ? notRead(unread)
                           : overview(buckets) + notRead(unread) +
                                 byVersion(buckets) + "<h2>Buckets</h2>\n";
   for (const Bucket &bucket : buckets)
     page += details(bucket);
+  if (coverage)
+    page += asHtml(*coverage);
   return page + "</html>\n";
 }
 

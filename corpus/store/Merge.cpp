@@ -50,7 +50,8 @@ void Store::findMissing(ArrayRef<std::string> summaries,
       counts[alias] = bucket.count;
     for (const std::string &path :
          {bucket.reduced ? reproducerPathOf(*bucket.reduced) : "",
-          bucket.scripted ? pathOf(bucket.scripted->path()) : ""})
+          bucket.scripted ? pathOf(bucket.scripted->path()) : "",
+          bucket.explained ? pathOf(bucket.explained->path()) : ""})
       if (!path.empty() && fs::access(path, fs::AccessMode::Exist) ==
                                std::errc::no_such_file_or_directory)
         unread.add(path, badInput("the reproducer " + path +
@@ -93,7 +94,8 @@ Error Store::merge(const Store &other, UnreadList &unread) const {
     return write(within, *bytes);
   };
   // Each part names files of those before it.
-  for (StringRef part : {"buckets", "notes", "seen", "done"})
+  for (StringRef part :
+       {"buckets", "notes", "seen", "done", "inputs", "coverage"})
     if (Error error = other.walk(part, copy, skip))
       return error;
   other.findMissing(summaries, unread);

@@ -4,6 +4,7 @@
 #define TRI_REDUCE_CORPUS_STORE_PAGES_H
 
 #include "corpus/store/Bucket.h"
+#include "corpus/store/CoverageReport.h"
 #include "corpus/store/Unread.h"
 
 namespace trireduce {
@@ -23,7 +24,11 @@ std::string asJunit(ArrayRef<Bucket> buckets, ArrayRef<Unread> unread);
 std::string asMarkdown(ArrayRef<Bucket> buckets, ArrayRef<Unread> unread);
 
 /// Returns one page that loads nothing and runs nothing.
-std::string asHtml(ArrayRef<Bucket> buckets, ArrayRef<Unread> unread);
+std::string asHtml(ArrayRef<Bucket> buckets, ArrayRef<Unread> unread,
+                   const std::optional<CoverageReport> &coverage = {});
+
+/// Returns the section of that page on coverage.
+std::string asHtml(const CoverageReport &coverage);
 
 /// Returns `text` escaped for HTML or XML, within an element or a quoted
 /// attribute.

@@ -20,13 +20,27 @@ Expected<StoreSummary> writePages(const Store &store,
               store.readReproducer(bucket).moveInto(bucket.reproducer))
         observer.onWarning("the pages lack the reproducer of " + bucket.id +
                            ": " + toString(std::move(error)));
-  for (const auto &[path, render] : {std::pair(request.junit, &asJunit),
-                                     {request.markdown, asMarkdown},
-                                     {request.html, asHtml}})
+  for (Bucket &bucket : buckets)
+    if (!request.html.empty() && bucket.explained)
+      if (Error error =
+              store.readExplanation(bucket).moveInto(bucket.explanation))
+        observer.onWarning("the page lacks the explanation of " + bucket.id +
+                           ": " + toString(std::move(error)));
+  auto builds = store.coverage(observer);
+  if (!builds)
+    return builds.takeError();
+  std::optional<CoverageReport> coverage = CoverageReport::of(*builds);
+  for (const auto &[path, render] :
+       {std::pair(request.junit, &asJunit), {request.markdown, asMarkdown}})
     if (!path.empty())
       if (Error error = writeFile(path, render(buckets, unread)))
         return error;
-  return StoreSummary{store, std::move(buckets), std::move(unread)};
+  if (!request.html.empty())
+    if (Error error =
+            writeFile(request.html, asHtml(buckets, unread, coverage)))
+      return error;
+  return StoreSummary{store, std::move(buckets), std::move(unread),
+                      std::move(coverage)};
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #ifndef TRI_REDUCE_CORPUS_STORE_PUBLISH_H
 #define TRI_REDUCE_CORPUS_STORE_PUBLISH_H
 
+#include "corpus/store/CoverageReport.h"
 #include "corpus/store/Store.h"
 
 namespace trireduce {
@@ -29,6 +30,8 @@ struct StoreSummary {
   std::vector<Bucket> buckets;
   /// What the call was given and did not read.
   std::vector<Unread> unread;
+  /// It is set if the fuzzer has measured any.
+  std::optional<CoverageReport> coverage;
 };
 
 /// Opens the store. It fails early if a page cannot be written.

@@ -40,6 +40,13 @@ bool isTemporary(StringRef path) {
   return llvm::sys::path::extension(path).starts_with(".tmp");
 }
 
+/// A store may come from anyone, and its pages may go anywhere.
+Expected<std::string> readUnlessLink(const std::string &path) {
+  if (fs::is_symlink_file(path))
+    return badInput(path + " is a link, which is not followed.");
+  return readFile(path);
+}
+
 } // namespace
 
 Expected<Store> Store::open(StringRef folder, bool create) {
@@ -182,12 +189,20 @@ Expected<std::string> Store::addFolder(StringRef bucket, StringRef name) const {
 }
 
 Expected<std::string> Store::readReproducer(const Bucket &bucket) const {
-  // A store may come from anyone, and its pages may go anywhere.
-  std::string path = bucket.scripted ? pathOf(bucket.scripted->path())
-                                     : reproducerPathOf(bucket.reduced.value());
-  if (fs::is_symlink_file(path))
-    return badInput(path + " is a link, which is not followed.");
-  return readFile(path);
+  return readUnlessLink(bucket.scripted
+                            ? pathOf(bucket.scripted->path())
+                            : reproducerPathOf(bucket.reduced.value()));
+}
+
+Expected<std::string> Store::readReport(const Bucket &bucket) const {
+  return readUnlessLink(pathOf(bucket.scripted
+                                   ? bucket.scripted->folder
+                                   : bucket.reduced.value().folder) +
+                        "/report.md");
+}
+
+Expected<std::string> Store::readExplanation(const Bucket &bucket) const {
+  return readUnlessLink(pathOf(bucket.explained.value().path()));
 }
 
 Expected<std::vector<Bucket>> Store::buckets(Observer &observer) const {
@@ -226,8 +241,8 @@ Expected<std::vector<Bucket>> Store::buckets(Observer &observer) const {
       all.push_back(std::move(bucket));
   std::ranges::stable_sort(all, {}, [](const Bucket &bucket) {
     constexpr std::array<int, 4> urgency = {1, 2, 3, 0};
-    return std::pair(urgency[static_cast<size_t>(bucket.state())],
-                     bucket.rank());
+    return std::tuple(urgency[static_cast<size_t>(bucket.state())],
+                      bucket.isIrOnly(), bucket.rank());
   });
   return all;
 }

@@ -2,6 +2,7 @@
 #define TRI_REDUCE_CORPUS_STORE_STORE_H
 
 #include "corpus/store/Bucket.h"
+#include "corpus/store/Coverage.h"
 #include "corpus/store/Unread.h"
 
 namespace trireduce {
@@ -35,6 +36,19 @@ public:
   }
   /// Returns the bucket's script, or else its IR. It has to have one of them.
   Expected<std::string> readReproducer(const Bucket &bucket) const;
+  /// Returns the report that goes with that.
+  Expected<std::string> readReport(const Bucket &bucket) const;
+  /// The bucket has to have one.
+  Expected<std::string> readExplanation(const Bucket &bucket) const;
+
+  /// These are in StoredCoverage.cpp. The first returns the name of the input.
+  Expected<std::string> addKeptInput(const KeptInput &input) const;
+  /// One that is missing or damaged is a `Rejection`.
+  Expected<KeptInput> readKeptInput(StringRef name) const;
+  Error addCoverage(StringRef build, const CoverageRecord &record) const;
+  /// Returns the coverage of each build, the one that was fuzzed last at the
+  /// end. A damaged record is passed over with a warning.
+  Expected<std::vector<BuildCoverage>> coverage(Observer &observer) const;
 
   /// Returns the buckets, the gravest first. A damaged event is passed over
   /// with a warning.

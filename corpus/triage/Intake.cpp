@@ -10,6 +10,15 @@ std::string causeOf(const Problem &problem) {
   return printable(problem.cause, 990);
 }
 
+Seen sightingOf(const Problem &problem, std::string path, Whereabouts where) {
+  return {.path = std::move(path),
+          .stage = nameOf(problem.stage).str(),
+          .kind = problem.failure ? nameOf(problem.failure.kind).str() : "",
+          .pass = problem.failure.pass,
+          .cause = causeOf(problem),
+          .where = std::move(where)};
+}
+
 /// Returns the key that a failure's sighting has if it is not replayed.
 std::string keyOfLogged(const InputKey &key, const Problem &logged) {
   return shortHash(key.hash + bucketOf(logged), 16);
@@ -39,7 +48,7 @@ Expected<Intake> Intake::open(const StoreRequest &request,
     bucket.aliases.insert(bucket.id);
     if (!bucket.isNews())
       intake.urlsOfTold[bucket.id] = bucket.url;
-    if (bucket.scripted)
+    if (bucket.scripted && !bucket.scripted->isWhole)
       intake.scripted.insert(bucket.aliases.begin(), bucket.aliases.end());
     if (!bucket.reduced)
       continue;
@@ -148,12 +157,7 @@ Error Intake::addFailure(Arrival arrival, InputKey &key, Result &result) {
   if (arrival.isCounted)
     return Error::success();
   const Problem &problem = failure.problem;
-  Seen seen{.path = arrival.input.loaded.name,
-            .stage = nameOf(problem.stage).str(),
-            .kind = problem.failure ? nameOf(problem.failure.kind).str() : "",
-            .pass = problem.failure.pass,
-            .cause = causeOf(problem),
-            .where = failure.where};
+  Seen seen = sightingOf(problem, arrival.input.loaded.name, failure.where);
   if (!results.empty()) {
     seen.compiler = results[0].compiler;
     seen.build = results[0].build;
@@ -175,6 +179,22 @@ Error Intake::addFailure(Arrival arrival, InputKey &key, Result &result) {
                                            {.sightings = {ownKey}}))
       return error;
   return store.addSighting(ownKey, Event::now(arrival.bucket, std::move(seen)));
+}
+
+Error Intake::count(const std::string &bucket, const Failure &failure,
+                    const Compiler::Info &compiler, Whereabouts where,
+                    const InputKey &key) {
+  std::string path = where.origin;
+  Seen seen = sightingOf(Problem::of(failure), path, std::move(where));
+  seen.compiler = settings.versionOf(compiler);
+  seen.result = "fails";
+  if (Error error = compilers.buildOf(compiler).moveInto(seen.build))
+    return error;
+  std::string ownKey = shortHash(key.hash + bucket + *seen.build, 16);
+  auto earlier = store.findSighting(ownKey);
+  if (!earlier || *earlier)
+    return earlier.takeError();
+  return store.addSighting(ownKey, Event::now(bucket, std::move(seen)));
 }
 
 Expected<Intake::Result> Intake::add(const TriagedInput &input,

@@ -41,9 +41,19 @@ public:
   bool hasScript(const std::string &bucket) const {
     return scripted.contains(bucket);
   }
-  Error addScript(const std::string &bucket, const ScriptResult &result);
+  /// The folder of `added` is chosen here.
+  Error addScript(const std::string &bucket, Scripted added, StringRef text,
+                  StringRef report);
+
+  /// Counts a failure whose bucket is known without a replay.
+  Error count(const std::string &bucket, const Failure &failure,
+              const Compiler::Info &compiler, Whereabouts where,
+              const InputKey &key);
 
   const Store store;
+  const BatchSettings &settings;
+  CompilerCache &compilers;
+  Observer &observer;
   /// What the machine lacked for an input that was therefore not recorded.
   std::optional<ErrorReport> shortage;
 
@@ -73,9 +83,6 @@ private:
   Error save(const std::string &bucket, const ReduceResult &result,
              StringRef inputName);
 
-  const BatchSettings &settings;
-  CompilerCache &compilers;
-  Observer &observer;
   /// The smallest reduction of each bucket.
   std::map<std::string, Reduced> smallest;
   /// How many more of each bucket's inputs may be reduced, where that is not

@@ -61,18 +61,18 @@ Error Intake::save(const std::string &bucket, const ReduceResult &result,
   return store.addNote(Event::now(bucket, std::move(reduced)));
 }
 
-Error Intake::addScript(const std::string &bucket, const ScriptResult &result) {
-  const std::string &text = result.reduction.result.script;
-  Scripted added{.tokens = result.reduction.tokensAfter};
+Error Intake::addScript(const std::string &bucket, Scripted added,
+                        StringRef text, StringRef report) {
   if (Error error =
           store.addFolder(bucket, shortHash(text, 12)).moveInto(added.folder))
     return error;
   if (Error error = writeFile(store.pathOf(added.path()), text))
     return error;
-  if (Error error = writeFile(store.pathOf(added.folder) + "/report.md",
-                              result.markdown()))
+  if (Error error =
+          writeFile(store.pathOf(added.folder) + "/report.md", report))
     return error;
-  scripted.insert(bucket);
+  if (!added.isWhole)
+    scripted.insert(bucket);
   return store.addNote(Event::now(bucket, std::move(added)));
 }
 

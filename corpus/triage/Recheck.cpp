@@ -8,23 +8,6 @@
 namespace trireduce {
 namespace {
 
-/// Returns the setup under which the bucket was reduced, but for what `given`
-/// sets.
-Setup setupFor(const Reduced &reduced, Setup given) {
-  if (given.limits.megabytes == Limits().megabytes && reduced.megabytes > 0)
-    given.limits.megabytes = reduced.megabytes;
-  if (!given.limits.seconds)
-    given.limits.seconds = reduced.timeout;
-  auto [oracle, device] = StringRef(reduced.oracle).split(Reduced::onDevice);
-  std::optional<DeviceKind> kind =
-      device.empty() ? DeviceKind::Cpu : deviceNamed(device);
-  given.oracle = kind ? findOracle(oracle) : nullptr;
-  given.device = kind.value_or(DeviceKind::Cpu);
-  given.settings = {reduced.target, reduced.compileOptions,
-                    reduced.environment};
-  return given;
-}
-
 StringRef resultOf(const BatchReplay &replay, const Bucket &bucket) {
   StringRef kind = bucket.first.kind;
   if (!replay.failure && !replay.compiler.mayHaveAssertions &&
@@ -49,20 +32,10 @@ public:
 
   /// Several threads call this at once.
   TriagedInput replay(const Reduced &reduced) {
-    Setup setup = setupFor(reduced, settings.setup);
     std::string path = store.reproducerPathOf(reduced);
-    // Another oracle could find that it passes.
-    if (!setup.oracle && !reduced.oracle.empty())
-      return {{path},
-              ErrorReport{ExitCode::Missing, path + " needs the oracle " +
-                                                 reduced.oracle +
-                                                 ". Upgrade tri-reduce."}};
-    // A store may have come from anyone.
-    if (SideEffect effect = findSideEffect(setup.settings);
-        effect && !setup.trustsPassOptions)
-      return {
-          {path},
-          takeReport(asRejection(withContext(path, needsConsent(*effect))))};
+    Setup setup;
+    if (Error error = setupFor(reduced, path, settings.setup).moveInto(setup))
+      return {{path}, takeReport(std::move(error))};
     std::vector<CompilerChoice> choices = settings.compilers;
     for (CompilerChoice &choice : choices)
       choice.allowUnregistered |= reduced.allowsUnregistered;
@@ -119,6 +92,29 @@ private:
 };
 
 } // namespace
+
+Expected<Setup> setupFor(const Reduced &reduced, StringRef path, Setup given) {
+  if (given.limits.megabytes == Limits().megabytes && reduced.megabytes > 0)
+    given.limits.megabytes = reduced.megabytes;
+  if (!given.limits.seconds)
+    given.limits.seconds = reduced.timeout;
+  auto [oracle, device] = StringRef(reduced.oracle).split(Reduced::onDevice);
+  std::optional<DeviceKind> kind =
+      device.empty() ? DeviceKind::Cpu : deviceNamed(device);
+  given.oracle = kind ? findOracle(oracle) : nullptr;
+  given.device = kind.value_or(DeviceKind::Cpu);
+  given.settings = {reduced.target, reduced.compileOptions,
+                    reduced.environment};
+  // Another oracle could find that it passes.
+  if (!given.oracle && !reduced.oracle.empty())
+    return missing(path + " needs the oracle " + reduced.oracle +
+                   ". Upgrade tri-reduce.");
+  // A store may have come from anyone.
+  if (SideEffect effect = findSideEffect(given.settings);
+      effect && !given.trustsPassOptions)
+    return asRejection(withContext(path, needsConsent(*effect)));
+  return given;
+}
 
 Expected<RecheckResult> recheck(const RecheckRequest &request,
                                 Observer &observer) {

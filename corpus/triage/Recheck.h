@@ -19,6 +19,10 @@ struct RecheckResult {
   bool isComplete = true;
 };
 
+/// Returns the setup under which the reproducer at `path` was reduced, but for
+/// what `given` sets.
+Expected<Setup> setupFor(const Reduced &reduced, StringRef path, Setup given);
+
 /// Replays the reproducer of each bucket, to see which are fixed or back.
 Expected<RecheckResult> recheck(const RecheckRequest &request,
                                 Observer &observer);

@@ -1,8 +1,7 @@
 #include "corpus/triage/StoreProgram.h"
 
-#include "corpus/triage/Intake.h"
+#include "corpus/triage/StoreCompilation.h"
 #include "reducer/driver/LaunchedProgram.h"
-#include "reducer/driver/ReduceScript.h"
 
 #include <unistd.h>
 
@@ -50,11 +49,14 @@ private:
   }
 
   /// Each run of a program counts again, as stdin does.
+  InputKey newKey() {
+    return {
+        (Twine(started) + "|" + Twine(getpid()) + "|" + Twine(++added)).str()};
+  }
+
   Expected<std::string> add(TriagedInput input) {
     input.known.origin = shellJoin(request.input.command);
-    std::string key =
-        (Twine(started) + "|" + Twine(getpid()) + "|" + Twine(++added)).str();
-    auto result = intake.add(input, {key});
+    auto result = intake.add(input, newKey());
     if (!result)
       return result.takeError();
     observer.onProgress(input.loaded.name + ": " + result->bucket());
@@ -63,50 +65,21 @@ private:
 
   Error addCompilation(const ProgramFailure &failure, size_t index) {
     const Compilation &compilation = program.compilations[index];
-    TriagedInput input{program.inputOf(index)};
-    input.loaded.name = compilation.tests.empty()
-                            ? shellJoin(request.input.command)
-                            : compilation.tests[0];
-    input.loaded.diagnosis = {};
-    input.known = {compilation.kernelName,
-                   compilation.tests.empty() ? "" : compilation.tests[0],
-                   compilation.target};
-    input = replayed(std::move(input));
-    // Without IR that fails, what the script or the program showed has to do.
-    if (!input.failing()) {
-      input.loaded.input = {};
-      for (BatchReplay &replay : input.replays)
-        replay.reproducer.reset();
-      if (failure.failure)
-        input.replays = {
-            {.compiler = failure.compiler, .failure = failure.failure}};
-      else
-        input.loaded.diagnosis.problems = {
-            {.stage = compilation.stage == frontEndStage ? Stage::Frontend
-                                                         : Stage::Pass,
-             .cause = failure.reason,
-             .key = compilation.cause,
-             .rule = "exception"}};
-    }
-    auto bucket = add(input);
-    if (!bucket || *bucket == noBucket || intake.hasScript(*bucket) ||
-        !settings.reduces)
-      return bucket.takeError();
-
-    BatchObserver details(observer, input.loaded.name);
-    auto script = reduceScript(
-        compilation, settings.compilers.at(0), settings.setup,
-        {.jobs = settings.jobs, .maxSeconds = settings.reduceSeconds},
-        /*output=*/"", compilers, details);
-    if (script)
-      return intake.addScript(*bucket, *script);
-    if (script.errorIsA<Interruption>())
-      return script.takeError();
-    ErrorReport why = takeReport(script.takeError());
-    observer.onWarning(input.loaded.name + ": " + why.message);
-    if (isMachinesFault(why))
-      intake.shortage = why;
-    return Error::success();
+    std::string command = shellJoin(request.input.command),
+                test = compilation.tests.empty() ? "" : compilation.tests[0],
+                name = test.empty() ? command : test;
+    auto stored = storeCompilation(
+        {program,
+         failure,
+         index,
+         name,
+         {compilation.kernelName, test, compilation.target, command},
+         newKey(),
+         settings.setup},
+        intake);
+    if (stored)
+      observer.onProgress(name + ": " + stored->bucket);
+    return stored.takeError();
   }
 
   const StoreProgramRequest &request;

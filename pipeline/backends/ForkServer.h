@@ -81,6 +81,12 @@ private:
   size_t firstBytes = 0;
 };
 
+/// A series of jobs with the same environment, in a worker that is forked for
+/// them. What each job does then depends only on those before it in the series.
+struct WorkerSession {
+  std::unique_ptr<Worker> worker;
+};
+
 } // namespace trireduce
 
 #endif // TRI_REDUCE_PIPELINE_BACKENDS_FORKSERVER_H

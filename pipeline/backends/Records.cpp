@@ -114,7 +114,11 @@ private:
     } else if (name == "rewritten" && !openRewrites.empty()) {
       openRewrites.pop_back();
     } else if (name == "line") {
-      outcome.statements.push_back(takeNumber(fields, 16));
+      (outcome.wasProbed
+           ? outcome.statements
+           : outcome.coverage[outcome.passes.empty() ? ""
+                                                     : outcome.passes.front()])
+          .push_back(takeNumber(fields, 16));
     } else if (name == "start") {
       outcome.started = true;
     } else if (name == "enter") {

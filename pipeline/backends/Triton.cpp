@@ -159,10 +159,13 @@ struct CompileRequest {
     map.required("prelude", prelude);
     map.required("exact", exact);
     map.required("foreign", foreign);
+    map.required("passes_only", endsAfterPasses);
+    map.required("breakpoints", breakpoints);
   }
 
   std::string stage, pass, print, prelude;
-  bool exact = false, foreign = false;
+  bool exact = false, foreign = false, endsAfterPasses = false;
+  std::optional<BreakpointKeys> breakpoints;
   std::string op = "compile";
 };
 
@@ -203,7 +206,7 @@ public:
       return missing("its worker ended without an answer");
     about.name = "Triton " + hello->reply->version;
     about.binary = hello->reply->library;
-    // The worker for kernels has no probe.
+    // The worker for kernels probes only for coverage.
     about.library = preload.kernels ? "" : about.binary;
     return Error::success();
   }
@@ -230,9 +233,9 @@ public:
       request.stages->last = job.lastStage;
     if (job.breakpoints)
       request.breakpoints = {*job.breakpoints};
-    auto outcome =
-        pools.under(job.input.settings)
-            .run(toJson(request), job.input.ir, job.isolation, limits);
+    auto outcome = pools.under(job.input.settings)
+                       .run(toJson(request), job.input.ir, job.isolation,
+                            limits, /*respond=*/nullptr, job.session);
     bool isPacket = llvm::is_contained(
         {Form::Binary, Form::LlvmIr, Form::OptimizedLlvmIr}, job.print);
     // Before 3.4, the bindings cannot print without locations.
@@ -244,11 +247,14 @@ public:
 
   Expected<Outcome> compile(const KernelJob &job,
                             const Limits &limits) override {
+    CompileRequest request{
+        job.lastStage, job.lastPass,  nameOf(job.print).str(), job.prelude,
+        job.isExact,   job.isForeign, job.endsAfterPasses};
+    if (job.breakpoints)
+      request.breakpoints = {*job.breakpoints};
     return kernelPools.under({.environment = workerEnvironmentFor(job.input)})
-        .run(toJson(CompileRequest{job.lastStage, job.lastPass,
-                                   nameOf(job.print).str(), job.prelude,
-                                   job.isExact, job.isForeign}),
-             job.input.script, job.isolation, limits);
+        .run(toJson(request), job.input.script, job.isolation, limits,
+             /*respond=*/nullptr, job.session);
   }
 
   Expected<Reproducer> remainingStages(const Reproducer &start) override {

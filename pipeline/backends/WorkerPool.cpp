@@ -72,8 +72,11 @@ Expected<json::Value> WorkerPool::parseReply(StringRef text) {
 
 Expected<Outcome> WorkerPool::run(const json::Value &request, StringRef input,
                                   Isolation isolation, const Limits &limits,
-                                  Responder respond) {
-  auto answer = ask(isolation, formatJson(request), input, limits, respond);
+                                  Responder respond, WorkerSession *session) {
+  if (isolation != Isolation::Warm)
+    session = nullptr;
+  auto answer =
+      ask(isolation, formatJson(request), input, limits, respond, session);
   if (!answer)
     return answer.takeError();
 
@@ -100,10 +103,12 @@ Expected<Outcome> WorkerPool::run(const json::Value &request, StringRef input,
       (heapSuspect || (outcome.signal != 0 && !outcome.started)))
     return run(request, input, Isolation::Forked, limits, respond);
   size_t half = (limits.megabytes << 20) / 2;
-  if (alive && isolation == Isolation::Warm &&
-      !answer->worker->isBloated(keepsCode ? half
-                                           : std::min(maxIdleBytes, half),
-                                 keepsCode ? half : maxGrowthBytes))
+  if (alive && session)
+    session->worker = std::move(answer->worker);
+  else if (alive && isolation == Isolation::Warm &&
+           !answer->worker->isBloated(keepsCode ? half
+                                                : std::min(maxIdleBytes, half),
+                                      keepsCode ? half : maxGrowthBytes))
     putBack(std::move(answer->worker));
   return outcome;
 }
@@ -137,11 +142,12 @@ WorkerPool::queryText(const json::Value &request, StringRef input) {
 
 Expected<WorkerPool::Exchange>
 WorkerPool::ask(Isolation isolation, StringRef request, StringRef input,
-                const Limits &limits, Responder respond) {
+                const Limits &limits, Responder respond,
+                WorkerSession *session) {
   // The kernel or a person may kill a worker or its server. That says nothing
   // of the request, unless it happens each time.
   for (int retries = 3;; --retries) {
-    auto worker = take(isolation);
+    auto worker = take(isolation, session);
     if (!worker) {
       bool givesUp = retries == 0 || !hasWorked;
       if (givesUp && !wasInterrupted())
@@ -196,8 +202,11 @@ WorkerPool::serverFor(Isolation isolation) {
   return warmServer;
 }
 
-Expected<std::unique_ptr<Worker>> WorkerPool::take(Isolation isolation) {
-  if (isolation == Isolation::Warm) {
+Expected<std::unique_ptr<Worker>> WorkerPool::take(Isolation isolation,
+                                                   WorkerSession *session) {
+  if (session && session->worker)
+    return std::move(session->worker);
+  if (isolation == Isolation::Warm && !session) {
     std::scoped_lock lock(mutex);
     if (!idle.empty()) {
       std::unique_ptr<Worker> worker = std::move(idle.back());

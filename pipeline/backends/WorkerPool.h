@@ -64,7 +64,8 @@ public:
   /// Sends a request that may crash or hang. `input` is the worker's stdin.
   Expected<Outcome> run(const json::Value &request, StringRef input,
                         Isolation isolation, const Limits &limits,
-                        Responder respond = nullptr);
+                        Responder respond = nullptr,
+                        WorkerSession *session = nullptr);
   /// Sends a `build` request.
   Expected<BuiltPipeline> build(const json::Value &request);
 
@@ -108,8 +109,10 @@ private:
                                                StringRef input);
   Expected<Exchange> ask(Isolation isolation, StringRef request,
                          StringRef input, const Limits &limits,
-                         Responder respond = nullptr);
-  Expected<std::unique_ptr<Worker>> take(Isolation isolation);
+                         Responder respond = nullptr,
+                         WorkerSession *session = nullptr);
+  Expected<std::unique_ptr<Worker>> take(Isolation isolation,
+                                         WorkerSession *session);
   Expected<std::shared_ptr<ForkServer>> serverFor(Isolation isolation);
   void putBack(std::unique_ptr<Worker> worker);
 

@@ -7,10 +7,20 @@ namespace trireduce {
 Expected<BreakpointPlan> BreakpointPlan::create(const LineTable &table,
                                                 StringRef pass,
                                                 ArrayRef<uint32_t> statements) {
+  return write(pass, table.errorEntries(), statements);
+}
+
+Expected<BreakpointPlan>
+BreakpointPlan::forCoverage(ArrayRef<uint32_t> statements) {
+  return write(/*pass=*/"", /*errorEntries=*/{}, statements);
+}
+
+Expected<BreakpointPlan> BreakpointPlan::write(StringRef pass,
+                                               ArrayRef<uint32_t> errorEntries,
+                                               ArrayRef<uint32_t> statements) {
   // Protocol.h describes this format.
-  std::vector<uint32_t> words = {
-      static_cast<uint32_t>(table.errorEntries().size())};
-  llvm::append_range(words, table.errorEntries());
+  std::vector<uint32_t> words = {static_cast<uint32_t>(errorEntries.size())};
+  llvm::append_range(words, errorEntries);
   llvm::append_range(words, statements);
   StringRef bytes(reinterpret_cast<const char *>(words.data()),
                   words.size() * sizeof(uint32_t));

@@ -15,9 +15,15 @@ public:
   static Expected<BreakpointPlan> create(const LineTable &table, StringRef pass,
                                          ArrayRef<uint32_t> statements);
 
+  /// The jobs of a session will record which of `statements` they reach.
+  static Expected<BreakpointPlan> forCoverage(ArrayRef<uint32_t> statements);
+
   const Breakpoints &forJob() const { return breakpoints; }
 
 private:
+  static Expected<BreakpointPlan> write(StringRef pass,
+                                        ArrayRef<uint32_t> errorEntries,
+                                        ArrayRef<uint32_t> statements);
   BreakpointPlan(MemoryFile file, Breakpoints breakpoints)
       : file(std::move(file)), breakpoints(std::move(breakpoints)) {}
 

@@ -29,6 +29,7 @@ sys.path.insert(1, os.path.join(os.path.dirname(__file__), "capture"))
 
 from tri_capture import causes, hooks, settings, writer
 from tri_capture.imports import after_import
+from tri_probe import Probe
 from tri_serving import INPUT, print_error, print_no_reproducers, record, run_passes, serve
 from tri_shortcuts import PassCall, Shortcuts
 from tri_stages import reason_of
@@ -102,6 +103,8 @@ class Worker:
         self._driver = sys.modules["triton.runtime"].driver
         self._no_driver = dict(vars(self._driver))
         self._tracer = Tracer()
+        self._library = str(sys.modules["triton._C.libtriton"].__file__)
+        self._probe = Probe(os.fsencode(self._library))
         self._pass_names: dict[Any, str] = {}
         self._request: Message = {}
         self._stage = ""
@@ -111,8 +114,8 @@ class Worker:
 
     def answer(self, request: Message) -> Message:
         if request["op"] != "compile":
-            library = sys.modules["triton._C.libtriton"].__file__
-            return {"version": sys.modules["triton"].__version__, "library": library}
+            return {"version": sys.modules["triton"].__version__, "library": self._library}
+        self._probe.cover(request["breakpoints"])
         with open(INPUT, encoding="utf-8") as file:
             script = file.read()
         return {"ok": self.run(writer.adapt(script) if request["foreign"] else script, request)}
@@ -204,7 +207,9 @@ class Worker:
     def passes(self, run: Callable[[Any], Any], manager: Any, module: Any) -> Any:
         if self._request["print"] == "ir":
             os.write(1, module.str().encode())
-            raise _Ended(passed=True)
+            if not self._request["stage"]:
+                raise _Ended(passed=True)
+            self._request["print"] = ""
         exact, wanted = self._request["exact"], self._request["pass"]
         steps = [("", [])] if exact else self._steps(module.context)
         names = [name for name, _ in steps]
@@ -220,7 +225,7 @@ class Worker:
             if not run_passes(functools.partial(run, chosen), module, recover=not exact):
                 raise _Ended(passed=False)
             record("leave")
-        if is_last:
+        if is_last or (self._stage == self._request["stage"] and self._request.get("passes_only")):
             raise _Ended(passed=True)
         record(f"enter make_{self._stage}")
 

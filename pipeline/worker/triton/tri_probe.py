@@ -33,6 +33,7 @@ class Probe:
     def __init__(self, path: bytes) -> None:
         _runtime.triReduceOpenProbe(path)
         self._addresses: dict[bytes, int | None] = {}
+        self._covers = False
 
     def address(self, symbol: bytes) -> int | None:
         if symbol not in self._addresses:
@@ -84,6 +85,11 @@ class Probe:
         path = plan["path"].encode()
         return bool(_runtime.triReduceArmBreakpoints(path, ctypes.c_uint64(plan["id"])))
 
-    @staticmethod
-    def mute() -> None:
-        _runtime.triReduceMuteBreakpoints()
+    def cover(self, plan: dict[str, Any] | None) -> None:
+        """Set the breakpoints of a plan that names no pass, for the rest of this process."""
+        if plan and not plan["pass"] and not self._covers:
+            self._covers = self.arm(plan)
+
+    def mute(self) -> None:
+        if not self._covers:
+            _runtime.triReduceMuteBreakpoints()

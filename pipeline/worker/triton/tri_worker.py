@@ -109,6 +109,8 @@ class Worker:
         threads = request["threads"]
         print_no_reproducers(threads=threads)
         context = self._context_for(request)
+        plan = request["breakpoints"]
+        self._library.probe.cover(plan)
         try:
             module = self._library.parse(INPUT, context)
         except RuntimeError:
@@ -126,8 +128,7 @@ class Worker:
             runner = functools.partial(watcher.run, name) if watcher else self._library.run
             run = functools.partial(runner, manager, module)
             # Only now has the pass before been destroyed, whose lines must not count.
-            plan = request["breakpoints"]
-            if plan and plan["pass"] == name and self._library.probe.arm(plan):
+            if plan and name and plan["pass"] == name and self._library.probe.arm(plan):
                 record("probe")
             # A recovery would jump over the watcher's frames, which Python does not survive.
             passed = run_passes(run, module, recover=not threads and not watcher)

@@ -1,0 +1,324 @@
+/// The strategy that generates Python kernels: what a round tries, and what
+/// comes of each way in which a kernel ends.
+
+#include "corpus/fuzz/Avoidance.h"
+#include "corpus/fuzz/ReduceRecipe.h"
+#include "corpus/fuzz/StoreKernel.h"
+#include "corpus/fuzz/Strategy.h"
+#include "pipeline/backends/ForkServer.h"
+
+namespace trireduce {
+namespace {
+
+constexpr size_t kernelsPerRound = 12;
+/// An outcome that is no bug is worth finding the trigger of once it has come
+/// this often.
+constexpr size_t hitsToLearnFrom = 4;
+
+/// Those that have passes of their own are listed twice.
+constexpr const char *defaultTargets[] = {
+    "cuda:80",    "cuda:90",     "cuda:90",     "cuda:100",   "cuda:100",
+    "cuda:120",   "hip:gfx90a",  "hip:gfx942",  "hip:gfx942", "hip:gfx950",
+    "hip:gfx950", "hip:gfx1100", "hip:gfx1200", "hip:gfx1250"};
+
+/// How many rounds of twenty go to each depth, under an oracle.
+struct DepthShares {
+  size_t layouts, lowering, binary, results;
+};
+
+DepthShares sharesUnder(const OracleKind *oracle) {
+  if (!oracle)
+    return {7, 8, 1, 4};
+  return oracle->stage == OracleStage::Passes    ? DepthShares{10, 10, 0, 0}
+         : oracle->stage == OracleStage::Codegen ? DepthShares{5, 5, 10, 0}
+                                                 : DepthShares{0, 0, 0, 20};
+}
+
+Recipe recipeOf(const KeptInput &input) {
+  FeatureSet traits = featuresNamed(input.features);
+  std::erase_if(traits, isStep);
+  return {input.target, static_cast<uint32_t>(input.tuning), std::move(traits),
+          Recipe::parseSteps(input.steps)};
+}
+
+KeptInput keptInputOf(const Recipe &recipe) {
+  return {recipe.target, recipe.tuning, namesOf(recipe.traits),
+          recipe.spellSteps()};
+}
+
+class Generating : public Strategy {
+public:
+  Generating(FuzzRun &run, Compiler &triton, KernelJudge judge)
+      : run(run), setup(run.settings.setup), triton(triton),
+        judge(std::move(judge)) {}
+
+  /// Keeps the targets for which this Triton compiles a plain kernel.
+  Error chooseTargets() {
+    const std::vector<std::string> &given = run.request.targets;
+    targets = given;
+    if (given.empty())
+      llvm::append_range(targets, defaultTargets);
+    for (const std::string &target : std::set(targets.begin(), targets.end())) {
+      Recipe plain{.target = target, .steps = {{Feature::Scalar}}};
+      auto judgement = judge.judge(testCaseOf(plain, Depth::Binary),
+                                   {Depth::Binary, setup.limits.forFirstRun()});
+      if (!judgement)
+        return judgement.takeError();
+      if (!judgement->failure)
+        continue;
+      std::erase(targets, target);
+      run.observer.onWarning(target +
+                             " is left out, since no kernel compiles for it: " +
+                             printable(judgement->failure.headline(), 200));
+    }
+    return targets.empty()
+               ? badInput(
+                     "no target is left. Check --target and --compile-option.")
+               : Error::success();
+  }
+
+  Compiler &compiler() const override { return triton; }
+  bool generates() const override { return true; }
+  bool canUse(const KeptInput &input) const override {
+    return llvm::is_contained(targets, input.target);
+  }
+
+  void begin() override {
+    for (const Bucket &bucket : run.earlierBuckets)
+      for (const auto &[signature, trigger] : bucket.triggers) {
+        avoidance.learn(signature, featuresNamed(trigger.features));
+        buckets[signature] = bucket.id;
+      }
+  }
+
+  Work plan(uint64_t number, Guide *guide) override {
+    Random random = randomFor(setup.seed, number, "/generate");
+    Depth depth = pickDepth(random);
+    std::vector<Attempt> attempts;
+    while (guide && attempts.size() < kernelsPerRound)
+      if (std::optional<Reach> inherited = guide->takeInherited())
+        attempts.push_back({recipeOf(inherited->input), inherited->name});
+      else
+        break;
+    if (!attempts.empty())
+      depth = std::max(depth, Depth::Lowering);
+
+    Swarm swarm = Swarm::draw(random.pick(targets), random);
+    bool startsFromKept = random.oneIn(2) && guide && guide->pick(random);
+    while (attempts.size() < kernelsPerRound) {
+      Recipe recipe = swarm.drawRecipe(random);
+      if (startsFromKept) {
+        Recipe parent = recipeOf(*guide->pick(random)),
+               donor = recipeOf(*guide->pick(random));
+        recipe = swarm.mutate(std::move(parent), donor, random);
+        if (random.oneIn(4))
+          recipe.target = random.pick(targets);
+      }
+      // A sanitizer changes the results, and no device has clusters.
+      if (depth == Depth::Results)
+        for (Feature trait : {Feature::Sanitizers, Feature::Clusters})
+          recipe.traits.erase(trait);
+      avoidance.steer(recipe, random);
+      attempts.push_back({std::move(recipe)});
+    }
+    return [this, number, depth, attempts](const Breakpoints *breakpoints) {
+      return runRound(number, depth, attempts, breakpoints);
+    };
+  }
+
+private:
+  struct Attempt {
+    Recipe recipe;
+    /// It is as in `Reach`.
+    std::string name;
+  };
+
+  Depth pickDepth(Random &random) const {
+    auto [layouts, lowering, binary, results] = sharesUnder(setup.oracle);
+    size_t choice = random.below(layouts + lowering + binary + results);
+    return choice < layouts                       ? Depth::Layouts
+           : choice < layouts + lowering          ? Depth::Lowering
+           : choice < layouts + lowering + binary ? Depth::Binary
+                                                  : Depth::Results;
+  }
+
+  GeneratedKernel kernelOf(const Recipe &recipe) const {
+    return GeneratedKernel::of(recipe, setup.settings);
+  }
+  TestCase testCaseOf(const Recipe &recipe, Depth depth) const {
+    return KernelJudge::testCaseOf(kernelOf(recipe), depth);
+  }
+
+  Round runRound(uint64_t number, Depth depth, ArrayRef<Attempt> attempts,
+                 const Breakpoints *breakpoints) {
+    Round round;
+    WorkerSession session;
+    std::vector<FailedRecipe> ended;
+    for (const Attempt &attempt : attempts) {
+      if (run.isSearchOver())
+        break;
+      auto judgement = judge.judge(
+          testCaseOf(attempt.recipe, depth),
+          {depth, run.limits(), Isolation::Warm, breakpoints, &session});
+      if (!judgement) {
+        round.error = takeReport(judgement.takeError());
+        break;
+      }
+      count(*judgement, round);
+      Reach reach{keptInputOf(attempt.recipe),
+                  std::exchange(judgement->coverage, {}), attempt.name};
+      if (judgement->failure)
+        reach.statements.clear();
+      if (!reach.statements.empty() || !reach.name.empty())
+        round.reaches.push_back(std::move(reach));
+      ended.push_back({attempt.recipe, std::move(*judgement)});
+    }
+    round.storeFailures = [this, number, ended] { return take(ended, number); };
+    return round;
+  }
+
+  static void count(const Judgement &judgement, Round &round) {
+    FuzzCounts &counts = round.counts;
+    const Failure &failure = judgement.failure;
+    ++counts.made;
+    counts.valid += judgement.isInvalid() ? 0 : 1;
+    counts.compared += judgement.device ? 1 : 0;
+    if (judgement.isInvalid() || isUnsupported(failure)) {
+      counts.unsupported += judgement.isInvalid() ? 0 : 1;
+      round.details.push_back("a kernel is turned down: " + failure.headline());
+    } else if (failure) {
+      ++counts.failed;
+    } else if (!judgement.shortfall.empty()) {
+      round.details.push_back((judgement.device
+                                   ? "a kernel is not emulated: "
+                                   : "a kernel is not compared: ") +
+                              judgement.shortfall);
+    }
+  }
+
+  Error take(ArrayRef<FailedRecipe> ended, uint64_t round) {
+    // The kernels of a round are alike, so one of each way to fail will do.
+    std::set<std::string> ways;
+    for (const FailedRecipe &one : ended) {
+      const Judgement &judgement = one.judgement;
+      std::string signature = judgement.failure ? judgement.signature() : "";
+      if (judgement.isInvalid() || isUnsupported(judgement.failure)) {
+        if (Error error = learnRefusal(one, signature))
+          return error;
+      } else if (judgement.failure && ways.insert(signature).second) {
+        if (Error error = store(one, signature, round))
+          return error;
+      }
+      avoidance.observe(one.recipe, signature);
+    }
+    return Error::success();
+  }
+
+  Expected<Recipe> reduce(const FailedRecipe &failed) const {
+    Stopwatch stopwatch;
+    return reduceRecipe(
+        failed, judge, {setup.settings, run.limits(), run.settings.jobs, [&] {
+                          return run.isOver() || stopwatch.seconds() >
+                                                     run.settings.reduceSeconds;
+                        }});
+  }
+
+  Error learnRefusal(const FailedRecipe &refused,
+                     const std::string &signature) {
+    if (++refusals[signature] != hitsToLearnFrom || run.isSearchOver())
+      return Error::success();
+    auto least = reduce(refused);
+    if (least)
+      avoidance.learn(signature, least->features());
+    return least.takeError();
+  }
+
+  Error store(const FailedRecipe &failed, const std::string &signature,
+              uint64_t round) {
+    FailedKernel whole{kernelOf(failed.recipe), failed.judgement, triton.info(),
+                       round};
+    if (auto known = buckets.find(signature); known != buckets.end())
+      return countIn(known->second, whole, run);
+    if (!run.settings.reduces || run.isOver())
+      return storeWhole(whole, run);
+
+    auto least = reduce(failed);
+    Depth depth = failed.depth();
+    Limits limits = run.limits();
+    limits.cancelled = [this] { return run.isOver(); };
+    auto judgement = least ? judge.judge(testCaseOf(*least, depth),
+                                         {depth, limits, Isolation::Forked})
+                           : least.takeError();
+    if (!judgement && run.isOver()) {
+      // The error only says that the time has ended.
+      llvm::consumeError(judgement.takeError());
+      return storeWhole(whole, run);
+    }
+    if (!judgement)
+      return judgement.takeError();
+    std::string bucket;
+    if (judgement->failure && judgement->signature() == signature)
+      if (Error error = storeReduced({kernelOf(*least), std::move(*judgement),
+                                      triton.info(), round},
+                                     run)
+                            .moveInto(bucket))
+        return error;
+    if (bucket.empty())
+      return run.isOver() ? storeWhole(whole, run) : noteFlaky(whole);
+    buckets[signature] = bucket;
+    avoidance.learn(signature, least->features());
+    // A reduction that was cut short is taken up by the next run.
+    if (run.isOver())
+      return Error::success();
+    return run.intake->store.addNote(
+        Event::now(bucket, Triggered{signature, namesOf(least->features())}));
+  }
+
+  Error noteFlaky(const FailedKernel &failed) {
+    std::string origin = run.whereaboutsOf(failed.round, true).origin;
+    run.unread.add(
+        {origin, origin +
+                     " is not stored, since it does not fail alike "
+                     "in a new process: " +
+                     printable(failed.judgement.failure.headline(), 160)});
+    return Error::success();
+  }
+
+  FuzzRun &run;
+  const Setup &setup;
+  Compiler &triton;
+  const KernelJudge judge;
+  std::vector<std::string> targets;
+  Avoidance avoidance;
+  /// The bucket of each bug, and how often each refusal has come, by signature.
+  std::map<std::string, std::string> buckets;
+  std::map<std::string, size_t> refusals;
+};
+
+} // namespace
+
+Expected<std::unique_ptr<Strategy>> createGenerating(FuzzRun &run) {
+  Expected<Compiler &> triton =
+      run.compilers.get(run.settings.compilers.at(0),
+                        {.ir = "tt.func @kernel()"}, CompileStage::Codegen);
+  if (!triton)
+    return triton.takeError();
+  if (!triton->info().hasTritonStages)
+    return badInput("--generate needs Triton's front end. Give --python rather "
+                    "than --opt.");
+  run.python = triton->info().path;
+  bool runs = sharesUnder(run.settings.setup.oracle).results > 0;
+  auto judge = KernelJudge::open(
+      *triton,
+      runs ? std::optional(run.request.device.value_or(DeviceKind::Simt))
+           : std::nullopt,
+      run.observer);
+  if (!judge)
+    return judge.takeError();
+  auto strategy = std::make_unique<Generating>(run, *triton, std::move(*judge));
+  if (Error error = strategy->chooseTargets())
+    return error;
+  return strategy;
+}
+
+} // namespace trireduce
