@@ -20,7 +20,7 @@ void Avoidance::observe(const Recipe &recipe, const std::string &signature) {
 
 void Avoidance::steer(Recipe &recipe, Random &random) const {
   // A trigger that hits in a third of its recipes is avoided as far as any is.
-  constexpr size_t percentPerHit = 270, mostPercent = 90;
+  constexpr size_t percentPerHit = 270, mostPercent = 95;
   FeatureSet features = recipe.features();
   for (const auto &[signature, known] : outcomes) {
     auto found = known.byTarget.find(recipe.target);

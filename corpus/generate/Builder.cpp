@@ -5,11 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 
 namespace trireduce::generate {
-namespace {
-
 using Hidden = GeneratedArgument::Hidden;
-
-} // namespace
 
 Builder::Builder(const Recipe &recipe, const CompileSettings &chosen)
     : random(recipe.tuning), isGluon(recipe.traits.contains(Feature::Gluon)),
@@ -24,8 +20,6 @@ Builder::Builder(const Recipe &recipe, const CompileSettings &chosen)
     extents.push_back(isSmall ? small : isLarge ? large : usual);
   }
   chooseOptions(chosen);
-  maxElements = warps * warpSize * (has(Feature::LargeTiles) ? 64 : 16);
-  maxElements = std::min<int64_t>(maxElements, 1 << 14);
   programId = {"pid", {&elementNamed("int32")}, {0, kernel.programs - 1}};
   blocks[0].names.insert("pid");
   emit("pid = tl.program_id(0)");
@@ -135,6 +129,7 @@ Variable &Builder::offer(Value value) {
 Value Builder::name(Value value) {
   std::string name = newName(value.type.isPointer ? "p" : "x");
   emit(name + " = " + value.text);
+  cost += 1 + perThread(value.shape());
   value.text = name;
   return value;
 }

@@ -71,10 +71,16 @@ public:
   int64_t pickExtent() { return random.pick(extents); }
   size_t pickRank(size_t least = 1);
   Shape pickShape(size_t rank);
-  /// Returns whether a tile is small enough to compile quickly.
-  bool isSmallEnough(const Shape &shape) const {
-    return sizeOf(shape) <= maxElements;
+  /// The lowering writes code for each element that a thread holds, so that is
+  /// what the time of a compilation grows with.
+  int64_t perThread(const Shape &shape) const {
+    return sizeOf(shape) / (warps * warpSize);
   }
+  bool isSmallEnough(const Shape &shape) const {
+    return perThread(shape) <= (has(Feature::LargeTiles) ? 16 : 4);
+  }
+  /// Returns whether the kernel has grown so costly that it gets no more steps.
+  bool isFull() const { return cost > (has(Feature::LargeTiles) ? 160 : 80); }
 
   /// Returns a name that starts with `prefix`, and is new.
   std::string newName(StringRef prefix);
@@ -138,7 +144,9 @@ private:
   GeneratedKernel kernel;
   /// A kernel has few, so that its tiles often match.
   Shape extents;
-  int64_t maxElements = 0, inputSize = 1;
+  int64_t inputSize = 1;
+  /// The sum of `perThread` over its values.
+  int64_t cost = 0;
   std::map<std::string, size_t> nameCounts;
   std::map<std::string, std::string> globals;
   std::vector<std::string> helpers;

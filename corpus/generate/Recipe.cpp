@@ -25,7 +25,7 @@ constexpr FeatureRow featureRows[] = {
 };
 
 /// A compilation takes much longer as its kernel grows.
-constexpr size_t maxDrawnSteps = 9, maxSteps = 14;
+constexpr size_t maxDrawnSteps = 7, maxSteps = 12;
 
 const FeatureRow &rowOf(Feature feature) {
   return featureRows[static_cast<size_t>(feature)];

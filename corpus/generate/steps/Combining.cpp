@@ -124,8 +124,8 @@ void addOwnReduce(Builder &b) {
 /// Sums the products of two broadcast tiles, which may be turned into a dot.
 void addContraction(Builder &b) {
   Shape shape = {b.pickExtent(), b.pickExtent(), b.pickExtent()};
-  constexpr int64_t most = 8192;
-  for (size_t axis = 0; sizeOf(shape) > most; ++axis)
+  constexpr int64_t mostHeld = 32;
+  for (size_t axis = 0; b.perThread(shape) > mostHeld; ++axis)
     shape[axis % 3] = std::max<int64_t>(shape[axis % 3] / 2, 1);
   size_t axis = b.random.pick({0, 1, 1, 1, 2});
   const Element &element = elementNamed(b.random.pick({"float32", "int32"}));

@@ -35,14 +35,35 @@ Product pickProduct(Builder &b, int64_t leastDepth) {
           shape.back() >= leastDepth && shape.back() <= 128)
         product = {shape.size() == 3 ? shape[0] : 0, shape.end()[-2], product.n,
                    shape.back()};
-  while (product.n > 16 &&
-         !(b.isSmallEnough(product.of(product.m, product.n)) &&
-           b.isSmallEnough(product.of(product.k, product.n))))
-    product.n /= 2;
-  while (product.m > 16 &&
-         !b.isSmallEnough(product.of(product.m / 2, product.n)))
-    product.m /= 2;
   return product;
+}
+
+/// Halves the largest extent until each thread has at most `most` products.
+void shrink(Builder &b, Product &product, int64_t leastDepth, int64_t most) {
+  constexpr int64_t mostHeld = 64;
+  while (b.perThread(product.of(product.m, product.n)) * product.k > most ||
+         b.perThread(product.of(std::max(product.m, product.k),
+                                std::max(product.n, product.k))) > mostHeld) {
+    int64_t &largest =
+        product.k > std::max({leastDepth, product.m, product.n}) ? product.k
+        : product.m > 2 * product.n || product.n <= 16           ? product.m
+                                                                 : product.n;
+    if (largest > 16)
+      largest /= 2;
+    else if (product.k > leastDepth)
+      product.k /= 2;
+    else if (product.batch > 1)
+      product.batch /= 2;
+    else
+      return;
+  }
+}
+
+/// Returns how many products a thread may have, with matrix instructions.
+int64_t mostProducts(const Builder &b) {
+  return b.capability() >= 90 && b.has(Feature::LargeTiles)   ? 4096
+         : b.capability() >= 90 || b.has(Feature::LargeTiles) ? 1024
+                                                              : 256;
 }
 
 Value factor(Builder &b, const Element &element, Shape shape, bool isLeft) {
@@ -134,7 +155,8 @@ std::string loadUnmasked(Builder &b, const ValueType &type, Range contents) {
 
 void addDot(Builder &b) {
   const Element &element = pickFactorElement(b);
-  Product product = pickProduct(b, element.bits == 8 ? 32 : 16);
+  int64_t leastDepth = element.bits == 8 ? 32 : 16, most = mostProducts(b);
+  Product product = pickProduct(b, leastDepth);
   std::string more;
   const Element *result = &elementNamed(element.bits == 64  ? "float64"
                                         : element.isFloat() ? "float32"
@@ -145,16 +167,17 @@ void addDot(Builder &b) {
                                           "bf16x3", "bf16x6"})
                          : b.random.pick({"ieee", "ieee", "bf16x3", "bf16x6"});
     more = format(", input_precision='{}'", {precision});
-    // Without matrix instructions, the code grows with the depth.
-    product.k = precision == "ieee" ? 16 : product.k;
+    // Several products make up one of these, if instructions do it at all.
+    most = precision == "tf32" ? most : precision == "ieee" ? 64 : most / 4;
   } else if (element.bits == 64) {
-    product.k = 16;
+    most = 64;
   } else if (element.isFp8() && b.random.oneIn(3)) {
     more = ", max_num_imprecise_acc=32";
   } else if (element.name == "float16" && product.k <= 32 &&
              b.random.oneIn(4)) {
     result = &element;
   }
+  shrink(b, product, leastDepth, most);
   if (result->name != "float32")
     more += format(", out_dtype={}", {*result});
   Value left = factor(b, element, product.of(product.m, product.k), true),
@@ -170,7 +193,9 @@ void addDotLoop(Builder &b) {
 }
 
 void addScaledDot(Builder &b) {
-  Product product = pickProduct(b, b.random.pick({32, 64, 64, 128}));
+  int64_t leastDepth = b.random.pick({32, 32, 64, 64, 128});
+  Product product = pickProduct(b, leastDepth);
+  shrink(b, product, leastDepth, mostProducts(b));
   std::string sides[2];
   int64_t magnitude = product.k;
   for (auto [index, side] : llvm::enumerate(sides)) {

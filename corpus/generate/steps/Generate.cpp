@@ -23,7 +23,7 @@ GeneratedKernel GeneratedKernel::of(const Recipe &recipe,
   generate::Builder builder(recipe, chosen);
   for (const Recipe::Step &step : recipe.steps) {
     builder.random = Random(step.seed);
-    if (isInLanguage(step.feature, builder.isGluon))
+    if (isInLanguage(step.feature, builder.isGluon) && !builder.isFull())
       take(step.feature, builder);
   }
   builder.random = Random(recipe.tuning);

@@ -72,6 +72,28 @@ void addWarpGroupMma(Builder &b, const Value &left, const Value &right,
             type, range});
 }
 
+/// Releases differ in the name of the function, so each name has a step.
+void copyAsync(Builder &b, StringRef function) {
+  const Element &element = elementNamed(b.random.pick({"int32", "float32"}));
+  ValueType type = tileOf(b, element, b.pickShape(b.pickRank()));
+  if (b.isFor("hip:")) {
+    Value offsets = distinctOffsets(b, type);
+    b.reserve(offsets.range.high);
+    if (b.isFor("hip:gfx94") || b.isFor("hip:gfx95"))
+      b.define({format("tl.amd.cdna3.buffer_load({}, {}.to(tl.int32))",
+                       {b.input(element), offsets}),
+                type, element.inputRange()});
+    return;
+  }
+  std::string buffer = allocate(b, type, sharedLayout(b, type));
+  StringRef module = "tl.nvidia.hopper.async_copy";
+  b.emit(format("{}.{}({}, {})",
+                {module, function, buffer, inputPointers(b, type)}));
+  b.emit(format("{}.commit_group()", {module}));
+  b.emit(format("{}.wait_group(0)", {module}));
+  loadShared(b, buffer, element, type.shape, element.inputRange());
+}
+
 } // namespace
 
 void addConvertLayout(Builder &b) { b.define(withKnownLayout(b, anyTile(b))); }
@@ -106,29 +128,12 @@ void addSharedMemory(Builder &b) {
   loadShared(b, view, value.element(), shape, value.range);
 }
 
-void addAsyncCopy(Builder &b) {
-  const Element &element = elementNamed(b.random.pick({"int32", "float32"}));
-  ValueType type = tileOf(b, element, b.pickShape(b.pickRank()));
-  if (b.isFor("hip:")) {
-    Value offsets = distinctOffsets(b, type);
-    b.reserve(offsets.range.high);
-    if (b.isFor("hip:gfx94") || b.isFor("hip:gfx95"))
-      b.define({format("tl.amd.cdna3.buffer_load({}, {}.to(tl.int32))",
-                       {b.input(element), offsets}),
-                type, element.inputRange()});
-    return;
-  }
-  std::string buffer = allocate(b, type, sharedLayout(b, type));
-  StringRef module = "tl.nvidia.hopper.async_copy";
-  b.emit(format("{}.async_copy_global_to_shared({}, {})",
-                {module, buffer, inputPointers(b, type)}));
-  b.emit(format("{}.commit_group()", {module}));
-  b.emit(format("{}.wait_group(0)", {module}));
-  loadShared(b, buffer, element, type.shape, element.inputRange());
-}
+void addAsyncCopy(Builder &b) { copyAsync(b, "async_copy_global_to_shared"); }
+
+void addAsyncLoad(Builder &b) { copyAsync(b, "async_load"); }
 
 void addMma(Builder &b) {
-  auto extent = [&] { return std::clamp<int64_t>(b.pickExtent(), 16, 64); };
+  auto extent = [&] { return std::clamp<int64_t>(b.pickExtent(), 16, 32); };
   int64_t m = extent(), n = extent(), k = extent();
   bool isLarge = b.random.oneIn(2),
        isWarpGroup = isLarge && b.capability() == 90 && b.warps % 4 == 0;
@@ -144,7 +149,7 @@ void addMma(Builder &b) {
   if (isWarpGroup && !usesFma)
     return addWarpGroupMma(b, left, right, type, range);
   if (usesFma)
-    type.layout = blockedLayout(b, 2);
+    type.layout = blockedLayout(b, type.shape);
   int64_t width = usesFma ? 0 : b.isFor("cuda:") ? 2 : 4;
   b.define(
       {format("tl.{}({}, {}, {})",

@@ -49,26 +49,42 @@ std::string newLayout(Builder &b, const Shape &shape) {
   size_t rank = shape.size();
   if (b.sometimes(Feature::LinearLayouts))
     return linearLayout(b, shape);
-  if (b.sometimes(Feature::MatrixLayouts) && rank == 2)
+  if (b.sometimes(Feature::MatrixLayouts) && rank == 2 &&
+      std::ranges::max(shape) <= 64)
     if (std::string matrix = matrixLayout(b, b.random.oneIn(2));
         !matrix.empty())
       return matrix;
-  if (b.sometimes(Feature::SliceLayouts))
-    return format("tl.SliceLayout({}, {})",
-                  {b.random.below(rank + 1), blockedLayout(b, rank + 1)});
-  return blockedLayout(b, rank);
+  if (b.sometimes(Feature::SliceLayouts)) {
+    size_t axis = b.random.below(rank + 1);
+    Shape parent = shape;
+    parent.insert(parent.begin() + static_cast<ptrdiff_t>(axis), 1);
+    return format("tl.SliceLayout({}, {})", {axis, blockedLayout(b, parent)});
+  }
+  return blockedLayout(b, shape);
 }
 
 } // namespace
 
-std::string blockedLayout(Builder &b, size_t rank) {
-  Shape order(rank);
+std::string blockedLayout(Builder &b, const Shape &shape) {
+  size_t rank = shape.size();
+  Shape order(rank), registers, lanes, warps;
   std::iota(order.begin(), order.end(), 0);
   b.random.shuffle(order);
+  // Where threads hold copies, each holds more. The bound rises until it is
+  // met.
+  for (int64_t most = 8;; ++most) {
+    registers = factorsOf(b, b.random.pick({1, 1, 2, 4, 8}), rank);
+    lanes = factorsOf(b, b.warpSize, rank);
+    warps = factorsOf(b, b.warps, rank);
+    int64_t held = 1;
+    for (size_t axis = 0; axis < rank; ++axis)
+      held *=
+          std::max(registers[axis], shape[axis] / (lanes[axis] * warps[axis]));
+    if (held <= most)
+      break;
+  }
   return b.addGlobal(format("tl.BlockedLayout({}, {}, {}, {})",
-                            {factorsOf(b, b.random.pick({1, 1, 2, 4, 8}), rank),
-                             factorsOf(b, b.warpSize, rank),
-                             factorsOf(b, b.warps, rank), order}));
+                            {registers, lanes, warps, order}));
 }
 
 std::string matrixLayout(Builder &b, bool hasLargeInstructions) {

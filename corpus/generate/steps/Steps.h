@@ -36,7 +36,7 @@ Value indexAlong(const ValueType &type, size_t axis);
 
 /// Returns the type of a tile, with a random layout.
 ValueType tileOf(Builder &b, const Element &element, Shape shape);
-std::string blockedLayout(Builder &b, size_t rank);
+std::string blockedLayout(Builder &b, const Shape &shape);
 /// Returns the layout of a result of the target's matrix instructions, or "".
 std::string matrixLayout(Builder &b, bool hasLargeInstructions);
 /// Returns the type that is left of `type` without `axis`.
