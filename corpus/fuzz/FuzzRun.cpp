@@ -102,7 +102,7 @@ void FuzzRun::noteUnstored(const Whereabouts &where, const Failure &failure) {
 
 bool isUnsupported(const Failure &failure) {
   static const Regex refusal =
-      R"((?i)\bunsupported\b|\b(?:not|only) (?:\w+ )?(?:support|implement)|\bNYI\b|\bsupports? only\b|\bunimplemented\b)";
+      R"((?i)\bunsupported\b|\b(?:not|only) (?:\w+ )?(?:support|implement)|\bNYI\b|\bsupports? only\b|\bunimplemented\b|requires num_warps|cannot summarize)";
   return (failure.isDiagnostic() || failure.kind == Failure::Kind::Codegen) &&
          refusal.matches(failure.message);
 }

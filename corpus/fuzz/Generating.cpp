@@ -15,6 +15,9 @@ constexpr size_t kernelsPerRound = 12;
 /// this often.
 constexpr size_t hitsToLearnFrom = 4;
 
+/// A kernel hangs only if it outlasts this many time limits.
+constexpr double patienceForHangs = 3;
+
 /// Those that have passes of their own are listed twice.
 constexpr const char *defaultTargets[] = {
     "cuda:80",    "cuda:90",     "cuda:90",     "cuda:100",   "cuda:100",
@@ -105,9 +108,18 @@ public:
 
     Swarm swarm = Swarm::draw(random.pick(targets), random);
     bool startsFromKept = random.oneIn(2) && guide && guide->pick(random);
+    // Bugs come in clusters, so the neighbours of each new one get a round.
+    std::optional<Recipe> recent;
+    if (attempts.empty() && !unexplored.empty() &&
+        depth >= unexplored.front().second) {
+      recent = std::move(unexplored.front().first);
+      unexplored.pop_front();
+    }
     while (attempts.size() < kernelsPerRound) {
       Recipe recipe = swarm.drawRecipe(random);
-      if (startsFromKept) {
+      if (recent) {
+        recipe = swarm.mutate(*recent, recipe, random);
+      } else if (startsFromKept) {
         Recipe parent = recipeOf(*guide->pick(random)),
                donor = recipeOf(*guide->pick(random));
         recipe = swarm.mutate(std::move(parent), donor, random);
@@ -118,7 +130,8 @@ public:
       if (depth == Depth::Results)
         for (Feature trait : {Feature::Sanitizers, Feature::Clusters})
           recipe.traits.erase(trait);
-      avoidance.steer(recipe, random);
+      if (!recent)
+        avoidance.steer(recipe, random);
       attempts.push_back({std::move(recipe)});
     }
     return [this, number, depth, attempts](const Breakpoints *breakpoints) {
@@ -242,10 +255,19 @@ private:
     if (!run.settings.reduces || run.isOver())
       return storeWhole(whole, run);
 
-    auto least = reduce(failed);
     Depth depth = failed.depth();
     Limits limits = run.limits();
     limits.cancelled = [this] { return run.isOver(); };
+    if (failed.judgement.failure.kind == Failure::Kind::Hang) {
+      // A large kernel may only be slow.
+      auto longer = judge.judge(testCaseOf(failed.recipe, depth),
+                                {depth,
+                                 {limits.seconds * patienceForHangs,
+                                  limits.megabytes, limits.cancelled}});
+      if (!longer || !longer->failure.hitsLimit())
+        return unlessInterrupted(longer.takeError());
+    }
+    auto least = reduce(failed);
     auto judgement = least ? judge.judge(testCaseOf(*least, depth),
                                          {depth, limits, Isolation::Forked})
                            : least.takeError();
@@ -266,6 +288,7 @@ private:
     if (bucket.empty())
       return run.isOver() ? storeWhole(whole, run) : noteFlaky(whole);
     buckets[signature] = bucket;
+    unexplored.emplace_back(*least, depth);
     avoidance.learn(signature, least->features());
     // A reduction that was cut short is taken up by the next run.
     if (run.isOver())
@@ -290,6 +313,8 @@ private:
   const KernelJudge judge;
   std::vector<std::string> targets;
   Avoidance avoidance;
+  /// The least recipes of new bugs, each with the depth that it fails at.
+  std::deque<std::pair<Recipe, Depth>> unexplored;
   /// The bucket of each bug, and how often each refusal has come, by signature.
   std::map<std::string, std::string> buckets;
   std::map<std::string, size_t> refusals;

@@ -37,6 +37,7 @@ void Builder::chooseOptions(const CompileSettings &chosen) {
   option(Feature::Warps, 1, true, "num_warps", {"1", "2", "8", "8", "16"});
   option(Feature::Stages, 1, true, "num_stages", {"1", "2", "3", "4"});
   option(Feature::Clusters, 1, capability() >= 90, "num_ctas", {"2", "2", "4"});
+  option(Feature::Clusters, 4, capability() / 10 == 10, "clc", {"True"});
   option(Feature::VendorOptions, 2, hasMfma, "matrix_instr_nonkdim",
          {"16", "32"});
   option(Feature::VendorOptions, 3, isFor("hip:gfx942"), "kpack", {"2"});
@@ -161,8 +162,7 @@ std::optional<Value> Builder::find(Filter isSuitable) {
       if ((takesTiles || variable.value.shape().empty()) &&
           isSuitable(variable.value))
         choices.insert(choices.end(), variable.isUsed ? 1 : 4, &variable);
-    // Such a function takes only scalars.
-    takesTiles &= block.kind != OpenBlock::Kind::NoinlineFunction;
+    takesTiles &= !block.takesOnlyScalars();
   }
   size_t choice = random.below(std::max<size_t>(choices.size(), 1));
   if (choices.empty())
@@ -185,10 +185,8 @@ size_t Builder::loopDepth() const {
   return 0;
 }
 
-bool Builder::isInNoinline() const {
-  return llvm::any_of(blocks, [](const OpenBlock &block) {
-    return block.kind == OpenBlock::Kind::NoinlineFunction;
-  });
+bool Builder::isApart() const {
+  return llvm::any_of(blocks, std::mem_fn(&OpenBlock::takesOnlyScalars));
 }
 
 void Builder::writeBefore(size_t depth, llvm::function_ref<void()> write) {

@@ -24,9 +24,13 @@ struct Variable {
 
 /// A suite of statements that has not ended yet.
 struct OpenBlock {
-  enum class Kind { Function, NoinlineFunction, Loop, Then, Else };
+  /// A partition is a function that other warps run, beside the kernel's own.
+  enum class Kind { Function, NoinlineFunction, Partition, Loop, Then, Else };
 
-  bool isFunction() const { return kind <= Kind::NoinlineFunction; }
+  bool isFunction() const { return kind <= Kind::Partition; }
+  bool takesOnlyScalars() const {
+    return isFunction() && kind != Kind::Function;
+  }
 
   Kind kind = Kind::Function;
   /// The line that opens it. A function's is written when it ends.
@@ -74,7 +78,7 @@ public:
   /// The lowering writes code for each element that a thread holds, so that is
   /// what the time of a compilation grows with.
   int64_t perThread(const Shape &shape) const {
-    return sizeOf(shape) / (warps * warpSize);
+    return sizeOf(shape) / (std::min<int64_t>(warps, 8) * warpSize);
   }
   bool isSmallEnough(const Shape &shape) const {
     return perThread(shape) <= (has(Feature::LargeTiles) ? 16 : 4);
@@ -107,7 +111,8 @@ public:
   size_t functionDepth() const;
   /// Returns that of the innermost loop of that function, or 0.
   size_t loopDepth() const;
-  bool isInNoinline() const;
+  /// Returns whether a function around the current block takes only scalars.
+  bool isApart() const;
   /// Has `write` add statements before the block at `depth` begins.
   void writeBefore(size_t depth, llvm::function_ref<void()> write);
   /// Returns how often the current block runs in one program, at most.

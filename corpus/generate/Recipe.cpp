@@ -42,7 +42,8 @@ uint32_t drawSeed(Random &random) { return random.below(1000000); }
 bool opensBlock(Feature feature) {
   return llvm::is_contained({Feature::For, Feature::While, Feature::StaticFor,
                              Feature::If, Feature::Call, Feature::NoinlineCall,
-                             Feature::DotLoop},
+                             Feature::Partition, Feature::DotLoop,
+                             Feature::DotNest, Feature::ReduceLoop},
                             feature);
 }
 

@@ -85,10 +85,13 @@ Array contentsOf(const GeneratedArgument &argument) {
 }
 
 std::string importsOf(const GeneratedKernel &kernel) {
-  return kernel.isGluon
-             ? "import triton\nfrom triton.experimental import gluon\n"
-               "from triton.experimental.gluon import language as gl\n"
-             : "import triton\nimport triton.language as tl\n";
+  std::string imports =
+      kernel.isGluon ? "import triton\nfrom triton.experimental import gluon\n"
+                       "from triton.experimental.gluon import language as gl\n"
+                     : "import triton\nimport triton.language as tl\n";
+  if (StringRef(kernel.definitions + kernel.body).contains("libdevice."))
+    imports += "from triton.language.extra import libdevice\n";
+  return imports;
 }
 
 std::string functionsOf(const GeneratedKernel &kernel, StringRef jitOptions) {

@@ -85,6 +85,32 @@ void addReduce(Builder &b) {
   b.define(asDeclared(result));
 }
 
+/// Reduces a long row a block at a time, as a norm or a softmax does.
+void addReduceLoop(Builder &b) {
+  addFor(b);
+  if (b.loopDepth() == 0)
+    return;
+  const Element &element =
+      elementNamed(b.random.pick({"float32", "float32", "int32"}));
+  Shape shape = b.pickShape(b.pickRank(2));
+  // Each thread then has several elements of a row to combine by itself.
+  while (b.perThread(shape) < 2)
+    shape.back() *= 2;
+  Value tile = load(b, tileOf(b, element, shape));
+  size_t axis = b.random.oneIn(4) ? 0 : shape.size() - 1;
+  Variable &total = carry(b, b.loopDepth(), withoutAxis(tile.type, axis));
+  int64_t magnitude = tile.range.magnitude() * shape[axis];
+  if (b.random.oneIn(2) && roomIn(b, total) >= magnitude) {
+    noteAdded(b, total, magnitude);
+    return b.emit(format("{} += tl.sum({}, {})", {total.value, tile, axis}));
+  }
+  StringRef op = b.random.pick({"max", "min"});
+  tile = fit(tile, Range::within(element.limit / 2));
+  total.assigned = total.assigned.unite(tile.range);
+  b.emit(format("{} = tl.{}imum({}, tl.{}({}, {}))",
+                {total.value, op, total.value, op, tile, axis}));
+}
+
 void addOwnReduce(Builder &b) {
   Combined of(b);
   ValueType type = of.reducedType();

@@ -27,7 +27,8 @@ std::string rangeAttributes(Builder &b) {
   attribute(Feature::LoopStages, "num_stages", {"1", "2", "3", "3", "4"});
   attribute(Feature::Unrolling, "loop_unroll_factor", {"2", "2", "3"});
   attribute(Feature::Flattening, "flatten", {"True"});
-  attribute(Feature::WarpSpecialization, "warp_specialize", {"True"});
+  if (b.warps % 4 == 0)
+    attribute(Feature::WarpSpecialization, "warp_specialize", {"True"});
   attribute(Feature::LoopRestraints,
             b.random.pick({"disable_licm", "disallow_acc_multi_buffer"}),
             {"True"});
@@ -67,10 +68,12 @@ std::vector<std::string> capturedBy(const Builder &b, StringRef body) {
 }
 
 void endFunction(Builder &b) {
-  bool isNoinline = b.blocks.back().kind == Kind::NoinlineFunction;
+  bool isNoinline = b.blocks.back().kind == Kind::NoinlineFunction,
+       isPartition = b.blocks.back().kind == Kind::Partition;
   std::vector<Value> results;
   for (Variable &variable : llvm::reverse(b.blocks.back().variables))
-    if (results.size() < 2 && (!isNoinline || variable.value.shape().empty()) &&
+    if (results.size() < 2 && !isPartition &&
+        (!isNoinline || variable.value.shape().empty()) &&
         !std::exchange(variable.isUsed, true))
       results.push_back(variable.value);
   useLeftovers(b);
@@ -90,11 +93,16 @@ void endFunction(Builder &b) {
     b.emit("return " + listOf(results));
   std::string body = indented(b.blocks.back().lines);
   b.blocks.pop_back();
-  std::string call = format(
-      "{}({})", {b.newName("helper"), llvm::join(capturedBy(b, body), ", ")});
+  std::string name = b.newName("helper"),
+              arguments = llvm::join(capturedBy(b, body), ", "),
+              call = format("{}({})", {name, arguments});
   // A helper is a global, and so no name that another one has to be passed.
   b.blocks[b.functionDepth()].names.erase(
       b.addHelper(call + ":" + body, isNoinline ? "(noinline=True)" : ""));
+  if (isPartition)
+    call = format(
+        "tl.warp_specialize([({}, ()), ({}, [{}])], [{}], [{}])",
+        {b.addHelper("idle():\n    pass"), name, arguments, b.warps, 64});
   for (Value &result : results) {
     result.text = b.newName("r");
     b.offer(result);
@@ -196,6 +204,12 @@ void addCall(Builder &b) {
 void addNoinlineCall(Builder &b) {
   if (hasRoomForBlock(b))
     b.blocks.push_back({Kind::NoinlineFunction});
+}
+
+void addPartition(Builder &b) {
+  if (b.blocks.size() == 1 && b.capability() >= 90 &&
+      (b.warps == 4 || b.warps == 8))
+    b.blocks.push_back({Kind::Partition});
 }
 
 void addEnd(Builder &b) {

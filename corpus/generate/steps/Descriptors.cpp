@@ -40,7 +40,7 @@ struct BlockedTensor {
   /// Returns the name of a descriptor, which the host or the kernel makes.
   std::string descriptor(Builder &b, StringRef prefix,
                          const Shape &block) const {
-    bool isOfHost = b.has(Feature::HostDescriptors) && !b.isInNoinline() &&
+    bool isOfHost = b.has(Feature::HostDescriptors) && !b.isApart() &&
                     !b.sometimes(Feature::Descriptors);
     if (isOfHost)
       return addArgument(b, prefix, block);

@@ -61,7 +61,9 @@ void shrink(Builder &b, Product &product, int64_t leastDepth, int64_t most) {
 
 /// Returns how many products a thread may have, with matrix instructions.
 int64_t mostProducts(const Builder &b) {
-  return b.capability() >= 90 && b.has(Feature::LargeTiles)   ? 4096
+  bool isWide =
+      b.capability() >= 90 || b.isFor("hip:gfx94") || b.isFor("hip:gfx95");
+  return isWide && b.has(Feature::LargeTiles)                 ? 4096
          : b.capability() >= 90 || b.has(Feature::LargeTiles) ? 1024
                                                               : 256;
 }
@@ -192,10 +194,21 @@ void addDotLoop(Builder &b) {
   addDot(b);
 }
 
+/// This is the shape of a persistent kernel, with a loop over its tiles.
+void addDotNest(Builder &b) {
+  size_t depth = b.blocks.size();
+  addFor(b);
+  addDotLoop(b);
+  if (b.blocks.size() > depth + 1 && !b.random.oneIn(3))
+    addEnd(b);
+}
+
 void addScaledDot(Builder &b) {
   int64_t leastDepth = b.random.pick({32, 32, 64, 64, 128});
   Product product = pickProduct(b, leastDepth);
-  shrink(b, product, leastDepth, mostProducts(b));
+  // Most targets first widen the operands, element by element.
+  shrink(b, product, leastDepth,
+         mostProducts(b) / (b.capability() >= 100 ? 1 : 4));
   std::string sides[2];
   int64_t magnitude = product.k;
   for (auto [index, side] : llvm::enumerate(sides)) {

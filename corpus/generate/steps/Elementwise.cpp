@@ -2,7 +2,8 @@
 
 #include "corpus/generate/steps/Steps.h"
 
-#include <bit>
+#include "llvm/ADT/StringExtras.h"
+
 #include <cmath>
 
 namespace trireduce::generate {
@@ -22,7 +23,10 @@ constexpr const char *functions[] = {"tl.exp({}) + 0.25",
                                      "tl.erf({}) * 4 + 0.3",
                                      "{} / 3 + 0.1",
                                      "tl.div_rn({}, 3.0) + 0.1",
-                                     "tl.ceil({} * 0.5) + 0.3"};
+                                     "tl.ceil({} * 0.5) + 0.3",
+                                     "libdevice.tanh({}) * 4 + 0.3",
+                                     "libdevice.fast_expf({}) + 0.25",
+                                     "libdevice.fast_dividef({}, 3.0) + 0.1"};
 constexpr Range rangeOfFunctions = {-4, 1097};
 
 /// Triton widens some results, and which ones differs between releases.
@@ -55,6 +59,13 @@ void addScalar(Builder &b) {
 void addIndex(Builder &b) {
   ValueType type = tileOf(b, elementNamed("int32"), b.pickShape(b.pickRank()));
   Value offsets = distinctOffsets(b, type), start = smallScalar(b, 7);
+  if (b.random.oneIn(4) && !b.isGluon) {
+    b.define(
+        {format("(tl.randint({}, {}, 2) & 7).to(tl.int32)", {start, offsets}),
+         type,
+         {0, 7}});
+    return;
+  }
   // The offsets may be of 64 bits.
   b.define({format("({} + {}).to(tl.int32)", {offsets, start}), type,
             offsets.range + start.range});
@@ -80,8 +91,11 @@ void addArithmetic(Builder &b) {
               left.range * right.range};
     if (choice == 5) {
       Value term = operand(b, left.type, Range::within(element.limit / 2));
-      result = {format("{} + {}", {result, term}), left.type,
-                result.range + term.range};
+      result = {element.name == "float32" && right.type == left.type &&
+                        !llvm::isDigit(right.text[0])
+                    ? format("tl.fma({}, {}, {})", {left, right, term})
+                    : format("{} + {}", {result, term}),
+                left.type, result.range + term.range};
     }
   } else if (choice == 6 || choice == 7) {
     right = broadcastable(b, left.type);
@@ -145,6 +159,14 @@ void addSelect(Builder &b) {
 void addCast(Builder &b) {
   Value value = anyValue(b);
   const Element &to = b.pickElement();
+  if (b.random.oneIn(6) && value.element().name == "float32") {
+    b.define({format("({}.to(tl.int32, bitcast=True) & "
+                     "0x7fffffff).to(tl.float32, bitcast=True)",
+                     {value}),
+              value.type,
+              {0, value.range.magnitude()}});
+    return;
+  }
   // This rounding is an op of its own, with another lowering.
   if (b.random.oneIn(4) && to.isFloat() && to.bits == 16) {
     value = convert(value, elementNamed("float32"), to.range());

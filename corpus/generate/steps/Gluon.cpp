@@ -8,6 +8,11 @@
 namespace trireduce::generate {
 namespace {
 
+std::string mmaSharedLayout(const ValueType &type) {
+  return format("tl.NVMMASharedLayout.get_default_for({}, {})",
+                {type.shape, *type.element});
+}
+
 std::string sharedLayout(Builder &b, const ValueType &type) {
   Shape order(type.rank());
   std::iota(order.rbegin(), order.rend(), 0);
@@ -20,8 +25,7 @@ std::string sharedLayout(Builder &b, const ValueType &type) {
                {b.random.pick({16, 32, 64}), b.random.pick({4, 8}), type.shape,
                 order}));
   if (choice == 1 && b.isFor("cuda:") && type.rank() == 2 && type.shape[0] >= 8)
-    return b.addGlobal(format("tl.NVMMASharedLayout.get_default_for({}, {})",
-                              {type.shape, *type.element}));
+    return b.addGlobal(mmaSharedLayout(type));
   bool swizzles = type.rank() > 1;
   return b.addGlobal(
       format("tl.SwizzledSharedLayout({}, {}, {}, {})",
@@ -50,22 +54,34 @@ Value asOperand(const Value &value, size_t index, const std::string &parent,
       value, format("tl.DotOperandLayout({}, {}, {})", {index, parent, width}));
 }
 
+/// Has `start` begin work that ends on the mbarrier that it is given, and
+/// waits.
+void awaitOnBarrier(Builder &b, llvm::function_ref<void(StringRef)> start) {
+  StringRef module = "tl.nvidia.hopper.mbarrier";
+  std::string barrier = allocate(b, {&elementNamed("int64"), {1}},
+                                 format("{}.MBarrierLayout()", {module}));
+  b.emit(format("{}.init({}, 1)", {module, barrier}));
+  start(barrier);
+  b.emit(format("{}.wait({}, 0)", {module, barrier}));
+  b.emit(format("{}.invalidate({})", {module, barrier}));
+}
+
+/// Returns a buffer that holds `value`, for a matrix instruction.
+std::string share(Builder &b, const Value &value) {
+  return allocate(b, value.type, mmaSharedLayout(value.type),
+                  ", " + value.text);
+}
+
 /// Multiplies operands in shared memory with Hopper's asynchronous instruction.
 void addWarpGroupMma(Builder &b, const Value &left, const Value &right,
                      ValueType type, Range range) {
   type.layout = b.addGlobal(
       format("tl.NVMMADistributedLayout([3, 0], [{}, 1], [16, {}, 16])",
              {b.warps, type.shape[1]}));
-  auto share = [&](const Value &value) {
-    return allocate(b, value.type,
-                    format("tl.NVMMASharedLayout.get_default_for({}, {})",
-                           {value.shape(), value.element()}),
-                    ", " + value.text);
-  };
   std::string operands = format(
-      "{}, {}", {b.random.oneIn(2) ? share(left)
+      "{}, {}", {b.random.oneIn(2) ? share(b, left)
                                    : asOperand(left, 0, type.layout, 2).text,
-                 share(right)});
+                 share(b, right)});
   b.emit("tl.nvidia.hopper.fence_async_shared()");
   b.define({format("tl.nvidia.hopper.warpgroup_mma({}, {})",
                    {operands, constant(type, 0)}),
@@ -131,6 +147,80 @@ void addSharedMemory(Builder &b) {
 void addAsyncCopy(Builder &b) { copyAsync(b, "async_copy_global_to_shared"); }
 
 void addAsyncLoad(Builder &b) { copyAsync(b, "async_load"); }
+
+void addSharedGather(Builder &b) {
+  Value value = asNumber(anyTile(b));
+  size_t axis = b.random.below(value.type.rank());
+  ValueType type = tileOf(b, elementNamed("int32"), value.shape());
+  b.define({format("{}.gather({} & {}, {})",
+                   {allocate(b, value.type, sharedLayout(b, value.type),
+                             ", " + value.text),
+                    operand(b, type), value.shape()[axis] - 1, axis}),
+            type.with(value.element()), value.range});
+}
+
+/// Loads a block through the tensor memory accelerator.
+void addBulkCopy(Builder &b) {
+  if (b.capability() < 90)
+    return;
+  const Element &element = elementNamed(b.random.pick({"float16", "float32"}));
+  auto extent = [&] { return std::clamp<int64_t>(b.pickExtent(), 16, 32); };
+  ValueType type{&element, {extent(), extent()}};
+  b.reserve(sizeOf(type.shape));
+  StringRef module = "tl.nvidia.hopper";
+  std::string buffer = allocate(b, type, mmaSharedLayout(type)),
+              descriptor = b.newName("d");
+  b.emit(format("{} = {}.tma.make_tensor_descriptor({}, {}, [{}, 1], {}, {})",
+                {descriptor, module, b.input(element), type.shape,
+                 type.shape[1], type.shape, mmaSharedLayout(type)}));
+  awaitOnBarrier(b, [&](StringRef barrier) {
+    b.emit(format("{}.mbarrier.expect({}, {})",
+                  {module, barrier, sizeOf(type.shape) * element.bits / 8}));
+    b.emit(format("{}.tma.async_load({}, [0, 0], {}, {})",
+                  {module, descriptor, barrier, buffer}));
+  });
+  loadShared(b, buffer, element, type.shape, element.inputRange());
+}
+
+void addInferredLayout(Builder &b) {
+  const Element &element = b.pickElement();
+  Shape shape = b.pickShape(b.pickRank());
+  ValueType type = tileOf(b, element, shape);
+  bool isCoalesced = b.random.oneIn(2);
+  Value pointers = inputPointers(
+      b, {&element, shape,
+          isCoalesced ? "tl.CoalescedLayout()" : "tl.AutoLayout()"});
+  b.define({format(isCoalesced ? "tl.convert_layout(tl.load({}), {})"
+                               : "tl.set_auto_layout(tl.load({}), {})",
+                   {pointers, type.layout}),
+            type, pointers.range});
+}
+
+/// Multiplies with Blackwell's instruction, whose result is in tensor memory.
+void addTensorMemory(Builder &b) {
+  if (b.capability() / 10 != 10 || (b.warps != 4 && b.warps != 8))
+    return;
+  int64_t m = b.random.pick({64, 128}), n = b.random.pick({16, 32, 64}),
+          k = b.random.pick({16, 32});
+  const Element &element = elementNamed("float16"),
+                &sum = elementNamed("float32");
+  Value left = operand(b, tileOf(b, element, {m, k}), Range::within(7)),
+        right = operand(b, tileOf(b, element, {k, n}), Range::within(7));
+  StringRef module = "tl.nvidia.blackwell";
+  std::string operands = format("{}, {}", {share(b, left), share(b, right)}),
+              result = b.newName("t");
+  b.emit(format("{} = {}.allocate_tensor_memory({}, [{}, {}], "
+                "{}.TensorMemoryLayout([{}, {}], 1))",
+                {result, module, sum, m, n, module, m, n}));
+  b.emit(format("{}.fence_async_shared()", {module}));
+  awaitOnBarrier(b, [&](StringRef barrier) {
+    b.emit(format("{}.tcgen05_mma({}, {}, use_acc=False, mbarriers=[{}])",
+                  {module, operands, result, barrier}));
+  });
+  b.define(withKnownLayout(b, {result + ".load()",
+                               {&sum, {m, n}},
+                               left.range * right.range * Range{1, k}}));
+}
 
 void addMma(Builder &b) {
   auto extent = [&] { return std::clamp<int64_t>(b.pickExtent(), 16, 32); };
