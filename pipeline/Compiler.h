@@ -129,7 +129,7 @@ struct Job {
   const Breakpoints *breakpoints = nullptr;
   /// A job that has one needs `Isolation::Forked`, and no threads.
   const RewriteWatch *rewrites = nullptr;
-  /// A warm job that has one runs in the worker of that session.
+  /// A warm job that has one runs in a worker of that session.
   WorkerSession *session = nullptr;
 };
 
@@ -163,6 +163,9 @@ struct KernelJob {
   bool isForeign = false;
   /// It ends after the passes of `lastStage`, and so before LLVM gets the IR.
   bool endsAfterPasses = false;
+  /// The script's target. Where the scripts of one compiler differ in that, it
+  /// keeps them in separate workers.
+  std::string target;
   /// These are as in `Job`, but the breakpoints name no pass.
   const Breakpoints *breakpoints = nullptr;
   WorkerSession *session = nullptr;

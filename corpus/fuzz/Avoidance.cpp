@@ -33,10 +33,7 @@ void Avoidance::steer(Recipe &recipe, Random &random) const {
       continue;
     Feature dropped = random.pick(known.trigger);
     features.erase(dropped);
-    recipe.traits.erase(dropped);
-    std::erase_if(recipe.steps, [&](const Recipe::Step &step) {
-      return step.feature == dropped;
-    });
+    recipe.drop(dropped);
   }
 }
 

@@ -85,12 +85,8 @@ private:
           "Coverage needs a Triton wheel, so this run is blind.");
       return Error::success();
     }
-    auto build = run.compilers.buildOf(compiler);
-    auto guide =
-        build ? Guide::open(
-                    run.intake->store, compiler, *build, strategy.generates(),
-                    std::bind_front(&Strategy::canUse, &strategy), observer)
-              : build.takeError();
+    auto guide = Guide::open(run, compiler, strategy.generates(),
+                             std::bind_front(&Strategy::canUse, &strategy));
     if (guide)
       source.guide.emplace(std::move(*guide));
     else if (guide.errorIsA<Rejection>())

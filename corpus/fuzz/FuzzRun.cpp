@@ -4,6 +4,7 @@
 #include "support/Regex.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/xxhash.h"
 
 namespace trireduce {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 constexpr double trialSeconds = 10;
 /// This much is set aside for each bucket that has to be explained, up to a
 /// share of the whole time.
-constexpr double secondsToExplain = 8, mostForExplaining = 0.2;
+constexpr double secondsToExplain = 5, mostForExplaining = 0.2;
 
 } // namespace
 
@@ -27,14 +28,42 @@ Error FuzzRun::openStore() {
   intake.emplace(std::move(*opened));
   // Damage is told of when the store is published.
   Observer silent;
-  if (Error error = intake->store.buckets(silent).moveInto(earlierBuckets))
+  auto buckets = intake->store.buckets(silent);
+  if (Error error =
+          !buckets ? buckets.takeError()
+          : request.isGuided
+              ? intake->store.coverage(silent).moveInto(earlierCoverage)
+              : Error::success())
     return error;
-  for (const Bucket &bucket : earlierBuckets)
+  int64_t horizon = INT64_MAX;
+  for (const BuildCoverage &build : earlierCoverage)
+    for (const CoverageRecord &record : build.records)
+      if (request.maxRounds && record.seed == settings.setup.seed)
+        horizon = std::min(horizon, record.started);
+  for (BuildCoverage &build : earlierCoverage) {
+    std::erase_if(build.records, [&](const CoverageRecord &record) {
+      return record.time >= horizon;
+    });
+    for (const CoverageRecord &record : build.records)
+      earlierInputs += record.kept.size();
+  }
+  for (const Bucket &bucket : *buckets) {
+    for (const auto &[signature, noted] : bucket.triggers)
+      if (noted.first < horizon)
+        earlierTriggers.push_back({{signature, noted.second}, bucket.id});
     if (bucket.explained) {
       explained.insert(bucket.id);
       explained.insert(bucket.aliases.begin(), bucket.aliases.end());
     }
+  }
   return Error::success();
+}
+
+Random FuzzRun::randomFor(uint64_t round, StringRef purpose) const {
+  return Random(llvm::xxh3_64bits(
+      std::to_string(settings.setup.seed) + "/" + std::to_string(round) +
+      purpose.str() +
+      (earlierInputs > 0 ? "/" + std::to_string(earlierInputs) : "")));
 }
 
 std::optional<double> FuzzRun::secondsLeft() const {
@@ -102,7 +131,7 @@ void FuzzRun::noteUnstored(const Whereabouts &where, const Failure &failure) {
 
 bool isUnsupported(const Failure &failure) {
   static const Regex refusal =
-      R"((?i)\bunsupported\b|\b(?:not|only) (?:\w+ )?(?:support|implement)|\bNYI\b|\bsupports? only\b|\bunimplemented\b|requires num_warps|cannot summarize)";
+      R"((?i)\bunsupported\b|\b(?:not|only) (?:\w+ )?(?:support|implement)|\bNYI\b|\bsupports? only\b|\bunimplemented\b|requires num_warps|cannot summarize|at the moment)";
   return (failure.isDiagnostic() || failure.kind == Failure::Kind::Codegen) &&
          refusal.matches(failure.message);
 }

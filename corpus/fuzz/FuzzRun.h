@@ -3,6 +3,7 @@
 
 #include "corpus/fuzz/FuzzRequest.h"
 #include "corpus/triage/Intake.h"
+#include "support/Random.h"
 
 #include <atomic>
 
@@ -25,6 +26,10 @@ public:
   /// Returns the limits of one input of the search.
   Limits limits() const;
 
+  /// Returns the source of a round's choices for one purpose. It differs once
+  /// the store has more coverage, so that no night repeats the one before.
+  Random randomFor(uint64_t round, StringRef purpose = "") const;
+
   Whereabouts whereaboutsOf(uint64_t round, bool isGenerated) const;
   /// Returns the setup under which an input shows `failure` again.
   Setup setupFor(const Failure &failure, DeviceKind device) const;
@@ -41,15 +46,23 @@ public:
   const Stopwatch stopwatch;
   UnreadList unread;
   CompilerCache compilers;
-  /// These two are set by `openStore`. The buckets are as they were then.
+  /// It counts microseconds since 1970.
+  const int64_t started = Event::now("", {}).time;
+  /// These are set by `openStore`.
   std::optional<Intake> intake;
-  std::vector<Bucket> earlierBuckets;
+  /// What earlier runs have left, and this one goes on from. A run with a
+  /// number of rounds repeats the first one with its seed, and so gets what
+  /// that got.
+  std::vector<BuildCoverage> earlierCoverage;
+  /// Each has its bucket.
+  std::vector<std::pair<Triggered, std::string>> earlierTriggers;
   /// The interpreter that generated kernels are compiled in, if there are any.
   std::string python;
   /// Each bucket that this run has added to, with its script or "".
   std::map<std::string, std::string> finds;
 
 private:
+  size_t earlierInputs = 0;
   std::set<std::string> explained;
   std::atomic<size_t> unexplainedFinds = 0;
 };

@@ -1,6 +1,7 @@
 #include "corpus/fuzz/Fuzzer.h"
 
 #include "corpus/fuzz/Mutator.h"
+#include "oracles/devices/simt/Targets.h"
 #include "oracles/run/Examiner.h"
 #include "pipeline/Resolve.h"
 #include "pipeline/backends/ForkServer.h"
@@ -80,7 +81,7 @@ CompileSettings Fuzzer::settingsFor(const Reproducer &seed,
       chosen.target = settings.targets.empty() ? random.pick(defaultTargets)
                                                : random.pick(settings.targets);
     while (settings.targets.empty() && settings.isEmulated &&
-           chosen.target == "cuda:100");
+           !isEmulated(chosen.target));
     chosen.options = {
         random.pick(
             {"num_warps=1", "num_warps=4", "num_warps=4", "num_warps=8"}),
@@ -216,9 +217,9 @@ Error Fuzzer::mutate(Series &series) {
   return Error::success();
 }
 
-Round Fuzzer::run(uint64_t number, const std::optional<Reach> &start,
+Round Fuzzer::run(const Random &random, const std::optional<Reach> &start,
                   const Breakpoints *breakpoints, Failures &failures) {
-  Series series{randomFor(settings.seed, number), start, breakpoints, failures};
+  Series series{random, start, breakpoints, failures};
   if (Error error = mutate(series))
     series.round.error = takeReport(std::move(error));
   return std::move(series.round);

@@ -18,7 +18,6 @@ public:
     std::vector<std::string> compileOptions;
     /// This breaks what passes rely on, so what it finds may be no bug.
     bool shufflesPasses = false;
-    uint64_t seed = 0;
     Limits limits;
     /// If it is set, it runs each mutant that compiles.
     Detector *detector = nullptr;
@@ -41,8 +40,8 @@ public:
 
   /// Takes `start`, or else a seed, through a series of mutations, each on top
   /// of the last one that passed, and was compared if there is a detector. It
-  /// depends only on the seeds, the settings, `start` and `number`.
-  Round run(uint64_t number, const std::optional<Reach> &start,
+  /// depends only on the seeds, the settings, `start` and `random`.
+  Round run(const Random &random, const std::optional<Reach> &start,
             const Breakpoints *breakpoints, Failures &failures);
 
 private:

@@ -5,12 +5,13 @@
 #include "corpus/fuzz/ReduceRecipe.h"
 #include "corpus/fuzz/StoreKernel.h"
 #include "corpus/fuzz/Strategy.h"
+#include "oracles/devices/simt/Targets.h"
 #include "pipeline/backends/ForkServer.h"
 
 namespace trireduce {
 namespace {
 
-constexpr size_t kernelsPerRound = 12;
+constexpr size_t kernelsPerRound = 12, mutantsPerParent = 4;
 /// An outcome that is no bug is worth finding the trigger of once it has come
 /// this often.
 constexpr size_t hitsToLearnFrom = 4;
@@ -31,7 +32,7 @@ struct DepthShares {
 
 DepthShares sharesUnder(const OracleKind *oracle) {
   if (!oracle)
-    return {7, 8, 1, 4};
+    return {8, 9, 1, 2};
   return oracle->stage == OracleStage::Passes    ? DepthShares{10, 10, 0, 0}
          : oracle->stage == OracleStage::Codegen ? DepthShares{5, 5, 10, 0}
                                                  : DepthShares{0, 0, 0, 20};
@@ -87,15 +88,14 @@ public:
   }
 
   void begin() override {
-    for (const Bucket &bucket : run.earlierBuckets)
-      for (const auto &[signature, trigger] : bucket.triggers) {
-        avoidance.learn(signature, featuresNamed(trigger.features));
-        buckets[signature] = bucket.id;
-      }
+    for (const auto &[trigger, bucket] : run.earlierTriggers) {
+      avoidance.learn(trigger.signature, featuresNamed(trigger.features));
+      buckets[trigger.signature] = bucket;
+    }
   }
 
   Work plan(uint64_t number, Guide *guide) override {
-    Random random = randomFor(setup.seed, number, "/generate");
+    Random random = run.randomFor(number, "/generate");
     Depth depth = pickDepth(random);
     std::vector<Attempt> attempts;
     while (guide && attempts.size() < kernelsPerRound)
@@ -106,10 +106,14 @@ public:
     if (!attempts.empty())
       depth = std::max(depth, Depth::Lowering);
 
-    Swarm swarm = Swarm::draw(random.pick(targets), random);
+    std::string target = random.pick(targets);
+    // Results say most where the lowered code can be run.
+    if (depth == Depth::Results && !isEmulated(target))
+      target = random.pick(targets);
+    Swarm swarm = Swarm::draw(target, random);
     bool startsFromKept = random.oneIn(2) && guide && guide->pick(random);
     // Bugs come in clusters, so the neighbours of each new one get a round.
-    std::optional<Recipe> recent;
+    std::optional<Recipe> recent, parent;
     if (attempts.empty() && !unexplored.empty() &&
         depth >= unexplored.front().second) {
       recent = std::move(unexplored.front().first);
@@ -120,16 +124,18 @@ public:
       if (recent) {
         recipe = swarm.mutate(*recent, recipe, random);
       } else if (startsFromKept) {
-        Recipe parent = recipeOf(*guide->pick(random)),
-               donor = recipeOf(*guide->pick(random));
-        recipe = swarm.mutate(std::move(parent), donor, random);
-        if (random.oneIn(4))
-          recipe.target = random.pick(targets);
+        if (!parent || attempts.size() % mutantsPerParent == 0) {
+          parent = recipeOf(*guide->pick(random));
+          parent->target = random.oneIn(4) ? target : parent->target;
+        }
+        Recipe donor = recipeOf(*guide->pick(random));
+        recipe = swarm.mutate(*parent, donor, random);
       }
-      // A sanitizer changes the results, and no device has clusters.
+      // No device has sanitizers or clusters, and few have the assembly.
       if (depth == Depth::Results)
-        for (Feature trait : {Feature::Sanitizers, Feature::Clusters})
-          recipe.traits.erase(trait);
+        for (Feature feature :
+             {Feature::Sanitizers, Feature::Clusters, Feature::Assembly})
+          recipe.drop(feature);
       if (!recent)
         avoidance.steer(recipe, random);
       attempts.push_back({std::move(recipe)});
@@ -278,15 +284,23 @@ private:
     }
     if (!judgement)
       return judgement.takeError();
-    std::string bucket;
-    if (judgement->failure && judgement->signature() == signature)
-      if (Error error = storeReduced({kernelOf(*least), std::move(*judgement),
+    // The least kernel may be wrong through another pass.
+    if (judgement->signature() != signature && failed.judgement.device) {
+      *least = failed.recipe;
+      *judgement = failed.judgement;
+    }
+    auto stored = judgement->signature() == signature
+                      ? storeReduced({kernelOf(*least), std::move(*judgement),
                                       triton.info(), round},
                                      run)
-                            .moveInto(bucket))
-        return error;
-    if (bucket.empty())
-      return run.isOver() ? storeWhole(whole, run) : noteFlaky(whole);
+                      : notRepeated("in a new worker, it ends in " +
+                                    judgement->failure.headline());
+    if (!stored)
+      return llvm::handleErrors(stored.takeError(), [&](const Rejection &why) {
+        return run.isOver() ? storeWhole(whole, run)
+                            : noteUnstored(whole, why.report.message);
+      });
+    const std::string &bucket = *stored;
     buckets[signature] = bucket;
     unexplored.emplace_back(*least, depth);
     avoidance.learn(signature, least->features());
@@ -297,13 +311,13 @@ private:
         Event::now(bucket, Triggered{signature, namesOf(least->features())}));
   }
 
-  Error noteFlaky(const FailedKernel &failed) {
-    std::string origin = run.whereaboutsOf(failed.round, true).origin;
+  Error noteUnstored(const FailedKernel &failed, StringRef why) {
+    std::string origin =
+        run.whereaboutsOf(failed.round, /*isGenerated=*/true).origin;
     run.unread.add(
-        {origin, origin +
-                     " is not stored, since it does not fail alike "
-                     "in a new process: " +
-                     printable(failed.judgement.failure.headline(), 160)});
+        {origin, origin + " is not stored: " +
+                     printable(failed.judgement.failure.headline(), 160) +
+                     ", but " + printable(why, 240)});
     return Error::success();
   }
 

@@ -5,27 +5,25 @@
 namespace trireduce {
 
 Expected<Guide>
-Guide::open(const Store &store, const Compiler::Info &compiler,
-            std::string build, bool isGenerated,
-            llvm::function_ref<bool(const KeptInput &)> isUsable,
-            Observer &observer) {
+Guide::open(FuzzRun &run, const Compiler::Info &compiler, bool isGenerated,
+            llvm::function_ref<bool(const KeptInput &)> isUsable) {
   auto table = LineTable::open(compiler.library, lineTableFolder());
   if (!table)
     return table.takeError();
-  Guide guide(store, std::move(*table));
-  guide.build = std::move(build);
-  guide.unwritten = {.compiler = compiler.name, .isGenerated = isGenerated};
+  Guide guide(run.intake->store, std::move(*table));
+  if (Error error = run.compilers.buildOf(compiler).moveInto(guide.build))
+    return error;
+  guide.unwritten = {.started = run.started,
+                     .seed = run.settings.setup.seed,
+                     .compiler = compiler.name,
+                     .isGenerated = isGenerated};
   guide.indexLines();
-  // Damage to the records is told of when the store is published.
-  Observer silent;
-  auto builds = store.coverage(silent);
-  if (!builds)
-    return builds.takeError();
-  for (BuildCoverage &one : *builds)
+  std::vector<BuildCoverage> builds = run.earlierCoverage;
+  for (BuildCoverage &one : builds)
     std::erase_if(one.records, [&](const CoverageRecord &record) {
       return record.isGenerated != isGenerated;
     });
-  guide.load(*builds, isUsable, observer);
+  guide.load(builds, isUsable, run.observer);
   return guide;
 }
 
@@ -156,13 +154,16 @@ Error Guide::add(const Reach &reached) {
 }
 
 Error Guide::flush() {
-  if (unwritten.kept.empty() && unwritten.dropped.empty())
+  if (std::exchange(hasWritten, true) && unwritten.kept.empty() &&
+      unwritten.dropped.empty())
     return Error::success();
-  CoverageRecord record =
-      std::exchange(unwritten, {.compiler = unwritten.compiler,
-                                .isGenerated = unwritten.isGenerated});
-  record.time = Event::now("", {}).time;
-  return store.addCoverage(build, record);
+  unwritten.time = Event::now("", {}).time;
+  Error error = store.addCoverage(build, unwritten);
+  unwritten.reached.clear();
+  unwritten.kept.clear();
+  unwritten.dropped.clear();
+  unwritten.files.clear();
+  return error;
 }
 
 } // namespace trireduce

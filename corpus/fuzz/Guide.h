@@ -1,9 +1,8 @@
 #ifndef TRI_REDUCE_CORPUS_FUZZ_GUIDE_H
 #define TRI_REDUCE_CORPUS_FUZZ_GUIDE_H
 
-#include "corpus/store/Store.h"
+#include "corpus/fuzz/FuzzRun.h"
 #include "pipeline/probe/BreakpointPlan.h"
-#include "support/Random.h"
 
 #include <deque>
 
@@ -22,12 +21,11 @@ struct Reach {
 /// reached, and keeps the inputs that reach more.
 class Guide {
 public:
-  /// Goes on from what `store` has of that build, with the inputs that are
-  /// `usable`. A build that lacks line tables is a `Rejection`.
+  /// Goes on from the earlier coverage of `run`, with the inputs for which
+  /// `isUsable` holds. A build that lacks line tables is a `Rejection`.
   static Expected<Guide>
-  open(const Store &store, const Compiler::Info &compiler, std::string build,
-       bool isGenerated, llvm::function_ref<bool(const KeptInput &)> isUsable,
-       Observer &observer);
+  open(FuzzRun &run, const Compiler::Info &compiler, bool isGenerated,
+       llvm::function_ref<bool(const KeptInput &)> isUsable);
 
   /// Returns a breakpoint for each statement whose line has not been reached.
   Expected<std::shared_ptr<const BreakpointPlan>> breakpoints();
@@ -72,6 +70,8 @@ private:
   std::vector<KeptInput> inputs;
   std::deque<Reach> inherited;
   CoverageRecord unwritten;
+  /// A run writes one record even if it adds nothing, which tells its start.
+  bool hasWritten = false;
 };
 
 } // namespace trireduce

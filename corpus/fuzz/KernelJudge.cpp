@@ -1,5 +1,6 @@
 #include "corpus/fuzz/KernelJudge.h"
 
+#include "oracles/devices/simt/Targets.h"
 #include "pipeline/Resolve.h"
 
 namespace trireduce {
@@ -38,19 +39,21 @@ TestCase KernelJudge::testCaseOf(const GeneratedKernel &kernel, Depth depth) {
           kernel.forCompiling()};
 }
 
-Expected<Outcome> KernelJudge::compile(const Kernel &kernel,
+Expected<Outcome> KernelJudge::compile(const TestCase &testCase,
                                        const Trial &trial) const {
   Depth depth = trial.depth;
   auto outcome = triton->compile(
-      {.input = kernel,
-       .lastStage = depth == Depth::FrontEnd  ? frontEndStage.str()
-                    : depth == Depth::Layouts ? "ttgir"
-                    : depth == Depth::Binary  ? ""
-                                              : "llir",
+      {.input = testCase.kernel.value(),
+       .lastStage = trial.knownDevice          ? ""
+                    : depth == Depth::FrontEnd ? frontEndStage.str()
+                    : depth == Depth::Layouts  ? "ttgir"
+                    : depth == Depth::Binary   ? ""
+                                               : "llir",
        .print = depth == Depth::Results ? KernelJob::Print::FrontEndIr
                                         : KernelJob::Print::Nothing,
        .isolation = trial.isolation,
-       .endsAfterPasses = true,
+       .endsAfterPasses = depth >= Depth::Lowering,
+       .target = testCase.reproducer.settings.target,
        .breakpoints = trial.breakpoints,
        .session = trial.session},
       trial.limits);
@@ -59,7 +62,7 @@ Expected<Outcome> KernelJudge::compile(const Kernel &kernel,
   return outcome;
 }
 
-Error KernelJudge::run(const TestCase &input, DeviceKind kind,
+Error KernelJudge::run(const TestCase &input, DeviceKind kind, bool blames,
                        const Limits &limits, Judgement &judgement) const {
   Reproducer reproducer = input.reproducer;
   reproducer.settings.isRecorded = isEmulator(kind);
@@ -74,11 +77,13 @@ Error KernelJudge::run(const TestCase &input, DeviceKind kind,
       return resolved.takeError();
     reproducer = stages->withPipeline(std::move(resolved->pipeline));
   }
-  auto result =
-      Examiner(Examiner::Goal::Miscompile, *triton, *devices.cpu,
-               /*gpu=*/nullptr,
-               isEmulator(kind) ? devices.emulator.get() : nullptr)
-          .examineInput({reproducer, input.launch}, /*seed=*/0, limits);
+  Examiner examiner(Examiner::Goal::Miscompile, *triton, *devices.cpu,
+                    /*gpu=*/nullptr,
+                    isEmulator(kind) ? devices.emulator.get() : nullptr);
+  auto result = blames ? examiner.examineInput({reproducer, input.launch},
+                                               /*seed=*/0, limits)
+                       : examiner.examineCandidate({reproducer, input.launch},
+                                                   {limits}, Isolation::Warm);
   if (!result)
     return result.takeError();
   judgement.failure = std::move(result->failure);
@@ -90,10 +95,41 @@ Error KernelJudge::run(const TestCase &input, DeviceKind kind,
   return Error::success();
 }
 
+Error KernelJudge::compare(const TestCase &input, const Trial &trial,
+                           Judgement &judgement) const {
+  const Limits &limits = trial.limits;
+  auto noteShortfall = [&](Error error) {
+    return llvm::handleErrors(std::move(error), [&](const Rejection &why) {
+      judgement.shortfall = why.report.message;
+    });
+  };
+  if (trial.knownDevice)
+    return noteShortfall(
+        run(input, *trial.knownDevice, /*blames=*/false, limits, judgement));
+  if (isEmulator(device) && isEmulated(input.reproducer.settings.target))
+    if (Error error = noteShortfall(
+            run(input, device, /*blames=*/true, limits, judgement)))
+      return error;
+  if (!judgement.device && !judgement.failure)
+    return noteShortfall(
+        run(input, DeviceKind::Cpu, /*blames=*/true, limits, judgement));
+  if (!judgement.device || judgement.failure.pass.empty())
+    return Error::success();
+  // What a pass has done wrong is reduced much faster without the lowering.
+  Judgement onCpu;
+  if (Error error =
+          run(input, DeviceKind::Cpu, /*blames=*/false, limits, onCpu))
+    return unlessRejected(std::move(error));
+  if (onCpu.device && onCpu.failure) {
+    judgement.device = onCpu.device;
+    judgement.reproducer = std::move(onCpu.reproducer);
+  }
+  return Error::success();
+}
+
 Expected<Judgement> KernelJudge::judge(const TestCase &testCase,
                                        const Trial &trial) const {
-  const Kernel &kernel = testCase.kernel.value();
-  auto outcome = compile(kernel, trial);
+  auto outcome = compile(testCase, trial);
   if (!outcome)
     return outcome.takeError();
   Judgement judgement{classify(*outcome), std::move(outcome->coverage)};
@@ -102,21 +138,13 @@ Expected<Judgement> KernelJudge::judge(const TestCase &testCase,
 
   TestCase asIr = testCase.withIr(withoutLocations(outcome->output));
   asIr.reproducer.settings.startsFromFrontEnd = true;
-  for (DeviceKind kind : {device, DeviceKind::Cpu}) {
-    Error error = run(asIr, kind, trial.limits, judgement);
-    if (error && !error.isA<Rejection>())
-      return error;
-    if (!error)
-      break;
-    judgement.shortfall = takeReport(std::move(error)).message;
-    if (kind == DeviceKind::Cpu)
-      break;
-  }
-  if (!judgement.failure || judgement.device)
+  if (Error error = compare(asIr, trial, judgement))
+    return error;
+  if (!judgement.failure || judgement.device || trial.knownDevice)
     return judgement;
   // It has failed in LLVM, where a script has to fail too.
   if (Error error =
-          compile(kernel, {Depth::Binary, trial.limits}).moveInto(*outcome))
+          compile(testCase, {Depth::Binary, trial.limits}).moveInto(*outcome))
     return error;
   judgement.shortfall =
       "its IR fails to compile: " + judgement.failure.headline();

@@ -45,6 +45,9 @@ public:
     Isolation isolation = Isolation::Warm;
     const Breakpoints *breakpoints = nullptr;
     WorkerSession *session = nullptr;
+    /// If it is set, the kernel runs there, and only to see whether it is still
+    /// wrong. No pass is blamed then.
+    std::optional<DeviceKind> knownDevice;
   };
 
   /// Without a `device`, it takes no kernel to `Depth::Results`. A kernel that
@@ -59,9 +62,11 @@ public:
 private:
   explicit KernelJudge(Compiler &triton) : triton(&triton) {}
 
-  Expected<Outcome> compile(const Kernel &kernel, const Trial &trial) const;
-  Error run(const TestCase &input, DeviceKind kind, const Limits &limits,
-            Judgement &judgement) const;
+  Expected<Outcome> compile(const TestCase &testCase, const Trial &trial) const;
+  Error compare(const TestCase &input, const Trial &trial,
+                Judgement &judgement) const;
+  Error run(const TestCase &input, DeviceKind kind, bool blames,
+            const Limits &limits, Judgement &judgement) const;
 
   Compiler *triton;
   DeviceKind device = DeviceKind::Cpu;

@@ -38,8 +38,8 @@ public:
         return error;
     fuzzer.emplace(*compiler,
                    Fuzzer::Settings{request.targets, setup.settings.options,
-                                    request.shufflesPasses, setup.seed,
-                                    run.limits(), detector.get(),
+                                    request.shufflesPasses, run.limits(),
+                                    detector.get(),
                                     detector && isEmulator(setup.device)});
     return addSeeds();
   }
@@ -52,13 +52,14 @@ public:
 
   Work plan(uint64_t number, Guide *guide) override {
     std::optional<Reach> start = guide ? guide->takeInherited() : std::nullopt;
-    Random random = randomFor(setup.seed, number, "/start");
+    Random random = run.randomFor(number, "/start");
     if (const KeptInput *kept = guide ? guide->pick(random) : nullptr;
         kept && !start && random.oneIn(2))
       start = {*kept};
     return [this, number, start](const Breakpoints *breakpoints) {
       Fuzzer::Failures failures;
-      Round round = fuzzer->run(number, start, breakpoints, failures);
+      Round round =
+          fuzzer->run(run.randomFor(number), start, breakpoints, failures);
       round.storeFailures = [this, number, failures] {
         return store(failures, number);
       };

@@ -12,10 +12,11 @@ struct RecipeDomain {
   struct Move {
     StringRef name;
     MoveStage stage;
-    EditList<Edit> (*findEdits)(const Recipe &);
+    EditList<Edit> (RecipeDomain::*findEdits)(const Recipe &) const;
   };
 
-  static EditList<Edit> dropSteps(const Recipe &from) {
+  // NOLINTBEGIN(readability-convert-member-functions-to-static)
+  EditList<Edit> dropSteps(const Recipe &from) const {
     EditList<Edit> edits;
     // From the back, no edit moves the step of a later one.
     for (auto index = std::ssize(from.steps); index-- > 0;)
@@ -25,29 +26,59 @@ struct RecipeDomain {
     return edits;
   }
 
-  static EditList<Edit> dropTraits(const Recipe &from) {
+  EditList<Edit> dropTraits(const Recipe &from) const {
     EditList<Edit> edits;
     for (Feature trait : from.traits)
       edits.batched.emplace_back(
           [trait](Recipe &recipe) { recipe.traits.erase(trait); });
     return edits;
   }
+  // NOLINTEND(readability-convert-member-functions-to-static)
+
+  /// Writing a kernel costs far less than a trial, so of many other seeds for a
+  /// step, only those with the shortest text are tried. The script of a crash
+  /// needs none of this, since it goes on to the reducer of Python.
+  EditList<Edit> reseedSteps(const Recipe &from) const {
+    constexpr uint32_t seedsWritten = 40, seedsTried = 4;
+    EditList<Edit> edits;
+    for (size_t index = 0; depth == Depth::Results && index < from.steps.size();
+         ++index) {
+      std::multimap<size_t, Edit> byLength;
+      for (uint32_t seed = 0; seed < seedsWritten; ++seed) {
+        Edit edit = [index, seed](Recipe &recipe) {
+          recipe.steps[index].seed = seed;
+        };
+        byLength.emplace(lengthOf(apply(from, edit)), edit);
+      }
+      for (const auto &[length, edit] : llvm::make_range(
+               byLength.begin(), std::next(byLength.begin(), seedsTried)))
+        edits.alone.push_back(edit);
+    }
+    return edits;
+  }
 
   static ArrayRef<Move> moves() {
-    static const Move table[] = {{"drop-steps", MoveStage::Parts, dropSteps},
-                                 {"drop-traits", MoveStage::Parts, dropTraits}};
+    static const Move table[] = {
+        {"drop-steps", MoveStage::Bulk, &RecipeDomain::dropSteps},
+        {"drop-traits", MoveStage::Bulk, &RecipeDomain::dropTraits},
+        {"reseed-steps", MoveStage::Parts, &RecipeDomain::reseedSteps}};
     return table;
   }
-  static EditList<Edit> findEdits(const Move &move, const Recipe &from) {
-    return move.findEdits(from);
+  EditList<Edit> findEdits(const Move &move, const Recipe &from) const {
+    return (this->*move.findEdits)(from);
   }
   static Recipe apply(Recipe recipe, ArrayRef<Edit> edits) {
     for (const Edit &edit : edits)
       edit(recipe);
     return recipe;
   }
-  static size_t sizeOf(const Recipe &recipe) {
-    return recipe.steps.size() + recipe.traits.size();
+  size_t lengthOf(const Recipe &recipe) const {
+    GeneratedKernel kernel = GeneratedKernel::of(recipe, chosen);
+    return kernel.definitions.size() + kernel.body.size();
+  }
+  auto sizeOf(const Recipe &recipe) const {
+    return std::pair(recipe.steps.size() + recipe.traits.size(),
+                     lengthOf(recipe));
   }
   TestCase render(const Recipe &recipe) const {
     return KernelJudge::testCaseOf(GeneratedKernel::of(recipe, chosen), depth);
@@ -58,20 +89,21 @@ struct RecipeDomain {
   Depth depth;
 };
 
-class SameSignature : public Oracle {
+class FailsAlike : public Oracle {
 public:
-  SameSignature(const FailedRecipe &failed, const KernelJudge &kernels,
-                const Limits &limits)
-      : signature(failed.judgement.signature()), depth(failed.depth()),
-        kernels(kernels), limits(limits) {}
+  FailsAlike(const FailedRecipe &failed, const KernelJudge &kernels,
+             const Limits &limits)
+      : failed(failed), kernels(kernels), limits(limits) {}
 
   Expected<Verdict> judge(const TestCase &candidate,
                           const Cancelled &cancelled) override {
     auto judgement = kernels.judge(
-        candidate, {depth, {limits.seconds, limits.megabytes, cancelled}});
+        candidate, {.depth = failed.depth(),
+                    .limits = {limits.seconds, limits.megabytes, cancelled},
+                    .knownDevice = failed.judgement.device});
     if (!judgement)
       return judgement.takeError();
-    return Verdict{judgement->failure && judgement->signature() == signature,
+    return Verdict{judgement->failure.isSameAs(failed.judgement.failure),
                    judgement->failure};
   }
   Expected<Verdict> confirm(const TestCase &result,
@@ -81,8 +113,7 @@ public:
   double timeLimit() const override { return limits.seconds; }
 
 private:
-  const std::string signature;
-  const Depth depth;
+  const FailedRecipe &failed;
   const KernelJudge &kernels;
   const Limits &limits;
 };
@@ -103,7 +134,7 @@ Depth FailedRecipe::depth() const {
 Expected<Recipe> reduceRecipe(const FailedRecipe &failed,
                               const KernelJudge &judge,
                               const RecipeReductionSettings &settings) {
-  SameSignature oracle(failed, judge, settings.limits);
+  FailsAlike oracle(failed, judge, settings.limits);
   RecipeDomain domain{settings.chosen, failed.depth()};
   Observer silent;
   Trials trials(oracle, settings.jobs, {settings.shouldStop});

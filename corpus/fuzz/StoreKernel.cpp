@@ -73,8 +73,9 @@ Expected<std::string> storeWrongResult(const FailedKernel &failed,
   auto added = run.intake->add(input, keyOf(failed, run), run.secondsLeft());
   if (!added)
     return added.takeError();
-  if (added->buckets.empty())
-    return "";
+  if (const BatchReplay &replay = input.replays.at(0); added->buckets.empty())
+    return notRepeated(replay.error ? replay.error->message
+                                    : "its IR passes when it is replayed");
   if (Error error = addScript(added->bucket(), failed, /*isWhole=*/false, run))
     return error;
   run.noteFind(added->bucket(), judgement.failure);
@@ -100,7 +101,7 @@ Expected<std::string> storeCrash(const FailedKernel &failed, FuzzRun &run) {
                             : program.takeError())
     return error;
   if (program->failures.empty())
-    return "";
+    return notRepeated("its script ends with " + program->describeStatus());
   auto stored = storeCompilation(
       {*program, program->failures[0], program->lead(), where.origin, where,
        keyOf(failed, run), setup, [&] { return run.secondsLeft(); }},
@@ -108,7 +109,7 @@ Expected<std::string> storeCrash(const FailedKernel &failed, FuzzRun &run) {
   if (!stored)
     return stored.takeError();
   if (stored->bucket == noBucket)
-    return "";
+    return notRepeated("its IR could not be reduced");
   if (Error error = addScript(stored->bucket, failed, /*isWhole=*/true, run))
     return error;
   run.noteFind(stored->bucket, failure,

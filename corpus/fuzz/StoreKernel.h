@@ -15,9 +15,14 @@ struct FailedKernel {
 };
 
 /// Adds it with its script and its IR, both reduced, and returns its bucket.
-/// That is empty if the kernel does not fail in a process of its own, or if the
-/// time has ended.
+/// It is a `Rejection` if the kernel does not fail in a process of its own, or
+/// if the time has ended.
 Expected<std::string> storeReduced(const FailedKernel &failed, FuzzRun &run);
+
+/// Returns that `Rejection`. `what` says what happened instead.
+inline Error notRepeated(const Twine &what) {
+  return asRejection(badInput(what));
+}
 
 /// Adds it as it is, to the bucket of its failure alone.
 Error storeWhole(const FailedKernel &failed, FuzzRun &run);

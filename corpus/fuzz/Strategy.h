@@ -4,8 +4,6 @@
 #include "corpus/fuzz/FuzzRun.h"
 #include "corpus/fuzz/Guide.h"
 
-#include "llvm/Support/xxhash.h"
-
 namespace trireduce {
 
 /// What one round has done.
@@ -45,12 +43,6 @@ public:
 Expected<std::unique_ptr<Strategy>> createMutating(FuzzRun &run);
 /// Generates Python kernels.
 Expected<std::unique_ptr<Strategy>> createGenerating(FuzzRun &run);
-
-/// Returns a source of choices that depends only on its arguments.
-inline Random randomFor(uint64_t seed, uint64_t round, StringRef purpose = "") {
-  return Random(llvm::xxh3_64bits(std::to_string(seed) + "/" +
-                                  std::to_string(round) + purpose.str()));
-}
 
 } // namespace trireduce
 

@@ -36,8 +36,11 @@ void Builder::chooseOptions(const CompileSettings &chosen) {
   bool isAmd = isFor("hip:"), hasMfma = isFor("hip:gfx9");
   option(Feature::Warps, 1, true, "num_warps", {"1", "2", "8", "8", "16"});
   option(Feature::Stages, 1, true, "num_stages", {"1", "2", "3", "4"});
-  option(Feature::Clusters, 1, capability() >= 90, "num_ctas", {"2", "2", "4"});
-  option(Feature::Clusters, 4, capability() / 10 == 10, "clc", {"True"});
+  bool hasCluster = !random.oneIn(5);
+  option(Feature::Clusters, 1, capability() >= 90 && hasCluster, "num_ctas",
+         {"2", "2", "4"});
+  option(Feature::Clusters, 1, capability() / 10 == 10 && !hasCluster, "clc",
+         {"True"});
   option(Feature::VendorOptions, 2, hasMfma, "matrix_instr_nonkdim",
          {"16", "32"});
   option(Feature::VendorOptions, 3, isFor("hip:gfx942"), "kpack", {"2"});
@@ -124,7 +127,8 @@ std::string Builder::newName(StringRef prefix) {
 }
 
 Variable &Builder::offer(Value value) {
-  return blocks.back().variables.emplace_back(Variable{std::move(value)});
+  return blocks.back().variables.emplace_back(
+      Variable{std::move(value), random.below(UINT32_MAX)});
 }
 
 Value Builder::name(Value value) {
@@ -155,20 +159,26 @@ std::string Builder::addGlobal(StringRef value) {
 }
 
 std::optional<Value> Builder::find(Filter isSuitable) {
-  std::vector<Variable *> choices;
+  // Each variable draws its own lot, so the winner stays if another one goes.
+  uint64_t draw = random.below(UINT32_MAX), best = 0;
+  Variable *winner = nullptr;
   bool takesTiles = true;
   for (OpenBlock &block : llvm::reverse(blocks)) {
-    for (Variable &variable : block.variables)
-      if ((takesTiles || variable.value.shape().empty()) &&
-          isSuitable(variable.value))
-        choices.insert(choices.end(), variable.isUsed ? 1 : 4, &variable);
+    for (Variable &variable : block.variables) {
+      uint64_t lot = (1 + Random(draw ^ variable.seed).below(1000)) *
+                     (variable.isUsed ? 1 : 3);
+      if (lot > best && (takesTiles || variable.value.shape().empty()) &&
+          isSuitable(variable.value)) {
+        best = lot;
+        winner = &variable;
+      }
+    }
     takesTiles &= !block.takesOnlyScalars();
   }
-  size_t choice = random.below(std::max<size_t>(choices.size(), 1));
-  if (choices.empty())
+  if (!winner)
     return std::nullopt;
-  choices[choice]->isUsed = true;
-  return choices[choice]->value;
+  winner->isUsed = true;
+  return winner->value;
 }
 
 size_t Builder::functionDepth() const {

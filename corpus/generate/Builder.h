@@ -12,6 +12,9 @@ namespace trireduce::generate {
 /// A name of the kernel, and its value.
 struct Variable {
   Value value;
+  /// It decides the choices that are about this variable, so that those do not
+  /// depend on which others there are.
+  uint64_t seed = 0;
   /// At the end of its block, one that is not is stored or passed on.
   bool isUsed = false;
   /// An open block may assign to it. Until that ends, its range has to hold

@@ -43,7 +43,8 @@ bool opensBlock(Feature feature) {
   return llvm::is_contained({Feature::For, Feature::While, Feature::StaticFor,
                              Feature::If, Feature::Call, Feature::NoinlineCall,
                              Feature::Partition, Feature::DotLoop,
-                             Feature::DotNest, Feature::ReduceLoop},
+                             Feature::DotNest, Feature::ReduceLoop,
+                             Feature::PointerFlow},
                             feature);
 }
 
@@ -108,6 +109,12 @@ FeatureSet Recipe::features() const {
     if (step.feature != Feature::End)
       all.insert(step.feature);
   return all;
+}
+
+void Recipe::drop(Feature feature) {
+  traits.erase(feature);
+  std::erase_if(steps,
+                [&](const Step &step) { return step.feature == feature; });
 }
 
 Swarm Swarm::draw(std::string target, Random &random) {

@@ -44,6 +44,8 @@ struct Recipe {
 
   /// Returns its traits, and the features of its steps.
   FeatureSet features() const;
+  /// Removes the trait, or each step of that feature.
+  void drop(Feature feature);
 
   std::string target;
   /// It decides the tile sizes and the compile options.

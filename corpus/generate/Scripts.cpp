@@ -4,7 +4,6 @@
 #include "oracles/run/Compare.h"
 #include "pipeline/Numbers.h"
 #include "reducer/report/ReplayCommand.h"
-#include "support/Json.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -167,13 +166,7 @@ Kernel GeneratedKernel::forCompiling() const {
               warpSizeOf(settings.target)});
   bool asksDriver = StringRef(definitions + body).contains(").atomic_");
 
-  std::string text;
-  for (const auto &[name, value] : settings.environment)
-    if (!namesFile(value))
-      text += format("os.environ[{}] = {}\n",
-                     {formatJson(jsonText(name)), formatJson(jsonText(value))});
-  text = text.empty() ? "" : "import os\n\n" + text + "\n";
-  text += asksDriver ? "from types import SimpleNamespace\n" : "";
+  std::string text = asksDriver ? "from types import SimpleNamespace\n" : "";
   text += importsOf(*this) + "from triton.backends.compiler import GPUTarget\n";
   if (isGluon)
     text += "from triton.experimental.gluon._runtime import GluonASTSource\n";
@@ -182,11 +175,8 @@ Kernel GeneratedKernel::forCompiling() const {
                  {isGluon ? "GluonASTSource" : "triton.compiler.ASTSource",
                   braced(signature), braced(constants), braced(attributes)});
   text += asksDriver ? format(standIn, {target}) : "";
-  Kernel kernel{text + format("triton.compile(source, target={}, options={})\n",
-                              {target, pythonOptions(settings.options)})};
-  for (const auto &[name, value] : settings.environment)
-    (namesFile(value) ? kernel.paths : kernel.variables)[name] = value;
-  return kernel;
+  return {text + format("triton.compile(source, target={}, options={})\n",
+                        {target, pythonOptions(settings.options)})};
 }
 
 Launch GeneratedKernel::launch() const {
@@ -244,10 +234,6 @@ std::string GeneratedKernel::forLaunching(StringRef compilerName,
                      {compilerName, settings.target, failure.headline()});
   for (StringRef line : linesOf(title))
     text += "# " + printable(line) + "\n";
-  text += settings.environment.empty() ? "" : "import os\n";
-  for (const auto &[name, value] : settings.environment)
-    text += format("os.environ[{}] = {}\n",
-                   {formatJson(jsonText(name)), formatJson(jsonText(value))});
   text += "import torch\n" + importsOf(*this);
   if (!storages.empty())
     text += "from triton.tools.tensor_descriptor import TensorDescriptor\n";

@@ -81,9 +81,9 @@ void Bucket::add(const Event &event) {
              told && (!explained || told->folder < explained->folder)) {
     explained = *told;
   } else if (const auto *trigger = std::get_if<Triggered>(&event.what)) {
-    Triggered &known =
-        triggers.try_emplace(trigger->signature, *trigger).first->second;
-    known.features = std::min(known.features, trigger->features);
+    std::pair noted(time, trigger->features);
+    auto &known = triggers.try_emplace(trigger->signature, noted).first->second;
+    known = std::min(known, noted);
   } else if (const auto *marked = std::get_if<Marked>(&event.what);
              marked && time > lastMarked) {
     lastMarked = time;

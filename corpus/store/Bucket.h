@@ -52,8 +52,9 @@ public:
   /// The smallest script, if any.
   std::optional<Scripted> scripted;
   std::optional<Explained> explained;
-  /// How generated kernels trigger it, by their signature.
-  std::map<std::string, Triggered> triggers;
+  /// For each signature of generated kernels, when it was first noted, and the
+  /// features that trigger it.
+  std::map<std::string, std::pair<int64_t, std::vector<std::string>>> triggers;
   /// The text of that script or else that reduction, and of the explanation.
   /// They are read only for pages.
   std::string reproducer, explanation;

@@ -46,6 +46,8 @@ struct ReachedLines {
 struct CoverageRecord {
   void mapJson(auto &map) {
     map.required("time", time);
+    map.required("started", started);
+    map.required("seed", seed);
     map.required("compiler", compiler);
     map.required("generated", isGenerated);
     map.required("reached", reached);
@@ -54,8 +56,9 @@ struct CoverageRecord {
     map.optional("files", files);
   }
 
-  /// It counts microseconds since 1970.
-  int64_t time = 0;
+  /// When it was written, and when its run began, in microseconds since 1970.
+  int64_t time = 0, started = 0;
+  uint64_t seed = 0;
   std::string compiler;
   /// Otherwise it is of mutants. Each kind is guided by its own lines alone.
   bool isGenerated = false;

@@ -15,9 +15,9 @@ env:
   TRI_REDUCE_PACKAGE: ""
   TRITON_PACKAGE: triton
   # Folders in this repository: logs and reproducers to triage, and IR that compiles, to fuzz.
-  # One of the two may be empty.
-  FAILURES: crashes
-  SEEDS: kernels
+  # Either may be empty. Generated kernels are fuzzed in any case.
+  FAILURES: ""
+  SEEDS: ""
   FUZZ_SECONDS: "1800"
   # The first night creates it.
   STORE_BRANCH: tri-reduce-store
@@ -81,11 +81,11 @@ jobs:
           done
           tri-reduce triage "$FAILURES" --store "$RUNNER_TEMP/store" --shard "$SHARD"
       - name: Fuzz
-        if: ${{ !cancelled() && env.SEEDS != '' }}
+        if: ${{ !cancelled() }}
         timeout-minutes: 45
         run: |
-          tri-reduce fuzz "$SEEDS" --store "$RUNNER_TEMP/store" --shard "$SHARD" \
-            --seed "$GITHUB_RUN_ID" --max-time "$FUZZ_SECONDS"
+          tri-reduce fuzz --generate ${SEEDS:+"$SEEDS"} --store "$RUNNER_TEMP/store" \
+            --shard "$SHARD" --seed "$GITHUB_RUN_ID" --max-time "$FUZZ_SECONDS"
       # A store is whole at any moment, so what a failed step has found is kept.
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4

@@ -2,7 +2,7 @@
 # A night of tri-reduce on Slurm: a job array triages and fuzzes in shards, and then one job merges
 # them into a lasting store, rechecks it and writes the page.
 #
-#   STORE=bugs FAILURES=crashes SEEDS=kernels ./slurm.sh [SBATCH OPTIONS OF THE MERGE JOB]
+#   STORE=bugs FAILURES=crashes GENERATE=yes ./slurm.sh [SBATCH OPTIONS OF THE MERGE JOB]
 #
 # The merge job ends with 1 if a bucket is new or regressed, and with 2 or more if work was left
 # undone. Give --mail-type=FAIL to hear of it, or --wait to get that code from this script.
@@ -10,9 +10,10 @@
 # and the program at the same paths. The jobs use the Triton of the environment that is active here.
 set -euo pipefail
 
-# Edit these, or set them in the environment. One of FAILURES and SEEDS may be empty.
+# Edit these, or set them in the environment. One of FAILURES, GENERATE and SEEDS has to be set.
 export STORE=${STORE:-bugs}                # The lasting store. The first night creates it.
 export FAILURES=${FAILURES:-}              # A folder of logs and reproducers to triage.
+export GENERATE=${GENERATE:-}              # If it is set, generated kernels are fuzzed.
 export SEEDS=${SEEDS:-}                    # A folder of IR that compiles, to fuzz.
 export RUNS=${RUNS:-nightly}               # Gets each night's logs, and the latest bugs.html.
 export SHARDS=${SHARDS:-8}
@@ -29,7 +30,8 @@ fail() {
 
 submit() {
   local script name night array
-  [[ -n $FAILURES$SEEDS ]] || fail "there is nothing to do. Set FAILURES, SEEDS or both."
+  [[ -n $FAILURES$GENERATE$SEEDS ]] ||
+    fail "there is nothing to do. Set FAILURES, GENERATE or SEEDS."
   [[ $SHARDS =~ ^[1-9][0-9]*$ ]] || fail "SHARDS is $SHARDS. Give a number above 0."
   TRI_REDUCE=$(command -v "$TRI_REDUCE") || fail "there is no tri-reduce. Set TRI_REDUCE."
   for name in FAILURES SEEDS; do
@@ -62,9 +64,9 @@ shard() {
   [[ ! -f $STORE/store.json ]] || "$TRI_REDUCE" merge --store "$folder" "$STORE" >/dev/null ||
     code=$?
   [[ -z $FAILURES ]] || "$TRI_REDUCE" triage "$FAILURES" "${options[@]}" || code=$?
-  [[ -z $SEEDS ]] ||
-    "$TRI_REDUCE" fuzz "$SEEDS" "${options[@]}" --seed "$FUZZ_SEED" --max-time "$FUZZ_SECONDS" ||
-    code=$?
+  [[ -z $GENERATE$SEEDS ]] ||
+    "$TRI_REDUCE" fuzz ${GENERATE:+--generate} ${SEEDS:+"$SEEDS"} "${options[@]}" \
+      --seed "$FUZZ_SEED" --max-time "$FUZZ_SECONDS" || code=$?
   ((code != 0)) || touch "$folder.done"
   return "$code"
 }

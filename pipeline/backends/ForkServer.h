@@ -71,6 +71,9 @@ public:
     return bytes >= std::min(most, firstBytes + growth);
   }
 
+  /// The target that it has compiled for, if any.
+  std::string target;
+
 private:
   ExitStatus end();
 
@@ -81,10 +84,10 @@ private:
   size_t firstBytes = 0;
 };
 
-/// A series of jobs with the same environment, in a worker that is forked for
+/// A series of jobs with the same environment, in workers that are forked for
 /// them. What each job does then depends only on those before it in the series.
 struct WorkerSession {
-  std::unique_ptr<Worker> worker;
+  std::vector<std::unique_ptr<Worker>> idle;
 };
 
 } // namespace trireduce

@@ -233,9 +233,12 @@ public:
       request.stages->last = job.lastStage;
     if (job.breakpoints)
       request.breakpoints = {*job.breakpoints};
-    auto outcome = pools.under(job.input.settings)
-                       .run(toJson(request), job.input.ir, job.isolation,
-                            limits, /*respond=*/nullptr, job.session);
+    auto outcome =
+        pools.under(job.input.settings)
+            .run(toJson(request), job.input.ir, job.isolation, limits,
+                 /*respond=*/nullptr,
+                 {request.stages ? request.stages->arch : request.calls.arch,
+                  job.session});
     bool isPacket = llvm::is_contained(
         {Form::Binary, Form::LlvmIr, Form::OptimizedLlvmIr}, job.print);
     // Before 3.4, the bindings cannot print without locations.
@@ -254,7 +257,7 @@ public:
       request.breakpoints = {*job.breakpoints};
     return kernelPools.under({.environment = workerEnvironmentFor(job.input)})
         .run(toJson(request), job.input.script, job.isolation, limits,
-             /*respond=*/nullptr, job.session);
+             /*respond=*/nullptr, {job.target, job.session});
   }
 
   Expected<Reproducer> remainingStages(const Reproducer &start) override {

@@ -4,6 +4,8 @@
 #include "support/Interrupt.h"
 #include "support/Strings.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <csignal>
 
 namespace trireduce {
@@ -72,11 +74,9 @@ Expected<json::Value> WorkerPool::parseReply(StringRef text) {
 
 Expected<Outcome> WorkerPool::run(const json::Value &request, StringRef input,
                                   Isolation isolation, const Limits &limits,
-                                  Responder respond, WorkerSession *session) {
-  if (isolation != Isolation::Warm)
-    session = nullptr;
+                                  Responder respond, const Affinity &affinity) {
   auto answer =
-      ask(isolation, formatJson(request), input, limits, respond, session);
+      ask(isolation, formatJson(request), input, limits, respond, affinity);
   if (!answer)
     return answer.takeError();
 
@@ -103,8 +103,8 @@ Expected<Outcome> WorkerPool::run(const json::Value &request, StringRef input,
       (heapSuspect || (outcome.signal != 0 && !outcome.started)))
     return run(request, input, Isolation::Forked, limits, respond);
   size_t half = (limits.megabytes << 20) / 2;
-  if (alive && session)
-    session->worker = std::move(answer->worker);
+  if (alive && isolation == Isolation::Warm && affinity.session)
+    affinity.session->idle.push_back(std::move(answer->worker));
   else if (alive && isolation == Isolation::Warm &&
            !answer->worker->isBloated(keepsCode ? half
                                                 : std::min(maxIdleBytes, half),
@@ -143,11 +143,11 @@ WorkerPool::queryText(const json::Value &request, StringRef input) {
 Expected<WorkerPool::Exchange>
 WorkerPool::ask(Isolation isolation, StringRef request, StringRef input,
                 const Limits &limits, Responder respond,
-                WorkerSession *session) {
+                const Affinity &affinity) {
   // The kernel or a person may kill a worker or its server. That says nothing
   // of the request, unless it happens each time.
   for (int retries = 3;; --retries) {
-    auto worker = take(isolation, session);
+    auto worker = take(isolation, affinity);
     if (!worker) {
       bool givesUp = retries == 0 || !hasWorked;
       if (givesUp && !wasInterrupted())
@@ -162,6 +162,8 @@ WorkerPool::ask(Isolation isolation, StringRef request, StringRef input,
       continue;
     }
     hasWorked = true;
+    if (!affinity.target.empty())
+      (*worker)->target = affinity.target;
     Stopwatch stopwatch;
     auto answer = (*worker)->ask(request, input, limits, respond);
     if (!answer)
@@ -203,14 +205,17 @@ WorkerPool::serverFor(Isolation isolation) {
 }
 
 Expected<std::unique_ptr<Worker>> WorkerPool::take(Isolation isolation,
-                                                   WorkerSession *session) {
-  if (session && session->worker)
-    return std::move(session->worker);
-  if (isolation == Isolation::Warm && !session) {
+                                                   const Affinity &affinity) {
+  if (isolation == Isolation::Warm) {
     std::scoped_lock lock(mutex);
-    if (!idle.empty()) {
-      std::unique_ptr<Worker> worker = std::move(idle.back());
-      idle.pop_back();
+    auto &workers = affinity.session ? affinity.session->idle : idle;
+    auto found = llvm::find_if(llvm::reverse(workers), [&](const auto &one) {
+      return affinity.target.empty() || one->target.empty() ||
+             one->target == affinity.target;
+    });
+    if (found != workers.rend()) {
+      std::unique_ptr<Worker> worker = std::move(*found);
+      workers.erase(std::next(found).base());
       return worker;
     }
   }

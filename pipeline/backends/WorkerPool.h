@@ -53,6 +53,14 @@ struct QueryResult {
   std::string messages;
 };
 
+/// Which of the warm workers may take a request.
+struct Affinity {
+  /// Triton keeps some tables of the first target that a process lowers for, so
+  /// a worker never changes its target.
+  std::string target;
+  WorkerSession *session = nullptr;
+};
+
 /// The workers of one fork server. docs/protocol.md describes the requests.
 class WorkerPool {
 public:
@@ -65,7 +73,7 @@ public:
   Expected<Outcome> run(const json::Value &request, StringRef input,
                         Isolation isolation, const Limits &limits,
                         Responder respond = nullptr,
-                        WorkerSession *session = nullptr);
+                        const Affinity &affinity = {});
   /// Sends a `build` request.
   Expected<BuiltPipeline> build(const json::Value &request);
 
@@ -110,9 +118,9 @@ private:
   Expected<Exchange> ask(Isolation isolation, StringRef request,
                          StringRef input, const Limits &limits,
                          Responder respond = nullptr,
-                         WorkerSession *session = nullptr);
+                         const Affinity &affinity = {});
   Expected<std::unique_ptr<Worker>> take(Isolation isolation,
-                                         WorkerSession *session);
+                                         const Affinity &affinity);
   Expected<std::shared_ptr<ForkServer>> serverFor(Isolation isolation);
   void putBack(std::unique_ptr<Worker> worker);
 

@@ -59,7 +59,7 @@ COMMANDS = {
         "[INPUT]",
         f"--pick= --save= --json -q,--quiet {LAUNCH} {COMPILERS} --compile-option= {LIMITS}",
     ),
-    "fuzz": ("SEED...", f"{INTAKE} --seed= --rounds= --max-time= --shuffle-passes"),
+    "fuzz": ("[SEED...]", f"{INTAKE} --seed= --rounds= --max-time= --shuffle-passes"),
     "recheck": ("", f"{STORE} -q,--quiet --label= {COMPILERS} {LIMITS} -j,--jobs="),
     "status": ("", STORE),
     "mark": ("BUCKET URL", STORE),

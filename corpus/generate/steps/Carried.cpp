@@ -89,11 +89,12 @@ void update(Builder &b, Variable &carried, const Value &value) {
 }
 
 void useLeftovers(Builder &b) {
-  std::vector<Value> leftovers;
+  std::vector<std::pair<Value, uint64_t>> leftovers;
   for (Variable &variable : b.blocks.back().variables)
     if (!std::exchange(variable.isUsed, true))
-      leftovers.push_back(variable.value);
-  for (const Value &value : leftovers) {
+      leftovers.emplace_back(variable.value, variable.seed);
+  for (const auto &[value, seed] : leftovers) {
+    b.random = Random(seed);
     if (b.blocks.back().isFunction() || b.random.oneIn(4)) {
       store(b, value);
       continue;
@@ -118,6 +119,23 @@ void addCarry(Builder &b) {
   ValueType type = tileOf(b, element, b.pickShape(rank));
   type.isPointer = b.sometimes(Feature::CarriedPointers);
   carry(b, pickDepth(b), type, element.inputRange());
+}
+
+/// Has a loop or a branch hand on one pointer in place of another.
+void addPointerFlow(Builder &b) {
+  b.random.pick({addFor, addFor, addWhile, addIf})(b);
+  if (b.blocks.back().isFunction())
+    return;
+  const Element &element = b.pickElement();
+  size_t rank = b.random.oneIn(2) ? 0 : b.pickRank();
+  ValueType type = tileOf(b, element, b.pickShape(rank));
+  type.isPointer = true;
+  Variable &carried = carry(b, pickDepth(b), type, element.inputRange());
+  if (b.random.oneIn(2))
+    b.offer(loadFrom(b, carried.value));
+  update(b, carried,
+         rank == 0 && b.random.oneIn(2) ? b.input(element)
+                                        : inputPointers(b, type));
 }
 
 void addUpdate(Builder &b) {

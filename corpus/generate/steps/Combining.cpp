@@ -114,7 +114,17 @@ void addReduceLoop(Builder &b) {
 void addOwnReduce(Builder &b) {
   Combined of(b);
   ValueType type = of.reducedType();
-  if (size_t choice = b.random.below(4); choice == 0) {
+  if (size_t choice = b.random.below(5); choice == 4) {
+    const Element &int32 = elementNamed("int32");
+    b.define({format("tl.reduce({}, {}, {})",
+                     {convert(of.tile, int32, Range{0, 127}), of.axis,
+                      b.addHelper("gcd(a, b):\n"
+                                  "    while b != 0:\n"
+                                  "        a, b = b, a % b\n"
+                                  "    return a")}),
+              type.with(int32),
+              {0, 127}});
+  } else if (choice == 0) {
     b.define(
         {format("tl.reduce({}, {}, {})", {of.tile, of.axis,
                                           b.addHelper("branching_max(a, b):\n"

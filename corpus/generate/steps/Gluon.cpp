@@ -184,7 +184,8 @@ void addBulkCopy(Builder &b) {
 
 void addInferredLayout(Builder &b) {
   const Element &element = b.pickElement();
-  Shape shape = b.pickShape(b.pickRank());
+  // Such a layout has no slices.
+  Shape shape = b.pickShape(1);
   ValueType type = tileOf(b, element, shape);
   bool isCoalesced = b.random.oneIn(2);
   Value pointers = inputPointers(

@@ -1,16 +1,14 @@
 #include "oracles/devices/simt/Lowerer.h"
 
 #include "oracles/devices/Combiners.h"
+#include "oracles/devices/simt/Targets.h"
 #include "pipeline/TestCase.h"
 #include "pipeline/ir/Structure.h"
-#include "support/Regex.h"
 
 namespace trireduce::simt {
 namespace {
 
 Expected<CompileSettings> settingsOf(const Program &program) {
-  static const Regex emulated =
-      R"(^(?:cuda:(?:8\d|90)|hip:gfx(?:90a|942|950|11\w\w))$)";
   CompileSettings settings = program.settings;
   std::string own = targetOf(program.text, {});
   if (settings.target.empty())
@@ -24,7 +22,7 @@ Expected<CompileSettings> settingsOf(const Program &program) {
     return asRejection(badInput("the IR has layouts for " + own +
                                 ", but the target is " + settings.target +
                                 ". Leave out --target, or give TTIR."));
-  if (!emulated.matches(settings.target))
+  if (!isEmulated(settings.target))
     return asRejection(missing(
         "the emulator does not know the target " + settings.target +
         ". It has cuda:80 to cuda:90, hip:gfx90a, gfx942, gfx950 and gfx11."));
