@@ -16,6 +16,7 @@ constexpr size_t kernelsPerRound = 12, mutantsPerParent = 4;
 /// this often.
 constexpr size_t hitsToLearnFrom = 4;
 
+constexpr size_t roundsToDryUp = 15;
 /// A kernel hangs only if it outlasts this many time limits.
 constexpr double patienceForHangs = 3;
 
@@ -111,6 +112,9 @@ public:
     if (depth == Depth::Results && !isEmulated(target))
       target = random.pick(targets);
     Swarm swarm = Swarm::draw(target, random);
+    // Random layouts are where the lowering is most often wrong.
+    if (depth == Depth::Results && !swarm.features.contains(Feature::Gluon))
+      swarm = Swarm::draw(target, random);
     bool startsFromKept = random.oneIn(2) && guide && guide->pick(random);
     // Bugs come in clusters, so the neighbours of each new one get a round.
     std::optional<Recipe> recent, parent;
@@ -154,6 +158,9 @@ private:
 
   Depth pickDepth(Random &random) const {
     auto [layouts, lowering, binary, results] = sharesUnder(setup.oracle);
+    // Running costs the most, and gets more rounds once crashes have dried up.
+    if (roundsWithoutNews > roundsToDryUp)
+      results *= 3;
     size_t choice = random.below(layouts + lowering + binary + results);
     return choice < layouts                       ? Depth::Layouts
            : choice < layouts + lowering          ? Depth::Lowering
@@ -216,6 +223,7 @@ private:
   }
 
   Error take(ArrayRef<FailedRecipe> ended, uint64_t round) {
+    ++roundsWithoutNews;
     // The kernels of a round are alike, so one of each way to fail will do.
     std::set<std::string> ways;
     for (const FailedRecipe &one : ended) {
@@ -302,6 +310,8 @@ private:
       });
     const std::string &bucket = *stored;
     buckets[signature] = bucket;
+    if (depth != Depth::Results)
+      roundsWithoutNews = 0;
     unexplored.emplace_back(*least, depth);
     avoidance.learn(signature, least->features());
     // A reduction that was cut short is taken up by the next run.
@@ -327,6 +337,8 @@ private:
   const KernelJudge judge;
   std::vector<std::string> targets;
   Avoidance avoidance;
+  /// It counts from the last new failure to compile.
+  size_t roundsWithoutNews = 0;
   /// The least recipes of new bugs, each with the depth that it fails at.
   std::deque<std::pair<Recipe, Depth>> unexplored;
   /// The bucket of each bug, and how often each refusal has come, by signature.

@@ -12,7 +12,8 @@ constexpr Feature allFeatures[] = {
 
 /// These spell what came after the pinned Triton. The end-to-end tests have
 /// them.
-const FeatureSet ofLaterReleases = {Feature::AsyncLoad, Feature::SharedGather,
+const FeatureSet ofLaterReleases = {Feature::BatchedScaledDot,
+                                    Feature::AsyncLoad, Feature::SharedGather,
                                     Feature::BulkCopy, Feature::TensorMemory};
 
 std::string scriptOf(const Recipe &recipe) {

@@ -82,7 +82,8 @@ def test_a_wrong_lowering_gets_a_script_that_launches_it(tool):
 
 def test_the_newest_triton_takes_the_steps_that_only_it_has(tool):
     steps = ["async-load", "shared-gather", "bulk-copy", "tensor-memory"]
-    plant(tool, "s", *(one for s in steps for one in variants("cuda:100", ["gluon"], s)[:3]))
+    inputs = [one for step in steps for one in variants("cuda:100", ["gluon"], step)[:2]]
+    plant(tool, "s", *inputs, *variants("cuda:100", [], "batched-scaled-dot")[:4])
     options = ["--rounds", 1, "--oracle", "crash", "--no-reduce", "--target", "cuda:100"]
     result = generate(tool, "s", *options, "--python", NEWEST)
     assert (result["tried"], result["invalid"]) == (12, 0)
@@ -155,10 +156,9 @@ def test_a_store_cannot_put_text_into_a_kernel_or_a_page(tool):
 
 
 def test_mutants_are_guided_too_and_their_finds_are_marked(tool):
-    plant(tool, "s", *variants("hip:gfx942", [], "load"))
     seeds = [SOFTMAX, ROOT / "corpus/kernels/scatter-add/kernel.ttir"]
     options = ["--store", "s", "--target", "hip:gfx942", "--no-reduce", "--seed", 1]
-    result = tool.json("fuzz", *seeds, *options, "--rounds", 3)
+    result = tool.json("fuzz", *seeds, *options, "--rounds", 12)
     mutants = [json.loads(path.read_text()) for path in tool.folder.glob("s/inputs/*/*.json")]
     assert sum(bool(one.get("ir")) for one in mutants) == result["coverage"]["inputs"] > 0
     assert all(bucket["ir_only"] for bucket in result["buckets"])
@@ -175,7 +175,12 @@ def test_without_line_tables_a_run_says_that_it_is_blind(tool):
         done = tool("fuzz", "--generate", "--store", "s", *QUICK, "--rounds", 1, "--json")
     assert "this run is blind" in done.stderr
     assert json.loads(done.stdout)["tried"] > 0
+    assert "coverage" not in json.loads(done.stdout)
+
+
+def test_coverage_can_be_turned_off(tool):
     assert "coverage" not in generate(tool, "s", *QUICK, "--rounds", 1, "--no-coverage")
+    assert kept(tool, "s") == set()
 
 
 @pytest.mark.parametrize(

@@ -153,6 +153,46 @@ std::string loadUnmasked(Builder &b, const ValueType &type, Range contents) {
       .text;
 }
 
+void multiplyScaled(Builder &b, bool isBatched) {
+  int64_t leastDepth = b.random.pick({32, 32, 64, 64, 128});
+  Product product = pickProduct(b, leastDepth);
+  product.batch = isBatched ? std::max<int64_t>(product.batch, 1) : 0;
+  // Most targets first widen the operands, element by element.
+  shrink(b, product, leastDepth,
+         mostProducts(b) / (b.capability() >= 100 ? 1 : 4));
+  std::string sides[2];
+  int64_t magnitude = product.k;
+  for (auto [index, side] : llvm::enumerate(sides)) {
+    ScaledFormat form = b.random.pick(scaledFormats);
+    if (!b.supports(elementNamed(form.element)))
+      form = scaledFormats[0];
+    bool isPacked = form.name == "e2m1", isLeft = index == 0,
+         isScaled =
+             isPacked || (!form.name.ends_with("16") && !b.random.oneIn(4));
+    int64_t outer = isLeft ? product.m : product.n,
+            depth = product.k / (isPacked ? 2 : 1);
+    ValueType type{&elementNamed(form.element), isLeft
+                                                    ? product.of(outer, depth)
+                                                    : product.of(depth, outer)};
+    side = format("{}, {}, '{}'",
+                  {isPacked ? load(b, type, form.contents)
+                            : operand(b, type, Range::within(form.largest)),
+                   isScaled ? loadUnmasked(b,
+                                           {&elementNamed("uint8"),
+                                            product.of(outer, product.k / 32)},
+                                           scales)
+                            : "None",
+                   form.name});
+    magnitude *= form.largest * 4;
+  }
+  accumulate(b,
+             format("tl.dot_scaled({}, {}{}{})",
+                    {sides[0], sides[1], "{}",
+                     b.random.oneIn(4) ? ", fast_math=True" : ""}),
+             {&elementNamed("float32"), product.of(product.m, product.n)},
+             magnitude);
+}
+
 } // namespace
 
 void addDot(Builder &b) {
@@ -203,43 +243,9 @@ void addDotNest(Builder &b) {
     addEnd(b);
 }
 
-void addScaledDot(Builder &b) {
-  int64_t leastDepth = b.random.pick({32, 32, 64, 64, 128});
-  Product product = pickProduct(b, leastDepth);
-  // Most targets first widen the operands, element by element.
-  shrink(b, product, leastDepth,
-         mostProducts(b) / (b.capability() >= 100 ? 1 : 4));
-  std::string sides[2];
-  int64_t magnitude = product.k;
-  for (auto [index, side] : llvm::enumerate(sides)) {
-    ScaledFormat form = b.random.pick(scaledFormats);
-    if (!b.supports(elementNamed(form.element)))
-      form = scaledFormats[0];
-    bool isPacked = form.name == "e2m1", isLeft = index == 0,
-         isScaled =
-             isPacked || (!form.name.ends_with("16") && !b.random.oneIn(4));
-    int64_t outer = isLeft ? product.m : product.n,
-            depth = product.k / (isPacked ? 2 : 1);
-    ValueType type{&elementNamed(form.element), isLeft
-                                                    ? product.of(outer, depth)
-                                                    : product.of(depth, outer)};
-    side = format("{}, {}, '{}'",
-                  {isPacked ? load(b, type, form.contents)
-                            : operand(b, type, Range::within(form.largest)),
-                   isScaled ? loadUnmasked(b,
-                                           {&elementNamed("uint8"),
-                                            product.of(outer, product.k / 32)},
-                                           scales)
-                            : "None",
-                   form.name});
-    magnitude *= form.largest * 4;
-  }
-  accumulate(b,
-             format("tl.dot_scaled({}, {}{}{})",
-                    {sides[0], sides[1], "{}",
-                     b.random.oneIn(4) ? ", fast_math=True" : ""}),
-             {&elementNamed("float32"), product.of(product.m, product.n)},
-             magnitude);
-}
+void addScaledDot(Builder &b) { multiplyScaled(b, /*isBatched=*/false); }
+
+/// Not every release has it, so it is a step of its own.
+void addBatchedScaledDot(Builder &b) { multiplyScaled(b, /*isBatched=*/true); }
 
 } // namespace trireduce::generate
