@@ -16,9 +16,6 @@ namespace trireduce {
 /// same features, and so that a bucket's count and state stay current.
 class Avoidance {
 public:
-  bool knows(const std::string &signature) const {
-    return outcomes.contains(signature);
-  }
   void learn(const std::string &signature, FeatureSet trigger);
   /// Notes how a recipe has ended. `signature` is empty if it has passed.
   void observe(const Recipe &recipe, const std::string &signature);

@@ -20,7 +20,8 @@ Expected<ExplainRequest> requestFor(const Bucket &bucket, StringRef script,
       .setup = {.trustsPassOptions = settings.setup.trustsPassOptions,
                 .limits = settings.setup.limits},
       .search = {.jobs = settings.jobs, .maxSeconds = settings.reduceSeconds},
-      .rerunsProgram = false};
+      .rerunsProgram = false,
+      .whyNotRerun = "the script launches nothing"};
   if (std::optional<double> left = run.secondsLeft())
     request.search.maxSeconds =
         std::min(settings.reduceSeconds, *left / searchesPerExplanation);

@@ -10,14 +10,14 @@ Guide::open(FuzzRun &run, const Compiler::Info &compiler, bool isGenerated,
   auto table = LineTable::open(compiler.library, lineTableFolder());
   if (!table)
     return table.takeError();
-  Guide guide(run.intake->store, std::move(*table));
+  Guide guide(run.intake->store);
   if (Error error = run.compilers.buildOf(compiler).moveInto(guide.build))
     return error;
   guide.unwritten = {.started = run.started,
                      .seed = run.settings.setup.seed,
                      .compiler = compiler.name,
                      .isGenerated = isGenerated};
-  guide.indexLines();
+  guide.indexLines(*table);
   std::vector<BuildCoverage> builds = run.earlierCoverage;
   for (BuildCoverage &one : builds)
     std::erase_if(one.records, [&](const CoverageRecord &record) {
@@ -27,7 +27,7 @@ Guide::open(FuzzRun &run, const Compiler::Info &compiler, bool isGenerated,
   return guide;
 }
 
-void Guide::indexLines() {
+void Guide::indexLines(const LineTable &table) {
   std::vector<uint32_t> addresses =
       table.statements([](const SourceLine &) { return true; });
   auto lineAt = [&](uint32_t address) {

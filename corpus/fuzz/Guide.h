@@ -44,11 +44,10 @@ public:
   size_t linesReached() const { return reachedCount; }
 
 private:
-  Guide(Store store, LineTable table)
-      : store(std::move(store)), table(std::move(table)) {}
+  explicit Guide(Store store) : store(std::move(store)) {}
 
   using Line = std::pair<std::string, uint64_t>;
-  void indexLines();
+  void indexLines(const LineTable &table);
   /// Returns whether the line was new.
   bool reach(size_t line);
   void load(ArrayRef<BuildCoverage> builds,
@@ -56,7 +55,6 @@ private:
             Observer &observer);
 
   Store store;
-  LineTable table;
   std::string build;
   /// Each line that has a statement, in order, and whether it is reached.
   std::vector<Line> lines;

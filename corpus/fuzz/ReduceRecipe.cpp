@@ -91,7 +91,7 @@ struct RecipeDomain {
 
 class FailsAlike : public Oracle {
 public:
-  FailsAlike(const FailedRecipe &failed, const KernelJudge &kernels,
+  FailsAlike(const JudgedRecipe &failed, const KernelJudge &kernels,
              const Limits &limits)
       : failed(failed), kernels(kernels), limits(limits) {}
 
@@ -113,14 +113,14 @@ public:
   double timeLimit() const override { return limits.seconds; }
 
 private:
-  const FailedRecipe &failed;
+  const JudgedRecipe &failed;
   const KernelJudge &kernels;
   const Limits &limits;
 };
 
 } // namespace
 
-Depth FailedRecipe::depth() const {
+Depth JudgedRecipe::depth() const {
   const Failure &failure = judgement.failure;
   if (judgement.device)
     return Depth::Results;
@@ -131,7 +131,7 @@ Depth FailedRecipe::depth() const {
   return isCodegenStage(failure.pass) ? Depth::Binary : Depth::Lowering;
 }
 
-Expected<Recipe> reduceRecipe(const FailedRecipe &failed,
+Expected<Recipe> reduceRecipe(const JudgedRecipe &failed,
                               const KernelJudge &judge,
                               const RecipeReductionSettings &settings) {
   FailsAlike oracle(failed, judge, settings.limits);

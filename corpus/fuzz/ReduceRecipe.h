@@ -5,8 +5,8 @@
 
 namespace trireduce {
 
-/// A generated kernel that fails.
-struct FailedRecipe {
+/// A generated kernel, and what became of it.
+struct JudgedRecipe {
   /// Returns the least depth at which its failure shows.
   Depth depth() const;
 
@@ -24,7 +24,7 @@ struct RecipeReductionSettings {
 
 /// Drops the steps and the traits that the failure does not need. Unlike an
 /// edit of its source, that leaves the kernel free of undefined behaviour.
-Expected<Recipe> reduceRecipe(const FailedRecipe &failed,
+Expected<Recipe> reduceRecipe(const JudgedRecipe &failed,
                               const KernelJudge &judge,
                               const RecipeReductionSettings &settings);
 

@@ -102,6 +102,11 @@ Expected<std::string> storeCrash(const FailedKernel &failed, FuzzRun &run) {
     return error;
   if (program->failures.empty())
     return notRepeated("its script ends with " + program->describeStatus());
+  // A report would point to these in a program that its reader does not have.
+  Compilation &compilation = program->compilations[program->lead()];
+  compilation.config.clear();
+  compilation.origins.clear();
+  compilation.calls.clear();
   auto stored = storeCompilation(
       {*program, program->failures[0], program->lead(), where.origin, where,
        keyOf(failed, run), setup, [&] { return run.secondsLeft(); }},

@@ -209,9 +209,7 @@ private:
       settings.tryInProgram = [&](const Changes &changes,
                                   StringRef module) -> Expected<ProgramTrial> {
         if (!request.rerunsProgram)
-          return ProgramTrial{
-              .whyUnchecked =
-                  "--no-rerun keeps the program from running again"};
+          return ProgramTrial{.whyUnchecked = request.whyNotRerun};
         observer.onProgress(
             "  Running the program again, up to the kernel's launch.");
         return tryInProgram(request.input, request.setup, input, changes,

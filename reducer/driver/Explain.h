@@ -20,6 +20,8 @@ struct ExplainRequest {
   SearchSettings search;
   /// Whether a program may be run again, to try a workaround in it.
   bool rerunsProgram = true;
+  /// If it may not, this is what the explanation gives as the reason.
+  std::string whyNotRerun = "--no-rerun keeps the program from running again";
   /// The paths for the first workaround's module and for the report, if any.
   std::string workaround, report;
 };
