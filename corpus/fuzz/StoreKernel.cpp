@@ -24,7 +24,7 @@ InputKey keyOf(const FailedKernel &failed, const FuzzRun &run) {
 std::string reportOf(const FailedKernel &failed, StringRef script) {
   const std::optional<DeviceKind> &device = failed.judgement.device;
   const std::string &target = failed.kernel.settings.target;
-  std::string headline = failed.judgement.failure.headline(),
+  std::string headline = withoutDetail(failed.judgement.failure).headline(),
               text = quoteTitle(headline) + "### Describe the bug\n\n";
   text += device ? "This kernel is miscompiled. It is generated, and every "
                    "number in it is exact in its type.\n\n"

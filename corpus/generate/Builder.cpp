@@ -142,7 +142,10 @@ Value Builder::name(Value value) {
 Value Builder::define(Value value) {
   assertInvariant(value.element().range().contains(value.range),
                   "a generated value stays within what its type holds exactly");
-  return offer(name(std::move(value))).value;
+  static const Regex isName = R"(^\w+$)";
+  return offer(isName.matches(value.text) ? std::move(value)
+                                          : name(std::move(value)))
+      .value;
 }
 
 std::string Builder::addHelper(StringRef definition, StringRef jitOptions) {

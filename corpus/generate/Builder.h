@@ -97,7 +97,7 @@ public:
   /// Makes `value`, which is a name that has been assigned, available to later
   /// steps.
   Variable &offer(Value value);
-  /// Assigns `value` to a new name, and offers that.
+  /// Offers `value`, under a new name unless it is one.
   Value define(Value value);
   /// Assigns `value` to a new name, which is for the current step alone.
   Value name(Value value);

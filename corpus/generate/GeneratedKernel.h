@@ -55,6 +55,10 @@ struct GeneratedKernel {
   CompileSettings settings;
 };
 
+/// The detail of a wrong result names lines and arguments of the IR, which
+/// would mislead the reader of a script.
+Failure withoutDetail(Failure failure);
+
 /// Returns how many threads a warp of `target` has.
 inline int64_t warpSizeOf(StringRef target) {
   return target.starts_with("hip:gfx9") ? 64 : 32;

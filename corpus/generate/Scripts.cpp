@@ -139,6 +139,11 @@ std::string comparisonOf(const GeneratedArgument &argument,
 
 } // namespace
 
+Failure withoutDetail(Failure failure) {
+  failure.detail.clear();
+  return failure;
+}
+
 int64_t GeneratedArgument::valueAt(int64_t index) const {
   return (index * index * 31 + index * 17 + seed * 101) % 8191 %
              (range.high - range.low + 1) +
@@ -228,10 +233,12 @@ std::string GeneratedKernel::forLaunching(StringRef compilerName,
     }
   }
   llvm::append_range(buffers, storages);
+  if (!settings.options.empty())
+    values.push_back("**" + pythonOptions(settings.options));
 
-  std::string text,
-      title = format("{} miscompiles this kernel for {}:\n{}",
-                     {compilerName, settings.target, failure.headline()});
+  std::string text, title = format("{} miscompiles this kernel for {}:\n{}",
+                                   {compilerName, settings.target,
+                                    withoutDetail(failure).headline()});
   for (StringRef line : linesOf(title))
     text += "# " + printable(line) + "\n";
   text += "import torch\n" + importsOf(*this);
@@ -240,13 +247,12 @@ std::string GeneratedKernel::forLaunching(StringRef compilerName,
   text += functionsOf(*this, jitOptionsOf(*this)) + dataFunction.str() + "\n\n";
   if (StringRef(definitions + body).contains("make_tensor_descriptor"))
     text += allocator;
-  text +=
-      tensors + format("kernel[({},)]({}, **{})\ntorch.cuda.synchronize()\n",
-                       {programs, llvm::join(values, ", "),
-                        pythonOptions(settings.options)});
+  text += tensors + format("kernel[({},)]({})\ntorch.cuda.synchronize()\n",
+                           {programs, llvm::join(values, ", ")});
   return text + (difference
                      ? comparisonOf(*buffers[difference.buffer], difference)
-                     : "");
+                     : "# There is no wrong element to look for. `tri-reduce "
+                       "check --device simt` shows it.\n");
 }
 
 } // namespace trireduce

@@ -64,7 +64,7 @@ def test_a_crash_gets_its_script_its_ir_and_its_explanation(tool):
 
 
 def test_a_wrong_lowering_gets_a_script_that_launches_it(tool):
-    plant(tool, "s", *variants("cuda:90", ["gluon", "linear-layouts", "warps"], "scan", "reduce"))
+    plant(tool, "s", *variants("cuda:90", ["gluon", "small-tiles"], "histogram"))
     options = ["--rounds", 1, "--oracle", "miscompile", "--target", "cuda:90", "--no-explain"]
     result = generate(tool, "s", *options, "--reduce-time", 5)
     assert result["compared"] > 0
