@@ -66,12 +66,13 @@ Error explainBucket(const Bucket &bucket, StringRef script, FuzzRun &run) {
   auto report = result ? reportWith(explanationAsMarkdown(result->explanation),
                                     bucket, store)
                        : result.takeError();
-  if (!report || wasInterrupted()) {
-    Error error = report.takeError();
-    if (error && !wasInterrupted())
-      run.observer.onWarning(bucket.id + " is not explained: " +
-                             takeReport(std::move(error)).message);
-    return error;
+  // After an interrupt, it would lack parts for good.
+  if (wasInterrupted())
+    return report.takeError();
+  if (!report) {
+    run.observer.onWarning(bucket.id + " is not explained: " +
+                           takeReport(report.takeError()).message);
+    return Error::success();
   }
   std::string text = formatTable(describe(result->explanation));
   Explained added;

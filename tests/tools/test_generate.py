@@ -164,7 +164,9 @@ def test_mutants_are_guided_too_and_their_finds_are_marked(tool):
     assert all(bucket["ir_only"] for bucket in result["buckets"])
     assert "only from IR" in tool("status", "--store", "s").stdout
 
-    tool("triage", ROOT / "corpus/cases/causal-conv-update/crash.log", "--store", "s", "--no-replay")
+    tool(
+        "triage", ROOT / "corpus/cases/causal-conv-update/crash.log", "--store", "s", "--no-replay"
+    )
     marks = [bucket["ir_only"] for bucket in tool.json("status", "--store", "s")["buckets"]]
     assert marks == sorted(marks)
     assert len(set(marks)) == 2

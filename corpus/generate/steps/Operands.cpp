@@ -72,12 +72,12 @@ Value condition(Builder &b, const ValueType &type) {
   });
   // A branch may well depend on a whole tile.
   if (!found && type.shape.empty())
-    if ((found = b.find([](const Value &one) {
+    if (std::optional<Value> row = b.find([](const Value &one) {
           return !one.type.isPointer && one.type.rank() == 1;
-        })))
-      found = Value{format("tl.max({}, 0)", {asNumber(*found)}),
+        }))
+      found = Value{format("tl.max({}, 0)", {asNumber(*row)}),
                     {&elementNamed("int32")},
-                    found->range};
+                    row->range};
   Value value = found ? inLayout(*found, type.layout)
                       : load(b, type.with(elementNamed("int32")));
   if (&value.element() == &boolean)
