@@ -48,6 +48,19 @@ std::string changeOf(const CoverageRow &row) {
   return (change > 0 ? "+" : "") + std::to_string(change);
 }
 
+std::string filesOf(const CoverageRow &row) {
+  constexpr size_t mostUnfolded = 2;
+  std::vector<StringRef> names;
+  names.reserve(row.files.size());
+  for (StringRef file : row.files)
+    names.push_back(llvm::sys::path::filename(file));
+  std::string list = escaped(llvm::join(names, ", "));
+  return names.size() <= mostUnfolded
+             ? list
+             : "<details><summary>" + countOf(names.size(), "file") +
+                   "</summary>" + list + "</details>";
+}
+
 std::string table(StringRef id, StringRef heading, ArrayRef<CoverageRow> rows) {
   std::string text = formatv(
       R"(<div class="wide"><table id="{0}"><tr><th>{1}<th class="number">Reached<th class="number">Lines<th class="number">Share<th>Trend<th class="number">Change<th>Files</tr>)",
@@ -57,13 +70,7 @@ std::string table(StringRef id, StringRef heading, ArrayRef<CoverageRow> rows) {
         "\n"
         R"(<tr><td class="id">{0}<td class="number">{1}<td class="number">{2}<td class="number">{3:P0}<td>{4}<td class="number">{5}<td class="where">{6}</tr>)",
         escaped(row.name), row.reached, row.lines, shareOf(row.reached, row),
-        trend(row), changeOf(row),
-        escaped(llvm::join(llvm::map_range(row.files,
-                                           [](StringRef file) {
-                                             return llvm::sys::path::filename(
-                                                 file);
-                                           }),
-                           ", ")));
+        trend(row), changeOf(row), filesOf(row));
   return rows.empty() ? "" : text + "</table></div>\n";
 }
 

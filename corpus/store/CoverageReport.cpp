@@ -22,7 +22,7 @@ struct Tally {
   /// Returns the pass that `file` counts for, or "".
   std::string passOf(const std::string &file) const {
     static const Regex isShared =
-        R"(/(?:IR|Analysis|Tools|python)/|(?:^|/)include/|Utility\.\w+$)";
+        R"(/(?:IR|Analysis|Tools|python)/|(?:^|/)include/|Utility\.\w+$|^lib/Conversion/TritonGPUToLLVM/)";
     if (isShared.matches(file))
       return "";
     const auto &counts = linesByPass.at(file);
