@@ -86,7 +86,13 @@ Error KernelTriage::store(const JudgedRecipe &failed,
   };
   if (auto known = buckets.find(signature); known != buckets.end())
     return countIn(known->second, kernelOf(failed), run);
-  if (!run.settings.reduces || run.isOver())
+  // Each of a hang's three reductions takes all the time that it may.
+  constexpr double leastReductionsInRun = 30;
+  bool isTooCostly = failed.judgement.failure.kind == Failure::Kind::Hang &&
+                     run.request.maxSeconds &&
+                     *run.request.maxSeconds <
+                         leastReductionsInRun * run.settings.reduceSeconds;
+  if (!run.settings.reduces || run.isOver() || isTooCostly)
     return storeWhole(kernelOf(failed), run);
 
   auto least = findLeast(failed);
