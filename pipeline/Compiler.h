@@ -163,9 +163,6 @@ struct KernelJob {
   bool isForeign = false;
   /// It ends after the passes of `lastStage`, and so before LLVM gets the IR.
   bool endsAfterPasses = false;
-  /// The script's target. Where the scripts of one compiler differ in that, it
-  /// keeps them in separate workers.
-  std::string target;
   /// These are as in `Job`, but the breakpoints name no pass.
   const Breakpoints *breakpoints = nullptr;
   WorkerSession *session = nullptr;

@@ -23,6 +23,9 @@ struct Kernel {
   std::map<std::string, std::string> variables;
   /// The settings that name files of this machine, which the script leaves out.
   std::map<std::string, std::string> paths;
+  /// The target that the script compiles for, if that is known. It keeps the
+  /// kernels of different targets in separate workers.
+  std::string target;
 };
 
 /// Returns whether a variable with this value stays out of a script.

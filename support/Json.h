@@ -14,6 +14,7 @@
 #define TRI_REDUCE_SUPPORT_JSON_H
 
 #include "support/Error.h"
+#include "support/Files.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -152,6 +153,12 @@ Expected<T> parseJsonAs(StringRef text) {
   if (!value)
     return value.takeError();
   return fromJson<T>(*value);
+}
+
+template <JsonStruct T>
+Expected<T> readJsonAs(StringRef path) {
+  auto text = readFile(path);
+  return text ? parseJsonAs<T>(*text) : text.takeError();
 }
 
 /// Returns `value` on one line, or with each level indented by `indent`.

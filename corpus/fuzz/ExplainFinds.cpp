@@ -51,8 +51,8 @@ Expected<std::string> reportWith(StringRef section, const Bucket &bucket,
   auto report = store.readReport(bucket);
   if (!report)
     return report;
-  size_t versions = report->rfind(
-      bucket.scripted ? "\n### Environment details\n" : "\n## Versions\n");
+  size_t versions =
+      report->rfind(bucket.scripted ? environmentHeading : "\n## Versions\n");
   return report->insert(std::min(versions, report->size()), section);
 }
 

@@ -22,18 +22,18 @@ FuzzRun::FuzzRun(const FuzzRequest &request, Observer &observer)
 }
 
 Error FuzzRun::openStore() {
-  auto opened = Intake::open(request.store, settings, compilers, observer);
+  std::vector<Bucket> buckets;
+  auto opened =
+      Intake::open(request.store, settings, compilers, observer,
+                   [&](const Bucket &bucket) { buckets.push_back(bucket); });
   if (!opened)
     return opened.takeError();
   intake.emplace(std::move(*opened));
   // Damage is told of when the store is published.
   Observer silent;
-  auto buckets = intake->store.buckets(silent);
-  if (Error error =
-          !buckets ? buckets.takeError()
-          : request.isGuided
-              ? intake->store.coverage(silent).moveInto(earlierCoverage)
-              : Error::success())
+  if (Error error = request.isGuided ? intake->store.coverage(silent).moveInto(
+                                           earlierCoverage)
+                                     : Error::success())
     return error;
   int64_t horizon = INT64_MAX;
   for (const BuildCoverage &build : earlierCoverage)
@@ -47,14 +47,12 @@ Error FuzzRun::openStore() {
     for (const CoverageRecord &record : build.records)
       earlierInputs += record.kept.size();
   }
-  for (const Bucket &bucket : *buckets) {
+  for (const Bucket &bucket : buckets) {
     for (const auto &[signature, noted] : bucket.triggers)
       if (noted.first < horizon)
         earlierTriggers.push_back({{signature, noted.second}, bucket.id});
-    if (bucket.explained) {
-      explained.insert(bucket.id);
+    if (bucket.explained)
       explained.insert(bucket.aliases.begin(), bucket.aliases.end());
-    }
   }
   return Error::success();
 }
@@ -131,7 +129,7 @@ void FuzzRun::noteUnstored(const Whereabouts &where, const Failure &failure) {
 
 bool isUnsupported(const Failure &failure) {
   static const Regex refusal =
-      R"((?i)\bunsupported\b|\b(?:not|only) (?:\w+ )?(?:support|implement)|\bNYI\b|\bsupports? only\b|\bunimplemented\b|requires num_warps|cannot summarize|at the moment)";
+      R"((?i)\bunsupported\b|\b(?:not|only) (?:\w+ )?(?:support|implement)|\bNYI\b|\bsupports? only\b|\bunimplemented\b|requires num_warps|conversion requires|cannot summarize|at the moment)";
   return (failure.isDiagnostic() || failure.kind == Failure::Kind::Codegen) &&
          refusal.matches(failure.message);
 }

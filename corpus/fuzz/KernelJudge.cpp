@@ -1,7 +1,6 @@
 #include "corpus/fuzz/KernelJudge.h"
 
 #include "oracles/devices/simt/Targets.h"
-#include "pipeline/Resolve.h"
 
 namespace trireduce {
 
@@ -9,6 +8,13 @@ bool Judgement::isInvalid() const {
   return failure.beforePasses ||
          failure.kind == Failure::Kind::FrontendException ||
          failure.kind == Failure::Kind::FrontendVerifier;
+}
+
+bool Judgement::needsValidKernel() const {
+  return device ||
+         (failure.kind == Failure::Kind::PassFailure &&
+          !failure.message.empty() &&
+          !StringRef(failure.message).starts_with("failed to legalize"));
 }
 
 std::string Judgement::signature() const {
@@ -53,7 +59,6 @@ Expected<Outcome> KernelJudge::compile(const TestCase &testCase,
                                         : KernelJob::Print::Nothing,
        .isolation = trial.isolation,
        .endsAfterPasses = depth >= Depth::Lowering,
-       .target = testCase.reproducer.settings.target,
        .breakpoints = trial.breakpoints,
        .session = trial.session},
       trial.limits);
@@ -67,16 +72,10 @@ Error KernelJudge::run(const TestCase &input, DeviceKind kind, bool blames,
   Reproducer reproducer = input.reproducer;
   reproducer.settings.isRecorded = isEmulator(kind);
   // The emulator takes TTIR through all of Triton's stages by itself.
-  if (!isEmulator(kind) || !isTtir(reproducer.ir)) {
-    auto stages = triton->remainingStages(reproducer);
-    auto resolved =
-        stages ? resolve(*triton,
-                         stages->withPipeline(beforeLowering(stages->pipeline)))
-               : stages.takeError();
-    if (!resolved)
-      return resolved.takeError();
-    reproducer = stages->withPipeline(std::move(resolved->pipeline));
-  }
+  if (!isEmulator(kind) || !isTtir(reproducer.ir))
+    if (Error error =
+            withPassesBeforeLowering(*triton, reproducer).moveInto(reproducer))
+      return error;
   Examiner examiner(Examiner::Goal::Miscompile, *triton, *devices.cpu,
                     /*gpu=*/nullptr,
                     isEmulator(kind) ? devices.emulator.get() : nullptr);

@@ -23,6 +23,10 @@ enum class Depth {
 struct Judgement {
   /// Returns whether the front end has turned it down in an orderly way.
   bool isInvalid() const;
+  /// Returns whether the failure is a bug only if the kernel is valid, as a
+  /// wrong result or a pass's own error is. An edit of its source could deserve
+  /// it.
+  bool needsValidKernel() const;
   /// Returns a hash that is equal for kernels that fail alike.
   std::string signature() const;
 

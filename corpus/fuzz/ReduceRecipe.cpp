@@ -36,12 +36,12 @@ struct RecipeDomain {
   // NOLINTEND(readability-convert-member-functions-to-static)
 
   /// Writing a kernel costs far less than a trial, so of many other seeds for a
-  /// step, only those with the shortest text are tried. The script of a crash
-  /// needs none of this, since it goes on to the reducer of Python.
+  /// step, only those with the shortest text are tried. A script that goes on
+  /// to the reducer of Python needs none of this.
   EditList<Edit> reseedSteps(const Recipe &from) const {
     constexpr uint32_t seedsWritten = 40, seedsTried = 4;
     EditList<Edit> edits;
-    for (size_t index = 0; depth == Depth::Results && index < from.steps.size();
+    for (size_t index = 0; isLastReduction && index < from.steps.size();
          ++index) {
       std::multimap<size_t, Edit> byLength;
       for (uint32_t seed = 0; seed < seedsWritten; ++seed) {
@@ -87,6 +87,7 @@ struct RecipeDomain {
 
   const CompileSettings &chosen;
   Depth depth;
+  bool isLastReduction;
 };
 
 class FailsAlike : public Oracle {
@@ -101,6 +102,9 @@ public:
         candidate, {.depth = failed.depth(),
                     .limits = {limits.seconds, limits.megabytes, cancelled},
                     .knownDevice = failed.judgement.device});
+    // The search cancels the trials that it has run ahead and no longer needs.
+    if (judgement.errorIsA<Interruption>())
+      return Verdict{.reason = takeReport(judgement.takeError()).message};
     if (!judgement)
       return judgement.takeError();
     return Verdict{judgement->failure.isSameAs(failed.judgement.failure),
@@ -135,11 +139,12 @@ Expected<Recipe> reduceRecipe(const JudgedRecipe &failed,
                               const KernelJudge &judge,
                               const RecipeReductionSettings &settings) {
   FailsAlike oracle(failed, judge, settings.limits);
-  RecipeDomain domain{settings.chosen, failed.depth()};
+  RecipeDomain domain{settings.chosen, failed.depth(),
+                      failed.judgement.needsValidKernel()};
   Observer silent;
   Trials trials(oracle, settings.jobs, {settings.shouldStop});
   Recipe least = Search(domain, trials, silent).run(failed.recipe);
-  if (Error error = unlessInterrupted(trials.error()))
+  if (Error error = trials.error())
     return error;
   return least;
 }

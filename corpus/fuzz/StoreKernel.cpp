@@ -1,10 +1,8 @@
 #include "corpus/fuzz/StoreKernel.h"
 
 #include "corpus/triage/StoreCompilation.h"
-#include "pipeline/Release.h"
 #include "reducer/report/Quote.h"
 #include "support/Files.h"
-#include "support/Version.h"
 
 namespace trireduce {
 namespace {
@@ -36,10 +34,8 @@ std::string reportOf(const FailedKernel &failed, StringRef script) {
                                   "--device", nameOf(*device).str(), "--",
                                   "python", "repro.py"}),
                        "sh");
-  return text + "\n### Environment details\n\n- Triton: " +
-         quoteSpan(releaseOf(failed.compiler)) +
-         "\n- GPU: " + quoteSpan(target) + "\n- Found by: tri-reduce " +
-         version + "\n";
+  return text + environmentSection(failed.compiler, target, /*torchVersion=*/"",
+                                   "Found");
 }
 
 /// Adds the kernel's own text as the bucket's script. Its bytes stand for its
@@ -107,15 +103,18 @@ Expected<std::string> storeCrash(const FailedKernel &failed, FuzzRun &run) {
   compilation.config.clear();
   compilation.origins.clear();
   compilation.calls.clear();
-  auto stored = storeCompilation(
-      {*program, program->failures[0], program->lead(), where.origin, where,
-       keyOf(failed, run), setup, [&] { return run.secondsLeft(); }},
-      *run.intake);
+  bool reducesScript = !failed.judgement.needsValidKernel();
+  auto stored =
+      storeCompilation({*program, program->failures[0], program->lead(),
+                        where.origin, where, keyOf(failed, run), setup,
+                        [&] { return run.secondsLeft(); }, reducesScript},
+                       *run.intake);
   if (!stored)
     return stored.takeError();
   if (stored->bucket == noBucket)
     return notRepeated("its IR could not be reduced");
-  if (Error error = addScript(stored->bucket, failed, /*isWhole=*/true, run))
+  if (Error error =
+          addScript(stored->bucket, failed, /*isWhole=*/reducesScript, run))
     return error;
   run.noteFind(stored->bucket, failure,
                stored->script.empty() ? script : stored->script);

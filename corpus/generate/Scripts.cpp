@@ -4,6 +4,7 @@
 #include "oracles/run/Compare.h"
 #include "pipeline/Numbers.h"
 #include "reducer/report/ReplayCommand.h"
+#include "support/Regex.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -26,17 +27,11 @@ constexpr StringRef allocator =
     "triton.set_allocator(lambda size, *_: torch.empty(size, dtype=torch.int8, "
     "device='cuda'))\n";
 
-/// A kernel may ask the active driver for the target, and not the compilation.
+/// A descriptor's atomics may ask the active driver for the target, and not the
+/// compilation.
 constexpr StringRef standIn =
     "stand_in = SimpleNamespace(get_current_target=lambda: {})\n"
     "triton.runtime.driver.set_active(stand_in)\n";
-
-Shape stridesOf(const Shape &shape) {
-  Shape strides(shape.size(), 1);
-  for (size_t axis = shape.size() - 1; axis > 0; --axis)
-    strides[axis - 1] = strides[axis] * shape[axis];
-  return strides;
-}
 
 /// The JIT makes a constexpr of it, so that the IR has no such argument.
 bool isConstant(const GeneratedArgument &argument) {
@@ -169,7 +164,8 @@ Kernel GeneratedKernel::forCompiling() const {
       format("GPUTarget('{}', {}, {})",
              {backend, backend == "cuda" ? arch.str() : "'" + arch.str() + "'",
               warpSizeOf(settings.target)});
-  bool asksDriver = StringRef(definitions + body).contains(").atomic_");
+  static const Regex descriptorAtomic = R"(\d\.atomic_)";
+  bool asksDriver = descriptorAtomic.matches(definitions + body);
 
   std::string text = asksDriver ? "from types import SimpleNamespace\n" : "";
   text += importsOf(*this) + "from triton.backends.compiler import GPUTarget\n";
@@ -180,8 +176,9 @@ Kernel GeneratedKernel::forCompiling() const {
                  {isGluon ? "GluonASTSource" : "triton.compiler.ASTSource",
                   braced(signature), braced(constants), braced(attributes)});
   text += asksDriver ? format(standIn, {target}) : "";
-  return {text + format("triton.compile(source, target={}, options={})\n",
-                        {target, pythonOptions(settings.options)})};
+  text += format("triton.compile(source, target={}, options={})\n",
+                 {target, pythonOptions(settings.options)});
+  return {.script = std::move(text), .target = settings.target};
 }
 
 Launch GeneratedKernel::launch() const {
@@ -190,7 +187,7 @@ Launch GeneratedKernel::launch() const {
     if (argument.kind == Kind::Buffer) {
       launch.arguments.emplace_back(contentsOf(argument));
     } else if (argument.kind == Kind::Descriptor) {
-      Shape strides = stridesOf(argument.shape);
+      Shape strides = generate::stridesOf(argument.shape);
       launch.arguments.emplace_back(
           StorageView{launch.storages.size(), 0, argument.shape, strides});
       launch.storages.push_back({contentsOf(argument)});

@@ -60,6 +60,13 @@ const Element &elementNamed(StringRef name) {
   return *found;
 }
 
+Shape stridesOf(const Shape &shape) {
+  Shape strides(shape.size(), 1);
+  for (size_t axis = shape.size() - 1; axis > 0; --axis)
+    strides[axis - 1] = strides[axis] * shape[axis];
+  return strides;
+}
+
 int64_t sizeOf(const Shape &shape) {
   return std::reduce(shape.begin(), shape.end(), int64_t{1}, std::multiplies());
 }
@@ -103,6 +110,12 @@ Value asInteger(const Value &value) {
   return value.element().isFloat() || !value.element().isNumeric()
              ? cast(value, elementNamed("int32"))
              : value;
+}
+
+Value asDeclared(Value value) {
+  if (value.element().bits < 32)
+    value.text = format("{}.to({})", {value, value.element()});
+  return value;
 }
 
 } // namespace trireduce::generate

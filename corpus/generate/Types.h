@@ -75,6 +75,8 @@ const Element &elementNamed(StringRef name);
 /// It is empty for a scalar.
 using Shape = std::vector<int64_t>;
 int64_t sizeOf(const Shape &shape);
+/// Returns the row-major strides of a shape that is not empty.
+Shape stridesOf(const Shape &shape);
 
 struct ValueType {
   ValueType with(const Element &other) const { return {&other, shape, layout}; }
@@ -130,6 +132,9 @@ inline Value fit(const Value &value, Range wanted) {
 Value asNumber(const Value &value);
 /// Returns `value` in an integer type.
 Value asInteger(const Value &value);
+/// Returns `value` cast to its own type. Triton widens some results, and which
+/// ones differs between releases.
+Value asDeclared(Value value);
 
 } // namespace trireduce::generate
 

@@ -40,13 +40,6 @@ bool isTemporary(StringRef path) {
   return llvm::sys::path::extension(path).starts_with(".tmp");
 }
 
-/// A store may come from anyone, and its pages may go anywhere.
-Expected<std::string> readUnlessLink(const std::string &path) {
-  if (fs::is_symlink_file(path))
-    return badInput(path + " is a link, which is not followed.");
-  return readFile(path);
-}
-
 } // namespace
 
 Expected<Store> Store::open(StringRef folder, bool create) {
@@ -92,6 +85,12 @@ Error Store::write(StringRef within, StringRef bytes) const {
   return writeFile(path, bytes);
 }
 
+Expected<std::string> Store::readUnlessLink(const std::string &path) {
+  if (fs::is_symlink_file(path))
+    return badInput(path + " is a link, which is not followed.");
+  return readFile(path);
+}
+
 Expected<Event> Store::read(StringRef within) const {
   auto text = readFile(pathOf(within));
   auto event = text ? Event::parse(*text) : text.takeError();
@@ -125,6 +124,18 @@ Error Store::walk(StringRef within, llvm::function_ref<Error(StringRef)> visit,
       return error;
   }
   return Error::success();
+}
+
+Error Store::walkWithWarnings(StringRef within,
+                              llvm::function_ref<Error(StringRef)> visit,
+                              Observer &observer) const {
+  auto skip = [&](StringRef /*within*/, Error why) {
+    return llvm::handleErrors(std::move(why), [&](const Rejection &rejection) {
+      observer.onWarning(rejection.report.message);
+    });
+  };
+  return walk(
+      within, [&](StringRef file) { return skip(file, visit(file)); }, skip);
 }
 
 Error Store::damaged(StringRef within, Error why) const {
@@ -163,9 +174,7 @@ Expected<std::vector<Examined>> Store::findExaminations(StringRef key) const {
   for (const FolderEntry &entry : *entries) {
     if (!entry.isFile || entry.isLink || isTemporary(entry.path))
       continue;
-    auto text = readFile(entry.path);
-    auto record = llvm::expectedToOptional(text ? parseJsonAs<Examined>(*text)
-                                                : text.takeError());
+    auto record = llvm::expectedToOptional(readJsonAs<Examined>(entry.path));
     // The keys become paths.
     if (record && llvm::all_of(record->sightings, [](StringRef sighting) {
           return llvm::all_of(sighting, llvm::isHexDigit);
@@ -206,22 +215,17 @@ Expected<std::string> Store::readExplanation(const Bucket &bucket) const {
 }
 
 Expected<std::vector<Bucket>> Store::buckets(Observer &observer) const {
-  auto skip = [&](StringRef /*within*/, Error why) {
-    return llvm::handleErrors(std::move(why), [&](const Rejection &rejection) {
-      observer.onWarning(rejection.report.message);
-    });
-  };
   std::vector<Event> events;
   auto keep = [&](StringRef within) -> Error {
     auto event = read(within);
     if (event)
       events.push_back(std::move(*event));
     else if (event.errorIsA<Rejection>())
-      return skip(within, damaged(within, event.takeError()));
+      return damaged(within, event.takeError());
     return event.takeError();
   };
   for (StringRef part : {"notes", "seen"})
-    if (Error error = walk(part, keep, skip))
+    if (Error error = walkWithWarnings(part, keep, observer))
       return error;
   std::map<std::string, std::string> leaders = joinAliases(events);
   std::map<std::string, Bucket> byId;

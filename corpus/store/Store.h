@@ -70,6 +70,12 @@ private:
   /// error is a `Rejection`.
   Error walk(StringRef within, llvm::function_ref<Error(StringRef)> visit,
              llvm::function_ref<Error(StringRef, Error)> skip) const;
+  /// Walks likewise, and turns each `Rejection` into a warning.
+  Error walkWithWarnings(StringRef within,
+                         llvm::function_ref<Error(StringRef)> visit,
+                         Observer &observer) const;
+  /// A store may come from anyone, and its pages may go anywhere.
+  static Expected<std::string> readUnlessLink(const std::string &path);
   /// Returns the `Rejection` for an event that cannot be used.
   Error damaged(StringRef within, Error why) const;
   void findMissing(ArrayRef<std::string> summaries, UnreadList &unread) const;

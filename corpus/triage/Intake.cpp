@@ -19,9 +19,14 @@ Seen sightingOf(const Problem &problem, std::string path, Whereabouts where) {
           .where = std::move(where)};
 }
 
+std::string keyOfSighting(const InputKey &key, const std::string &identity,
+                          const std::string &build) {
+  return shortHash(key.hash + identity + build, 16);
+}
+
 /// Returns the key that a failure's sighting has if it is not replayed.
 std::string keyOfLogged(const InputKey &key, const Problem &logged) {
-  return shortHash(key.hash + bucketOf(logged), 16);
+  return keyOfSighting(key, bucketOf(logged), /*build=*/"");
 }
 
 /// Returns whether an earlier sighting of an input is of `problem`, which may
@@ -36,7 +41,8 @@ bool isSightingOf(const Event &event, const Problem &problem) {
 
 Expected<Intake> Intake::open(const StoreRequest &request,
                               const BatchSettings &settings,
-                              CompilerCache &compilers, Observer &observer) {
+                              CompilerCache &compilers, Observer &observer,
+                              llvm::function_ref<void(const Bucket &)> visit) {
   // Damage is told of when the store is published, if it is still there then.
   Observer silent;
   auto store = openStore(request, /*create=*/true);
@@ -46,6 +52,8 @@ Expected<Intake> Intake::open(const StoreRequest &request,
   Intake intake(std::move(*store), settings, compilers, observer);
   for (Bucket &bucket : *buckets) {
     bucket.aliases.insert(bucket.id);
+    if (visit)
+      visit(bucket);
     if (!bucket.isNews())
       intake.urlsOfTold[bucket.id] = bucket.url;
     if (bucket.scripted && !bucket.scripted->isWhole)
@@ -126,9 +134,8 @@ Error Intake::addFailure(Arrival arrival, InputKey &key, Result &result) {
             compilers.buildOf(replay->compiler).moveInto(checked.build))
       return error;
   }
-  std::string ownKey = shortHash(key.hash + failure.identity +
-                                     (results.empty() ? "" : results[0].build),
-                                 16),
+  std::string ownKey = keyOfSighting(key, failure.identity,
+                                     results.empty() ? "" : results[0].build),
               sightingKey = ownKey;
   std::optional<Event> own;
   if (Error error = store.findSighting(ownKey).moveInto(own))
@@ -185,12 +192,13 @@ Error Intake::count(const std::string &bucket, const Failure &failure,
                     const Compiler::Info &compiler, Whereabouts where,
                     const InputKey &key) {
   std::string path = where.origin;
-  Seen seen = sightingOf(Problem::of(failure), path, std::move(where));
+  Problem problem = Problem::of(failure);
+  Seen seen = sightingOf(problem, path, std::move(where));
   seen.compiler = settings.versionOf(compiler);
   seen.result = "fails";
   if (Error error = compilers.buildOf(compiler).moveInto(seen.build))
     return error;
-  std::string ownKey = shortHash(key.hash + bucket + *seen.build, 16);
+  std::string ownKey = keyOfSighting(key, problem.bucket(), *seen.build);
   auto earlier = store.findSighting(ownKey);
   if (!earlier || *earlier)
     return earlier.takeError();

@@ -12,10 +12,12 @@ namespace trireduce {
 /// Puts failures into a store, and reduces those that it has to.
 class Intake {
 public:
-  /// The arguments but the first have to outlive it.
-  static Expected<Intake> open(const StoreRequest &request,
-                               const BatchSettings &settings,
-                               CompilerCache &compilers, Observer &observer);
+  /// `settings`, `compilers` and `observer` have to outlive it. `visit` is
+  /// called with each bucket that the store has, whose aliases include its id.
+  static Expected<Intake>
+  open(const StoreRequest &request, const BatchSettings &settings,
+       CompilerCache &compilers, Observer &observer,
+       llvm::function_ref<void(const Bucket &)> visit = {});
 
   /// What has become of one input.
   struct Result {

@@ -43,7 +43,7 @@ Expected<StoredCompilation> storeCompilation(const FailedCompilation &failed,
     return added.takeError();
   StoredCompilation stored{added->bucket()};
   if (stored.bucket == noBucket || intake.hasScript(stored.bucket) ||
-      !settings.reduces)
+      !settings.reduces || !failed.reducesScript)
     return stored;
 
   BatchObserver details(intake.observer, failed.name);

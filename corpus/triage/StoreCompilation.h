@@ -20,6 +20,7 @@ struct FailedCompilation {
   std::function<std::optional<double>()> secondsLeft = [] {
     return std::nullopt;
   };
+  bool reducesScript = true;
 };
 
 struct StoredCompilation {

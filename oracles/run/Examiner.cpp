@@ -33,22 +33,6 @@ Expected<Compiled> compile(Compiler &compiler, Job job, const Limits &limits) {
   return compiled;
 }
 
-/// Returns `input` with the passes that Triton's own stages add before the
-/// lowering.
-Expected<Reproducer> withRemainingStages(Compiler &triton,
-                                         const Reproducer &input) {
-  auto stages = triton.remainingStages(input);
-  if (!stages)
-    return stages;
-  std::vector<Pass> passes = input.pipeline.passes();
-  llvm::append_range(passes, beforeLowering(stages->pipeline).passes());
-  stages->pipeline = input.pipeline.withPasses(passes);
-  auto resolved = resolve(triton, *stages);
-  if (!resolved)
-    return resolved.takeError();
-  return stages->withPipeline(std::move(resolved->pipeline));
-}
-
 std::string typeOfMain(const ir::Module &module) {
   for (ir::OpId op : module.walk())
     if (ir::symbolOf(module[op]) == "main")
@@ -74,6 +58,20 @@ void noteUndefinedBehavior(const Program &program, const Execution &execution,
 }
 
 } // namespace
+
+Expected<Reproducer> withPassesBeforeLowering(Compiler &triton,
+                                              const Reproducer &input) {
+  auto stages = triton.remainingStages(input);
+  if (!stages)
+    return stages;
+  std::vector<Pass> passes = input.pipeline.passes();
+  llvm::append_range(passes, beforeLowering(stages->pipeline).passes());
+  stages->pipeline = input.pipeline.withPasses(passes);
+  auto resolved = resolve(triton, *stages);
+  if (!resolved)
+    return resolved.takeError();
+  return stages->withPipeline(std::move(resolved->pipeline));
+}
 
 Pipeline beforeLowering(const Pipeline &pipeline) {
   std::vector<Pass> passes = pipeline.passes();
@@ -412,7 +410,7 @@ Expected<RunResult> Examiner::examineInput(const TestCase &input, uint64_t seed,
   if (result->failure.kind != Kind::WrongResult ||
       (emulator && result->wrongBeforeLowering == RunResult::Wrong::No))
     return result;
-  auto passes = emulator ? withRemainingStages(compiler, input.reproducer)
+  auto passes = emulator ? withPassesBeforeLowering(compiler, input.reproducer)
                          : input.reproducer;
   if (Error error = passes
                         ? blame(*passes, std::move(*program), limits, *result)

@@ -161,6 +161,11 @@ Failure asWrongResult(const Failure &failure);
 /// far as kernels can be run and compared.
 Pipeline beforeLowering(const Pipeline &pipeline);
 
+/// Returns `input` with the passes that Triton's own stages add before the
+/// lowering.
+Expected<Reproducer> withPassesBeforeLowering(Compiler &triton,
+                                              const Reproducer &input);
+
 } // namespace trireduce
 
 #endif // TRI_REDUCE_ORACLES_RUN_EXAMINER_H

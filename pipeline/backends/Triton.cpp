@@ -23,6 +23,12 @@ bool looksLikeGluonSource(StringRef ir) {
   return marks.matches(ir);
 }
 
+/// Triton 3.9.0 prints the WMMA layout of a single warp in a form that its own
+/// parser aborts on.
+std::string withParsableLayouts(StringRef ir) {
+  return replaceAll(ir, "ctaLayout = {}", "ctaLayout = {warp = []}");
+}
+
 struct BreakpointKeys {
   void mapJson(auto &map) {
     map.required("pass", breakpoints.pass);
@@ -233,18 +239,23 @@ public:
       request.stages->last = job.lastStage;
     if (job.breakpoints)
       request.breakpoints = {*job.breakpoints};
+    // A file that Triton compiles by itself has to fail as it does for a user.
+    std::string ir =
+        job.usesOwnStages ? job.input.ir : withParsableLayouts(job.input.ir);
     auto outcome =
         pools.under(job.input.settings)
-            .run(toJson(request), job.input.ir, job.isolation, limits,
+            .run(toJson(request), ir, job.isolation, limits,
                  /*respond=*/nullptr,
                  {request.stages ? request.stages->arch : request.calls.arch,
                   job.session});
     bool isPacket = llvm::is_contained(
         {Form::Binary, Form::LlvmIr, Form::OptimizedLlvmIr}, job.print);
+    if (!outcome || isPacket)
+      return outcome;
     // Before 3.4, the bindings cannot print without locations.
-    if (outcome && !isPacket && !job.printLocations &&
-        hasLocations(outcome->output))
+    if (!job.printLocations && hasLocations(outcome->output))
       outcome->output = withoutLocations(outcome->output);
+    outcome->output = withParsableLayouts(outcome->output);
     return outcome;
   }
 
@@ -257,7 +268,7 @@ public:
       request.breakpoints = {*job.breakpoints};
     return kernelPools.under({.environment = workerEnvironmentFor(job.input)})
         .run(toJson(request), job.input.script, job.isolation, limits,
-             /*respond=*/nullptr, {job.target, job.session});
+             /*respond=*/nullptr, {job.input.target, job.session});
   }
 
   Expected<Reproducer> remainingStages(const Reproducer &start) override {
@@ -266,7 +277,7 @@ public:
             .query<PipelineReply>(
                 json::Object{{"op", "stages"},
                              {"stages", toJson(Stages::after(start))}},
-                start.ir);
+                withParsableLayouts(start.ir));
     if (!result)
       return result.takeError();
     PipelineReply reply = result->reply.value_or(PipelineReply());

@@ -38,8 +38,7 @@ Expected<CompiledKernel> CompiledKernel::read(StringRef folder,
   std::string path = (folder + "/kernels/" + hash + ".json").str();
   if (!llvm::sys::fs::exists(path))
     return asRejection(missing("its compilation was not seen"));
-  auto text = readFile(path);
-  auto record = text ? parseJsonAs<Record>(*text) : text.takeError();
+  auto record = readJsonAs<Record>(path);
   if (!record)
     return record.takeError();
   if (record->ttgir.empty())

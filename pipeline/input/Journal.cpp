@@ -83,12 +83,6 @@ struct KernelRecord {
   Record record;
 };
 
-template <JsonStruct Contents>
-Expected<Contents> readAs(const Twine &path) {
-  auto text = readFile(path.str());
-  return text ? parseJsonAs<Contents>(*text) : text.takeError();
-}
-
 /// Moves the IR and the script of a record into its compilation.
 Expected<Record> completed(Expected<Record> record) {
   if (!record)
@@ -98,7 +92,8 @@ Expected<Record> completed(Expected<Record> record) {
   if (!record->test.empty())
     compilation.tests = {record->test};
   if (!record->script.empty()) {
-    Kernel &kernel = compilation.kernel.emplace(Kernel{record->script});
+    Kernel &kernel = compilation.kernel.emplace(
+        Kernel{.script = record->script, .target = compilation.target});
     for (const auto &[name, value] : record->settings.environment)
       (namesFile(value) ? kernel.paths : kernel.variables)[name] = value;
   }
@@ -208,7 +203,8 @@ Expected<std::string> Journal::findHung(StringRef folder, double seconds) {
 }
 
 Expected<Compilation> Journal::readCompiled(StringRef folder, StringRef hash) {
-  auto file = readAs<KernelRecord>(folder + "/kernels/" + hash + ".json");
+  auto file =
+      readJsonAs<KernelRecord>((folder + "/kernels/" + hash + ".json").str());
   auto record = file ? completed(std::move(file->record)) : file.takeError();
   if (!record)
     return asRejection(record.takeError());
@@ -223,7 +219,7 @@ Expected<Journal> Journal::read(StringRef folder, StringRef hung,
     if (!entries)
       return entries.takeError();
     for (const FolderEntry &entry : *entries) {
-      auto record = completed(readAs<Record>(entry.path));
+      auto record = completed(readJsonAs<Record>(entry.path));
       if (!record) {
         observer.onWarning(
             "a compilation failed, but its record is unreadable: " +

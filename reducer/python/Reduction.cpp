@@ -60,7 +60,8 @@ public:
     return script.size;
   }
   TestCase render(const State &script) const {
-    return {.kernel = Kernel{script.text, script.variables, input.paths}};
+    return {.kernel = Kernel{script.text, script.variables, input.paths,
+                             input.target}};
   }
   static void normalize(State & /*script*/) {}
 

@@ -28,6 +28,17 @@ std::string command(const Kernel &kernel, StringRef python, StringRef path) {
 
 } // namespace
 
+std::string environmentSection(const Compiler::Info &compiler, StringRef target,
+                               StringRef torchVersion, StringRef deed) {
+  return environmentHeading.str() + "\n- Triton: " +
+         quoteSpan(StringRef(compiler.name).split(' ').second) +
+         "\n- GPU: " + quoteSpan(target) + "\n" +
+         (torchVersion.empty()
+              ? ""
+              : "- PyTorch: " + quoteSpan(torchVersion) + "\n") +
+         "- " + deed.str() + " by: tri-reduce " + version + "\n";
+}
+
 std::vector<Row> ScriptResult::describePath() const {
   std::vector<Row> rows;
   for (auto [index, call] : llvm::enumerate(llvm::reverse(calls)))
@@ -78,13 +89,7 @@ std::string ScriptResult::markdown(StringRef ofIr,
     text += "\nNotes:\n\n" + quoteBlock(llvm::join(reduction.notes, "\n"));
 
   text += explanation;
-  text +=
-      "\n### Environment details\n\n- Triton: " +
-      quoteSpan(StringRef(compiler.name).split(' ').second) +
-      "\n- GPU: " + quoteSpan(target) + "\n" +
-      (torchVersion.empty() ? ""
-                            : "- PyTorch: " + quoteSpan(torchVersion) + "\n") +
-      "- Reduced by: tri-reduce " + version + "\n";
+  text += environmentSection(compiler, target, torchVersion, "Reduced");
   if (ofIr.empty())
     return text;
   // Its title would repeat this report's.

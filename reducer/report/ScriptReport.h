@@ -8,6 +8,13 @@
 
 namespace trireduce {
 
+constexpr StringRef environmentHeading = "\n### Environment details\n";
+
+/// Returns the last section of Triton's bug template. `torchVersion` may be
+/// empty, and `deed` says what tri-reduce did, such as "Reduced".
+std::string environmentSection(const Compiler::Info &compiler, StringRef target,
+                               StringRef torchVersion, StringRef deed);
+
 /// A kernel's failure, and the script that it was reduced to.
 struct ScriptResult {
   /// Returns the rows that say where in the user's program it fails, and why.

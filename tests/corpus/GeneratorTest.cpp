@@ -1,4 +1,4 @@
-#include "corpus/fuzz/KernelJudge.h"
+#include "corpus/fuzz/ReduceRecipe.h"
 #include "tests/Testing.h"
 
 namespace trireduce {
@@ -20,13 +20,17 @@ std::string scriptOf(const Recipe &recipe) {
   return GeneratedKernel::of(recipe).forCompiling().script;
 }
 
-Judgement judged(const Recipe &recipe, Depth depth) {
+const KernelJudge &judge() {
   static Observer silent;
-  static const KernelJudge judge =
+  static const KernelJudge opened =
       must(KernelJudge::open(compilerFor("tt.func"), DeviceKind::Cpu, silent));
+  return opened;
+}
+
+Judgement judged(const Recipe &recipe, Depth depth) {
   return must(
-      judge.judge(KernelJudge::testCaseOf(GeneratedKernel::of(recipe), depth),
-                  {depth, {.seconds = 120}}));
+      judge().judge(KernelJudge::testCaseOf(GeneratedKernel::of(recipe), depth),
+                    {depth, {.seconds = 120}}));
 }
 
 /// Returns recipes whose kernels would be other ones without `feature`.
@@ -121,6 +125,41 @@ TEST(Generator, SpecializesAsTheJitDoes) {
   EXPECT_THAT(kernel.forLaunching("Triton", {}, {}),
               HasSubstr("@triton.jit(do_not_specialize=['c'], "
                         "do_not_specialize_on_alignment=['b'])"));
+}
+
+TEST(Generator, StandsInForTheDriverWhereADescriptorMayAskIt) {
+  auto scriptWith = [](const char *body) {
+    return GeneratedKernel{.body = body, .settings = {"cuda:90"}}
+        .forCompiling()
+        .script;
+  };
+  EXPECT_THAT(scriptWith("    d0.atomic_add([0], x0)\n"),
+              HasSubstr("driver.set_active"));
+  EXPECT_THAT(scriptWith("    tl.atomic_add(out0, x0)\n"),
+              Not(HasSubstr("driver.set_active")));
+}
+
+TEST(Recipe, KeepsOnlyWhatAFailureNeedsWithAnyNumberOfJobs) {
+  // Triton 3.6.0 fails on pointers of two ranges that meet.
+  JudgedRecipe failed;
+  for (uint32_t seed = 0; !failed.judgement.failure; ++seed) {
+    ASSERT_LT(seed, 100U);
+    failed.recipe = {"hip:gfx942",
+                     seed,
+                     {Feature::Unspecialized, Feature::Halves, Feature::Fp8,
+                      Feature::CacheHints, Feature::Unrolling},
+                     {{Feature::Scan, seed},
+                      {Feature::Math, seed},
+                      {Feature::Store, seed},
+                      {Feature::PointerFlow, seed}}};
+    failed.judgement = judged(failed.recipe, Depth::Layouts);
+  }
+  for (unsigned jobs : {1, 4}) {
+    Recipe least = must(reduceRecipe(
+        failed, judge(), {.limits = {.seconds = 120}, .jobs = jobs}));
+    EXPECT_THAT(namesOf(least.features()),
+                ElementsAre("pointer-flow", "unspecialized"));
+  }
 }
 
 TEST(Recipe, LeavesOutTheStepsOfAnotherRelease) {

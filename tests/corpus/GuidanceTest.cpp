@@ -1,5 +1,6 @@
 #include "corpus/fuzz/Avoidance.h"
 #include "corpus/fuzz/FuzzRun.h"
+#include "corpus/fuzz/KernelJudge.h"
 #include "corpus/store/Pages.h"
 #include "tests/Testing.h"
 
@@ -54,9 +55,25 @@ TEST(Unsupported, IsOnlyAnOrderlyRefusal) {
   EXPECT_TRUE(says(Kind::PassFailure, "TODO: unsupported scan layout"));
   EXPECT_TRUE(says(Kind::Verifier, "'tt.x' op is not yet supported here"));
   EXPECT_TRUE(says(Kind::Codegen, "Feature 'e4m3' not supported on .target"));
+  EXPECT_TRUE(says(Kind::PassFailure,
+                   "CLC conversion requires one top-level kernel block"));
+  EXPECT_FALSE(
+      says(Kind::Verifier, "'rocdl.mfma' op requires attribute 'blgp'"));
   EXPECT_FALSE(says(Kind::FatalError, "LLVM ERROR: Unsupported rounding mode"));
   EXPECT_FALSE(says(Kind::Assertion, "0 && \"not supported\""));
   EXPECT_FALSE(says(Kind::PassFailure, "failed to legalize operation 'tt.x'"));
+}
+
+TEST(Judgement, KeepsAKernelValidWhereAnInvalidOneWouldFailAlike) {
+  using Kind = Failure::Kind;
+  auto needsValid = [](Kind kind, const char *message) {
+    return Judgement{{.kind = kind, .message = message}}.needsValidKernel();
+  };
+  EXPECT_TRUE(needsValid(Kind::PassFailure,
+                         "'arith.constant' op Failed to infer return type"));
+  EXPECT_FALSE(
+      needsValid(Kind::PassFailure, "failed to legalize operation 'tt.trans'"));
+  EXPECT_FALSE(needsValid(Kind::Assertion, "operandEnc"));
 }
 
 constexpr int64_t day = 86400LL * 1000000;

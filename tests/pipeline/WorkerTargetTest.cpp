@@ -27,5 +27,29 @@ TEST(Workers, DoNotCarryOneTargetsInstructionsToAnother) {
       testing::AllOf(HasSubstr("define"), Not(HasSubstr("cvt.scalef32"))));
 }
 
+TEST(Workers, KeepTheKernelsOfEachTargetApart) {
+  auto compiles = [](const std::string &arch, const char *check) {
+    Kernel kernel{.script = R"(
+import triton
+import triton.language as tl
+from triton.backends.compiler import GPUTarget
+
+@triton.jit
+def kernel(wide, narrow):
+    tl.store(narrow, tl.load(wide).to(tl.float8e5))
+
+source = triton.compiler.ASTSource(kernel, {'wide': '*fp32', 'narrow': '*fp8e5'})
+code = triton.compile(source, GPUTarget('hip', ')" +
+                            arch + "', 64)).asm['llir']\n" + check,
+                  .target = "hip:" + arch};
+    return must(compilerFor(narrowing).compile(
+                    {.input = kernel, .isExact = true}, {.seconds = 120}))
+        .passed();
+  };
+  EXPECT_TRUE(compiles("gfx950", "assert 'cvt.scalef32' in code"));
+  EXPECT_TRUE(compiles("gfx942", "assert 'cvt.scalef32' not in code"));
+  EXPECT_FALSE(compiles("gfx942", "assert 'cvt.scalef32' in code"));
+}
+
 } // namespace
 } // namespace trireduce

@@ -70,6 +70,11 @@ def test_the_op_with_the_wrong_lowering_is_blamed(tool, device):
     tool("replay", PATCH_SUMS, *oracle, "--python", NEWEST)
 
 
+def test_a_layout_that_triton_prints_and_cannot_parse_is_emulated(tool):
+    one_warp = ["--compile-option", "num_warps=1", "--python", NEWEST]
+    tool(*run("matmul", "hip:gfx1100", *one_warp))
+
+
 def test_the_cpu_does_not_see_that_bug(tool):
     tool("replay", PATCH_SUMS, "--oracle", "miscompile", "--target", "cuda:90")
 

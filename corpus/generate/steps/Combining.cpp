@@ -27,13 +27,6 @@ struct Combined {
   int64_t extent = 1;
 };
 
-/// Triton widens some results, and which ones differs between releases.
-Value asDeclared(Value value) {
-  if (value.element().bits < 32)
-    value.text = format("{}.to({})", {value, value.element()});
-  return value;
-}
-
 /// Defines the two results of `call`.
 void definePair(Builder &b, const std::string &call, Value first,
                 Value second) {

@@ -8,14 +8,12 @@ namespace {
 /// A tensor whose first axis holds a block for each slot.
 struct BlockedTensor {
   BlockedTensor(Builder &b, const ValueType &type, Range contents)
-      : type(type), contents(contents), slot(b.slot()), shape(type.shape),
-        strides(type.rank(), 1) {
+      : type(type), contents(contents), slot(b.slot()), shape(type.shape) {
     shape[0] *= slot.range.high + 1;
     // The last block is then partly out of bounds.
     if (b.sometimes(Feature::Masks) && type.rank() > 1 && type.shape[0] > 1)
       shape[0] -= 1;
-    for (size_t axis = type.rank() - 1; axis > 0; --axis)
-      strides[axis - 1] = strides[axis] * shape[axis];
+    strides = stridesOf(shape);
   }
 
   std::string addArgument(Builder &b, StringRef prefix,

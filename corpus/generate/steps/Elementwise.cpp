@@ -29,11 +29,6 @@ constexpr const char *functions[] = {"tl.exp({}) + 0.25",
                                      "libdevice.fast_dividef({}, 3.0) + 0.1"};
 constexpr Range rangeOfFunctions = {-4, 1097};
 
-/// Triton widens some results, and which ones differs between releases.
-std::string narrowed(const std::string &text, const Element &element) {
-  return element.bits < 32 ? format("{}.to({})", {text, element}) : text;
-}
-
 Value secondOperand(Builder &b, const ValueType &type, Range wanted) {
   auto number = static_cast<int64_t>(
       b.random.below(std::min<int64_t>(wanted.high, 4) + 1));
@@ -197,14 +192,13 @@ void addAssembly(Builder &b) {
 
 void addMap(Builder &b) {
   Value left = asNumber(anyTile(b)), right = operand(b, left.type);
-  b.define({narrowed(format("tl.map_elementwise({}, {}, {})",
-                            {b.addHelper("larger(a, b):\n"
-                                         "    if a > b:\n"
-                                         "        return a\n"
-                                         "    return b"),
-                             left, right}),
-                     left.element()),
-            left.type, left.range.unite(right.range)});
+  b.define(asDeclared({format("tl.map_elementwise({}, {}, {})",
+                              {b.addHelper("larger(a, b):\n"
+                                           "    if a > b:\n"
+                                           "        return a\n"
+                                           "    return b"),
+                               left, right}),
+                       left.type, left.range.unite(right.range)}));
 }
 
 } // namespace trireduce::generate

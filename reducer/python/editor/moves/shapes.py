@@ -51,8 +51,10 @@ def shrink_sizes(subject: Subject) -> Edits:
         edits.append(resizing({size: size // 2 for size in sizes if size > floor}))
     for size in sizes:
         smaller = [other for other in sizes if other < size][:2]
-        chosen = dict.fromkeys([*smaller, least, size // 2])
-        edits += [resizing({size: other}) for other in chosen if least <= other < size]
+        # One that is below a dot's sizes already, such as a number of scales, may shrink further.
+        floor = least if size >= least else 1
+        chosen = dict.fromkeys([*smaller, floor, size // 2])
+        edits += [resizing({size: other}) for other in chosen if floor <= other < size]
         # One square shape throughout lets one variable serve for several.
         edits += [resizing({size: other}) for other in sizes if other > size >= least][-1:]
     return Edits([], edits)
