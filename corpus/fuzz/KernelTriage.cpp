@@ -61,7 +61,7 @@ KernelTriage::findLeast(const JudgedRecipe &failed) const {
   KernelJudge::Trial trial{failed.depth(), withPatience(run.limits()),
                            Isolation::Forked};
   trial.limits.cancelled = [this] { return run.isOver(); };
-  // The least one may be only slow, or wrong through another pass.
+  // The least one may be wrong through another pass.
   Judgement judgement;
   for (const Recipe &recipe : {*least, failed.recipe}) {
     GeneratedKernel kernel =
@@ -72,6 +72,9 @@ KernelTriage::findLeast(const JudgedRecipe &failed) const {
       return error;
     if (judgement.signature() == failed.judgement.signature())
       return JudgedRecipe{recipe, std::move(judgement)};
+    // An endless loop does not end once the kernel is smaller.
+    if (failed.judgement.failure.kind == Failure::Kind::Hang)
+      return notRepeated("a smaller kernel ends, so it may only be slow");
   }
   return notRepeated("in a new worker, it ends in " +
                      judgement.failure.headline());

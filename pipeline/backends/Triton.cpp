@@ -9,6 +9,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 namespace trireduce {
 namespace {
 
@@ -24,9 +26,25 @@ bool looksLikeGluonSource(StringRef ir) {
 }
 
 /// Triton 3.9.0 prints the WMMA layout of a single warp in a form that its own
-/// parser aborts on.
+/// parser aborts on. That form lacks the rank too, which its tensors have.
 std::string withParsableLayouts(StringRef ir) {
-  return replaceAll(ir, "ctaLayout = {}", "ctaLayout = {warp = []}");
+  if (!ir.contains("ctaLayout = {}"))
+    return ir.str();
+  static const Regex definition =
+      R"((#\w+) = #ttg\.amd_wmma<[^\n]*?ctaLayout = (\{\}))";
+  static const Regex batched = R"(tensor<\d+x\d+x\d+x\w+, (#\w+)>)";
+  std::set<StringRef> ofRankThree;
+  for (StringRef rest = ir; Regex::Match type = batched.find(rest);
+       rest = rest.substr(type[0].end() - rest.begin()))
+    ofRankThree.insert(type[1]);
+  std::string text;
+  while (Regex::Match layout = definition.find(ir)) {
+    text += textBefore(ir, layout[2]);
+    text += ofRankThree.contains(layout[1]) ? "{warp = []}, rank = 3"
+                                            : "{warp = []}";
+    ir = ir.substr(layout[2].end() - ir.begin());
+  }
+  return text + ir.str();
 }
 
 struct BreakpointKeys {

@@ -80,6 +80,39 @@ def test_a_wrong_lowering_gets_a_script_that_launches_it(tool):
     assert tool.json(*check, *program)["program_exit"] == 0
 
 
+# It slows down the kernels that have a histogram, and stalls those that also have a gather.
+SLOW_TRITON = """
+import time
+from triton.backends.amd.compiler import HIPBackend
+make_ttgir = HIPBackend.make_ttgir
+def slowly(module, *rest):
+    text = module.str()
+    time.sleep(0 if "tt.histogram" not in text else 600 if "tt.gather" in text else 1.5)
+    return make_ttgir(module, *rest)
+HIPBackend.make_ttgir = staticmethod(slowly)
+"""
+
+
+def stall(tool, *more):
+    stalled = variants("hip:gfx942", [], "histogram", "gather")[0]
+    plant(tool, "s", stalled, *variants("hip:gfx942", [], "constant")[:11])
+    tool.env["PYTHONPATH"] = str(tool.write("slow/sitecustomize.py", SLOW_TRITON).parent)
+    options = ["--rounds", 1, "--oracle", "crash", "--target", "hip:gfx942", "--timeout", 1]
+    return generate(tool, "s", *options, "--no-explain", *more)
+
+
+def test_a_hang_that_ends_once_its_kernel_is_smaller_gets_no_bucket(tool):
+    result = stall(tool)
+    assert result["buckets"] == []
+    assert "may only be slow" in result["unread"][0]["reason"]
+
+
+def test_a_short_run_keeps_a_hang_whole(tool):
+    (bucket,) = stall(tool, "--max-time", 200)["buckets"]
+    assert (bucket["kind"], bucket["reproducer"]) == ("hang", None)
+    assert "tl.gather" in tool.read(f"s/{bucket['python']}")
+
+
 def test_the_newest_triton_takes_the_steps_that_only_it_has(tool):
     steps = ["async-load", "shared-gather", "bulk-copy", "tensor-memory"]
     inputs = [one for step in steps for one in variants("cuda:100", ["gluon"], step)[:2]]

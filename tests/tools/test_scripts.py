@@ -61,8 +61,9 @@ def test_a_torch_program_becomes_a_small_script_with_no_gpu(tool, name):
 def test_the_scales_of_a_dot_shrink_with_its_depth(tool):
     left = "tl.zeros((1, 64, 64), tl.bfloat16), None, 'bf16'"
     right = "tl.zeros((1, 64, 64), tl.float8e4nv), tl.zeros((1, 64, 2), tl.uint8), 'e4m3'"
-    tool.write("main.py", kernel(f"print('', tl.dot_scaled({left}, {right}))"))
-    tool("--target", "cuda:120", "-o", "small.py", "--", NEWEST, "main.py")
+    call = 'build(k, GPUTarget("cuda", 120, 32))'
+    tool.write("main.py", kernel(f"print('', tl.dot_scaled({left}, {right}))", call))
+    tool("-o", "small.py", "--", NEWEST, "main.py")
     assert "(1, 32, 1), tl.uint8" in tool.read("small.py")
 
 

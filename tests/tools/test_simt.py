@@ -70,9 +70,22 @@ def test_the_op_with_the_wrong_lowering_is_blamed(tool, device):
     tool("replay", PATCH_SUMS, *oracle, "--python", NEWEST)
 
 
-def test_a_layout_that_triton_prints_and_cannot_parse_is_emulated(tool):
-    one_warp = ["--compile-option", "num_warps=1", "--python", NEWEST]
-    tool(*run("matmul", "hip:gfx1100", *one_warp))
+@pytest.mark.parametrize("shape", ["16x16", "2x16x16"])
+def test_a_layout_that_triton_prints_and_cannot_parse_is_emulated(tool, shape):
+    tool.write(
+        "k.ttir",
+        f"""tt.func public @f(%in: !tt.ptr<f16>, %out: !tt.ptr<f32>) {{
+          %from = tt.splat %in : !tt.ptr<f16> -> tensor<{shape}x!tt.ptr<f16>>
+          %x = tt.load %from : tensor<{shape}x!tt.ptr<f16>>
+          %zero = arith.constant dense<0.0> : tensor<{shape}xf32>
+          %y = tt.dot %x, %x, %zero : tensor<{shape}xf16> * tensor<{shape}xf16> -> tensor<{shape}xf32>
+          %to = tt.splat %out : !tt.ptr<f32> -> tensor<{shape}x!tt.ptr<f32>>
+          tt.store %to, %y : tensor<{shape}x!tt.ptr<f32>>
+          tt.return
+        }}""",
+    )
+    one_warp = ["--target", "hip:gfx1100", "--compile-option", "num_warps=1", "--python", NEWEST]
+    tool("replay", "k.ttir", *ORACLE, *one_warp)
 
 
 def test_the_cpu_does_not_see_that_bug(tool):

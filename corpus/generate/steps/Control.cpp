@@ -25,7 +25,13 @@ std::string rangeAttributes(Builder &b) {
       text += (", " + name + "=" + value).str();
   };
   attribute(Feature::LoopStages, "num_stages", {"1", "2", "3", "3", "4"});
-  attribute(Feature::Unrolling, "loop_unroll_factor", {"2", "2", "3"});
+  // The factors of a nest multiply, and a large product compiles for minutes.
+  auto unrolled = llvm::count_if(b.blocks, [](const OpenBlock &block) {
+    return StringRef(block.header).contains("loop_unroll_factor");
+  });
+  if (unrolled < 2)
+    attribute(Feature::Unrolling, "loop_unroll_factor",
+              {"2", "2", unrolled == 0 ? "3" : "2"});
   attribute(Feature::Flattening, "flatten", {"True"});
   if (b.warps % 4 == 0)
     attribute(Feature::WarpSpecialization, "warp_specialize", {"True"});

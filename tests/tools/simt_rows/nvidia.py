@@ -84,15 +84,19 @@ def loaded_matrices(case):
     return case.after(STAGED)
 
 
-def copied(commit, wait):
-    """Half of each thread's bytes are copied, and the rest become zeros."""
-    copy = effect(
-        "cp.async.cg.shared.global [$0], [$1], 16, 8;",
-        "r,l",
-        "i32 %own.number, ptr addrspace(1) %p0",
-    )
+def copied(commit, wait, text="cp.async.cg.shared.global [$0], [$1], 16, 8;", words_read=2):
+    """Some of each thread's four words are copied, and the rest become zeros."""
+    copy = effect(text, "r,l", "i32 %own.number, ptr addrspace(1) %p0")
     body = f"{own_slot(16)}{copy}\n{commit}\n{wait}\n%r = load <4 x i32>, ptr addrspace(3) %own"
-    return Case(body, [QUADS], QUADS * np.array([1, 1, 0, 0], "i4"))
+    return Case(body, [QUADS], QUADS * (np.arange(4) < words_read))
+
+
+def copied_with_policy(sizes, words_read):
+    text = "{ .reg .b64 policy; createpolicy.fractional.L2::evict_last.b64 policy, 1.0; "
+    text += f"cp.async.cg.shared.global.L2::cache_hint [$0], [$1], {sizes}, policy; }}"
+    return copied(
+        effect("cp.async.commit_group;"), effect("cp.async.wait_group 0;"), text, words_read
+    )
 
 
 def wait_for(address):
@@ -591,6 +595,8 @@ INSTRUCTIONS = [
         QUADS,
     ),
     copied(effect("cp.async.commit_group;"), effect("cp.async.wait_group 0;")),
+    copied_with_policy("16, 8", 2),
+    copied_with_policy("16", 4),
     exchange(effect("barrier.sync.aligned 2, 128;")),
     Case(effect("trap;"), [], stops="trap in"),
     mma(16, 16, "f32", "f16"),

@@ -93,10 +93,12 @@ void copyAsync(const Statement &statement) {
   auto size = static_cast<unsigned>(statement.immediate(2));
   if (size != 4 && size != 8 && size != 16)
     refuse("a size of " + Twine(size));
-  if (statement.count() > 3 && statement.isPredicate(3))
+  bool hasSourceSize =
+      statement.count() > (statement.name[0].contains("cache_hint") ? 4 : 3);
+  if (hasSourceSize && statement.isPredicate(3))
     refuse("a predicate that ignores the source");
   // It reads only so many bytes, and fills the rest with zeros.
-  Reg sourceSize = statement.read(statement.count() > 3 ? 3 : 2, i32);
+  Reg sourceSize = statement.read(hasSourceSize ? 3 : 2, i32);
   statement.emitter.act(
       {},
       {statement.address(0, Space::Shared), statement.address(1, Space::Global),

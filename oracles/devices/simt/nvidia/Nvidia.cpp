@@ -213,7 +213,9 @@ const PtxTable instructions = {
        storeMatrices(statement.emitter, statement.address(0, Space::Shared),
                      statement.readList(1, i32), statement.has("trans"));
      }},
-    {R"(cp\.async\.c[ag])" SHARED R"(\.global(?:\.L2::\d+B)?)", copyAsync},
+    {R"(cp\.async\.c[ag])" SHARED
+     R"(\.global(?:\.L2::cache_hint)?(?:\.L2::\d+B)?)",
+     copyAsync},
     {ASYNC_QUEUE R"(\.commit_group(?:\.sync\.aligned)?)",
      [](const Statement &statement) {
        commitGroup(statement.emitter, queueNamed(statement.name[1]));

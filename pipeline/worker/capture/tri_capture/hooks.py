@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import sys
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -62,3 +63,7 @@ def instrument(compiler: Any, listener: Listener) -> None:
 
     compiler.compile, compiler.make_backend = listened_compile, listened_backend
     compiler.ir.pass_manager.run = listened_run
+    # These have their copies already if a start-up file of the user's has imported Triton.
+    for name in ("triton", "triton.compiler"):
+        if (names := getattr(sys.modules.get(name), "__dict__", {})).get("compile") is compile_:
+            names["compile"] = listened_compile

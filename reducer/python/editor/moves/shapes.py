@@ -11,6 +11,8 @@ from values import Values
 
 # Below this, a matrix instruction has other bugs than the one that is being reduced.
 _SMALLEST_DOT = 16
+# The MX formats have a scale for this many elements. The front end takes other ratios too.
+_SCALED_BLOCK = 32
 
 
 def _in_layout(subject: Subject, node: ast.AST) -> bool:
@@ -45,14 +47,15 @@ def shrink_sizes(subject: Subject) -> Edits:
         return together(replacing(n, ast.Constant(sizes[k])) for k in sizes for n in places[k])
 
     sizes, edits = sorted(places, reverse=True), []
-    least = _SMALLEST_DOT if any(_is_dot(node) for _, node in subject.expressions()) else 1
+    dots = {callee(node) for _, node in subject.expressions() if _is_dot(node)}
+    least = _SCALED_BLOCK if "dot_scaled" in dots else _SMALLEST_DOT if dots else 1
     for floor in (least, 2 * least):
         edits.append(resizing({size: min(size, floor) for size in sizes}))
         edits.append(resizing({size: size // 2 for size in sizes if size > floor}))
     for size in sizes:
         smaller = [other for other in sizes if other < size][:2]
         # One that is below a dot's sizes already, such as a number of scales, may shrink further.
-        floor = least if size >= least else 1
+        floor = least if size >= _SMALLEST_DOT else 1
         chosen = dict.fromkeys([*smaller, floor, size // 2])
         edits += [resizing({size: other}) for other in chosen if floor <= other < size]
         # One square shape throughout lets one variable serve for several.
