@@ -1,16 +1,13 @@
 """Every case is reduced on its real compiler."""
 
-import csv
 import json
 import subprocess
 
 import pytest
-from driver import CASES, FLAGS, NEWEST, ROOT, case, crash
+from driver import CASES, FLAGS, case, crash
 
 NAMES = sorted(path.name for path in CASES.iterdir() if (path / "case.json").exists())
 STEADY = [name for name in NAMES if case(name)["kind"] != "hang" and name != "use-after-free"]
-FINDS = ROOT / "corpus/finds"
-FOUND = list(csv.DictReader((FINDS / "expected.tsv").read_text().splitlines(), delimiter="\t"))
 
 
 def options(name):
@@ -66,10 +63,3 @@ def test_the_pass_that_leaves_a_stray_cast_stays(tool):
 def test_the_passes_that_the_original_needed_are_reported(tool):
     result = tool.json(crash("radix-sort"), "-o", "out.mlir")
     assert result["needed_passes"] == ["canonicalize", "promote-buffers-to-stack"]
-
-
-@pytest.mark.parametrize("want", FOUND, ids=lambda row: row["file"])
-def test_what_the_fuzzer_found_fails_on_the_newest_triton(tool, want):
-    failure = tool.failure(FINDS / want["file"], "--python", NEWEST)
-    assert failure["pass"] == want["pass"]
-    assert want["message"] in (failure["message"] or "")

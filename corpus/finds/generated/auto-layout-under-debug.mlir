@@ -1,0 +1,16 @@
+module attributes {"ttg.num-ctas" = 1 : i32, "ttg.num-warps" = 1 : i32, ttg.target = "cuda:100", "ttg.threads-per-warp" = 32 : i32} {
+  tt.func @f() {
+    %cst = arith.constant dense<false> : tensor<1xi1, #gluon.auto_encoding>
+    tt.return
+  }
+}
+
+{-#
+  external_resources: {
+    mlir_reproducer: {
+      pipeline: "builtin.module(gluon-resolve-auto-encodings)",
+      disable_threading: true,
+      verify_each: true
+    }
+  }
+#-}

@@ -1,0 +1,17 @@
+import triton
+import triton.language as tl
+from triton.backends.compiler import GPUTarget
+
+
+@triton.jit
+def f(n):
+    x = tl.full([1], 1, tl.float32)
+    for i in tl.range(n, warp_specialize=True):
+        x = tl.zeros([1], tl.float32)
+    if n:
+        return
+    print("", x)
+
+
+source = triton.compiler.ASTSource(f, {"n": "i32"})
+triton.compile(source, target=GPUTarget("cuda", 90, 32))
