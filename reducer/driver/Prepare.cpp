@@ -61,7 +61,11 @@ Preparer::settingsOf(const ExtractedReproducer &extracted) const {
   return own.overriddenBy(setup.settings);
 }
 
-Error Preparer::noTarget() const {
+Error Preparer::noTarget(const Reproducer &reproducer) const {
+  if (!reproducer.pipeline.empty())
+    return badInput(loaded.name +
+                    ": it names no target, which the stages after its passes "
+                    "need. Give one, such as --target cuda:90.");
   return badInput(loaded.name +
                   ": it has no pipeline, and names no target. Give --target "
                   "hip:gfx942 or cuda:90 to run that back end's own stages, or "
@@ -89,7 +93,7 @@ Preparer::compilerFor(const ExtractedReproducer &extracted) {
       return badInput("--oracle codegen goes on through Triton's own stages, "
                       "so it needs Triton IR and --python, not --opt.");
     if (reproducer->settings.target.empty())
-      return noTarget();
+      return noTarget(*reproducer);
   }
   Expected<Compiler &> compiler =
       compilers.get(chosen, *reproducer,
@@ -138,7 +142,7 @@ Preparer::withWholePipeline(const ExtractedReproducer &extracted) {
                     "'canonicalize,cse', or copy the '{-# ... #-}' block that "
                     "the compiler printed after the IR.");
   if (reproducer->settings.target.empty())
-    return noTarget();
+    return noTarget(*reproducer);
   Expected<Compiler &> triton = compilerFor(extracted);
   auto stages =
       triton ? triton->remainingStages(*reproducer) : triton.takeError();

@@ -64,7 +64,7 @@ private:
   bool trustsPipelineOf(const ExtractedReproducer &extracted) const;
   Error checkWritten(const ExtractedReproducer &extracted) const;
   Error checkParsed(PreparedCase &prepared) const;
-  Error noTarget() const;
+  Error noTarget(const Reproducer &reproducer) const;
 
   const LoadedInput &loaded;
   const CompilerChoice &choice;

@@ -3,6 +3,7 @@
 import csv
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from driver import NEWEST, ROOT, TORCH, Driver
@@ -46,10 +47,13 @@ def crashes(tmp_path_factory):
     tool = Driver(tmp_path_factory.mktemp("finds"))
     with ThreadPoolExecutor(2) as pool:
         runs = list(pool.map(lambda row: run_alone(tool, row), CRASHES))
-    paths = [path_of(row, "mlir") for row in CRASHES]
-    inputs = tool.json("triage", *paths, "--python", NEWEST)["inputs"]
-    failures = {one["path"]: one["replays"][0]["failure"] for one in inputs}
-    return {path.stem: (run, failures[str(path)]) for path, run in zip(paths, runs)}
+    failures = {}
+    for oracle in ("crash", "codegen"):
+        rows = [row for row in CRASHES if (row["kind"] == "codegen") == (oracle == "codegen")]
+        paths = [path_of(row, "mlir") for row in rows]
+        for one in tool.json("triage", *paths, "--oracle", oracle, "--python", NEWEST)["inputs"]:
+            failures[Path(one["path"]).stem] = one["replays"][0]["failure"]
+    return {row["name"]: (run, failures[row["name"]]) for row, run in zip(CRASHES, runs)}
 
 
 @each(rows_of(MUTANTS))
@@ -68,7 +72,7 @@ def test_a_crash_shows_in_its_script_and_in_its_ir(crashes, want):
     run, failure = crashes[want["name"]]
     assert_is(failure, want)
     assert run.returncode != 0
-    assert "while processing an MLIR pass pipeline" in run.stderr
+    assert want["kind"] == "codegen" or "while processing an MLIR pass pipeline" in run.stderr
     # Triton traps a signal, and does not name it.
     assert want["kind"] == "signal" or want["message"] in run.stderr
 

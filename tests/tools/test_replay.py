@@ -152,3 +152,10 @@ def test_env_reaches_the_compilers_process(tool, flags):
 def test_a_compiler_that_lacks_every_pass_names_them(tool, flags):
     path = tool.write("in.mlir", reproducer(FINE, "builtin.module(func.func(no-such-pass))"))
     assert "no-such-pass" in tool("replay", path, *flags, code=3).stderr
+
+
+def test_codegen_asks_only_for_a_target_where_there_is_a_pipeline(tool):
+    tool.write("k.ttir", "tt.func @f() {\n  tt.return\n}\n")
+    said = tool("replay", "k.ttir", "--pipeline", "cse", "--oracle", "codegen", code=2).stderr
+    assert "names no target" in said
+    assert "no pipeline" not in said

@@ -31,6 +31,8 @@ def main():
     llvm.init_targets()
     # The functions of libdevice are not linked in.
     cases = [one for one in nvidia.CASES if one.want is not None and "@__nv" not in one.body]
+    # The driver's optimizer turns these into an illegal instruction.
+    cases = [one for one in cases if "shared.global.L2::cache_hint" not in one.body]
     wrong = 0
     for case in cases:
         try:
