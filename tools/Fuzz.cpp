@@ -34,8 +34,11 @@ public:
         .group("Limits");
     flags.addSwitch("--shuffle-passes", request.shufflesPasses,
                     "Reorder passes too, though that breaks what they rely on");
-    flags.addSwitch("--no-coverage", request.isGuided,
+    flags.addSwitch("--no-coverage", request.measuresCoverage,
                     "Neither measure coverage, nor be guided by it",
+                    /*ifGiven=*/false);
+    flags.addSwitch("--no-guidance", request.isGuided,
+                    "Measure coverage, but start no round from a kept input",
                     /*ifGiven=*/false);
     flags.addSwitch("--no-explain", request.explains,
                     "Leave new buckets without an explanation",

@@ -71,7 +71,8 @@ private:
       return error;
     for (Source &source : sources) {
       source.strategy->begin();
-      if (Error error = request.isGuided ? openGuide(source) : Error::success())
+      if (Error error =
+              request.measuresCoverage ? openGuide(source) : Error::success())
         return error;
     }
     return Error::success();
@@ -108,9 +109,9 @@ private:
         return [&source, number, why = takeReport(std::move(error))] {
           return Finished{number, source, {.error = why}};
         };
+    Guide *guide = source.guide && request.isGuided ? &*source.guide : nullptr;
     return [&source, number, breakpoints,
-            work = source.strategy->plan(number, source.guide ? &*source.guide
-                                                              : nullptr)] {
+            work = source.strategy->plan(number, guide)] {
       return Finished{number, source,
                       work(breakpoints ? &breakpoints->forJob() : nullptr)};
     };

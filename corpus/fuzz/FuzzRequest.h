@@ -23,7 +23,9 @@ struct FuzzRequest {
   std::vector<std::string> targets;
   /// This breaks what passes rely on, so what it finds may be no bug.
   bool shufflesPasses = false;
-  bool isGuided = true, explains = true;
+  /// A run is guided only if it measures coverage too.
+  bool measuresCoverage = true, isGuided = true;
+  bool explains = true;
   /// With neither of these, it runs until an interrupt.
   std::optional<uint64_t> maxRounds;
   std::optional<double> maxSeconds;

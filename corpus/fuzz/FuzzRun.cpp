@@ -22,18 +22,25 @@ FuzzRun::FuzzRun(const FuzzRequest &request, Observer &observer)
 }
 
 Error FuzzRun::openStore() {
-  std::vector<Bucket> buckets;
+  std::vector<std::tuple<int64_t, Triggered, std::string>> triggers;
+  auto visit = [&](const Bucket &bucket) {
+    for (const auto &[signature, noted] : bucket.triggers)
+      triggers.emplace_back(noted.first, Triggered{signature, noted.second},
+                            bucket.id);
+    if (bucket.explained)
+      explained.insert(bucket.aliases.begin(), bucket.aliases.end());
+  };
   auto opened =
-      Intake::open(request.store, settings, compilers, observer,
-                   [&](const Bucket &bucket) { buckets.push_back(bucket); });
+      Intake::open(request.store, settings, compilers, observer, visit);
   if (!opened)
     return opened.takeError();
   intake.emplace(std::move(*opened));
   // Damage is told of when the store is published.
   Observer silent;
-  if (Error error = request.isGuided ? intake->store.coverage(silent).moveInto(
-                                           earlierCoverage)
-                                     : Error::success())
+  if (Error error =
+          request.measuresCoverage
+              ? intake->store.coverage(silent).moveInto(earlierCoverage)
+              : Error::success())
     return error;
   int64_t horizon = INT64_MAX;
   for (const BuildCoverage &build : earlierCoverage)
@@ -47,13 +54,9 @@ Error FuzzRun::openStore() {
     for (const CoverageRecord &record : build.records)
       earlierInputs += record.kept.size();
   }
-  for (const Bucket &bucket : buckets) {
-    for (const auto &[signature, noted] : bucket.triggers)
-      if (noted.first < horizon)
-        earlierTriggers.push_back({{signature, noted.second}, bucket.id});
-    if (bucket.explained)
-      explained.insert(bucket.aliases.begin(), bucket.aliases.end());
-  }
+  for (auto &[time, trigger, bucket] : triggers)
+    if (time < horizon)
+      earlierTriggers.emplace_back(std::move(trigger), std::move(bucket));
   return Error::success();
 }
 

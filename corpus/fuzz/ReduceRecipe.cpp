@@ -102,9 +102,6 @@ public:
         candidate, {.depth = failed.depth(),
                     .limits = {limits.seconds, limits.megabytes, cancelled},
                     .knownDevice = failed.judgement.device});
-    // The search cancels the trials that it has run ahead and no longer needs.
-    if (judgement.errorIsA<Interruption>())
-      return Verdict{.reason = takeReport(judgement.takeError()).message};
     if (!judgement)
       return judgement.takeError();
     return Verdict{judgement->failure.isSameAs(failed.judgement.failure),

@@ -47,6 +47,7 @@ struct OpenBlock {
   std::list<Variable> variables;
   /// For a function, these are all the names that it defines.
   std::set<std::string> names;
+  bool isUnrolled = false;
 };
 
 /// Writes a kernel, a statement at a time. All text is written for `tl`, which

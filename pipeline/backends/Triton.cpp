@@ -1,5 +1,6 @@
 #include "pipeline/Release.h"
 #include "pipeline/backends/Backends.h"
+#include "pipeline/backends/ParsableLayouts.h"
 #include "pipeline/backends/Records.h"
 #include "pipeline/backends/Runtime.h"
 #include "pipeline/backends/WorkerPool.h"
@@ -8,8 +9,6 @@
 #include "support/Strings.h"
 
 #include "llvm/ADT/STLExtras.h"
-
-#include <set>
 
 namespace trireduce {
 namespace {
@@ -23,28 +22,6 @@ bool looksLikeGluonSource(StringRef ir) {
   static const Regex marks =
       R"(#gluon\.|= "?gluon\.|tt\.func private .*noinline = false)";
   return marks.matches(ir);
-}
-
-/// Triton 3.9.0 prints the WMMA layout of a single warp in a form that its own
-/// parser aborts on. That form lacks the rank too, which its tensors have.
-std::string withParsableLayouts(StringRef ir) {
-  if (!ir.contains("ctaLayout = {}"))
-    return ir.str();
-  static const Regex definition =
-      R"((#\w+) = #ttg\.amd_wmma<[^\n]*?ctaLayout = (\{\}))";
-  static const Regex batched = R"(tensor<\d+x\d+x\d+x\w+, (#\w+)>)";
-  std::set<StringRef> ofRankThree;
-  for (StringRef rest = ir; Regex::Match type = batched.find(rest);
-       rest = rest.substr(type[0].end() - rest.begin()))
-    ofRankThree.insert(type[1]);
-  std::string text;
-  while (Regex::Match layout = definition.find(ir)) {
-    text += textBefore(ir, layout[2]);
-    text += ofRankThree.contains(layout[1]) ? "{warp = []}, rank = 3"
-                                            : "{warp = []}";
-    ir = ir.substr(layout[2].end() - ir.begin());
-  }
-  return text + ir.str();
 }
 
 struct BreakpointKeys {
@@ -258,11 +235,12 @@ public:
     if (job.breakpoints)
       request.breakpoints = {*job.breakpoints};
     // A file that Triton compiles by itself has to fail as it does for a user.
-    std::string ir =
-        job.usesOwnStages ? job.input.ir : withParsableLayouts(job.input.ir);
+    std::optional<std::string> parsable =
+        job.usesOwnStages ? std::nullopt : withParsableLayouts(job.input.ir);
     auto outcome =
         pools.under(job.input.settings)
-            .run(toJson(request), ir, job.isolation, limits,
+            .run(toJson(request), parsable ? *parsable : job.input.ir,
+                 job.isolation, limits,
                  /*respond=*/nullptr,
                  {request.stages ? request.stages->arch : request.calls.arch,
                   job.session});
@@ -273,7 +251,8 @@ public:
     // Before 3.4, the bindings cannot print without locations.
     if (!job.printLocations && hasLocations(outcome->output))
       outcome->output = withoutLocations(outcome->output);
-    outcome->output = withParsableLayouts(outcome->output);
+    if (auto output = withParsableLayouts(outcome->output))
+      outcome->output = std::move(*output);
     return outcome;
   }
 
@@ -295,7 +274,7 @@ public:
             .query<PipelineReply>(
                 json::Object{{"op", "stages"},
                              {"stages", toJson(Stages::after(start))}},
-                withParsableLayouts(start.ir));
+                withParsableLayouts(start.ir).value_or(start.ir));
     if (!result)
       return result.takeError();
     PipelineReply reply = result->reply.value_or(PipelineReply());

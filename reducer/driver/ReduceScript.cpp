@@ -97,6 +97,8 @@ reduceScript(const Compilation &compilation, const CompilerChoice &choice,
   bool isAsCaptured = overrides == CompileSettings() && choice.python.empty();
   kernel.script = input->text;
   kernel.variables = input->variables;
+  kernel.target =
+      overrides.target.empty() ? compilation.target : overrides.target;
 
   const OracleKind &oracle = oracleFor(OracleStage::Codegen);
   DetectorContext context{.compiler = *compiler,
@@ -134,8 +136,7 @@ reduceScript(const Compilation &compilation, const CompilerChoice &choice,
       .compiler = compiler->info(),
       .limits = {baseline.oracle->timeLimit(), setup.limits.megabytes},
       .config = compilation.config,
-      .target =
-          overrides.target.empty() ? compilation.target : overrides.target,
+      .target = kernel.target,
       .torchVersion = compilation.torchVersion};
   // A variable that is added moves every line, so the places would be wrong.
   if (overrides.environment.empty())
@@ -163,8 +164,9 @@ reduceScript(const Compilation &compilation, const CompilerChoice &choice,
   if (!passesOn.empty())
     result.reduction.notes.push_back("the script compiles on " + passesOn);
   if (baseline.rate)
-    result.reduction.notes.push_back("the kernel is flaky: it " +
-                                     baseline.rate->describe());
+    result.reduction.notes.push_back(
+        "the kernel is flaky: it " + baseline.rate->describe() +
+        ". Set TRITON_ALWAYS_COMPILE=1, or Triton caches a run that passes");
   result.seconds = stopwatch.seconds();
   return result;
 }

@@ -1,5 +1,6 @@
 #include "reducer/report/ScriptReport.h"
 
+#include "pipeline/Release.h"
 #include "reducer/report/Anonymize.h"
 #include "reducer/report/Quote.h"
 #include "support/Escape.h"
@@ -30,8 +31,8 @@ std::string command(const Kernel &kernel, StringRef python, StringRef path) {
 
 std::string environmentSection(const Compiler::Info &compiler, StringRef target,
                                StringRef torchVersion, StringRef deed) {
-  return environmentHeading.str() + "\n- Triton: " +
-         quoteSpan(StringRef(compiler.name).split(' ').second) +
+  return environmentHeading.str() +
+         "\n- Triton: " + quoteSpan(releaseOf(compiler)) +
          "\n- GPU: " + quoteSpan(target) + "\n" +
          (torchVersion.empty()
               ? ""

@@ -55,9 +55,10 @@ void Trials::work() {
 
     lock.lock();
     --running;
-    if (!verdict) {
+    if (!verdict && !(cut && verdict.errorIsA<Interruption>())) {
       abortWhileLocked(verdict.takeError());
     } else if (cut) {
+      llvm::consumeError(verdict.takeError());
       trial->dropped = true;
       known.erase(trial->key);
     } else {

@@ -1,11 +1,15 @@
-"""Fuzz with generated kernels and with mutants of IR, for the same time."""
+"""Fuzz with generated kernels and with mutants of IR, for the same time on one core each."""
 
 import argparse
 import json
+import multiprocessing
+import os
 import statistics
+import sys
 import tempfile
 from collections.abc import Sequence
-from typing import Any
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing.queues import SimpleQueue
 
 from measure import HOME, PROGRAM, ROOT, print_header, print_row, timed
 
@@ -14,8 +18,10 @@ WAYS: dict[str, list[object]] = {
     "generated": ["--generate"],
     "generated-crash": ["--generate", "--oracle", "crash"],
     "guided-mutants": [SEEDS],
-    "blind-mutants": [SEEDS, "--no-coverage"],
+    "blind-mutants": [SEEDS, "--no-guidance"],
 }
+# Each column has this many digits after the point.
+COLUMNS = {"Valid inputs a second": 1, "Lines reached": 0, "Buckets": 0, "With a script": 0}
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -25,29 +31,47 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--python", default=HOME / "triton-newest/bin/python3")
 
 
-def _measure(flags: Sequence[object], seed: int, options: argparse.Namespace) -> list[Any]:
+def _claim_core(free: "SimpleQueue[int]") -> None:
+    os.sched_setaffinity(0, [free.get()])
+
+
+def _measure(way: str, seed: int, options: argparse.Namespace) -> list[float]:
     with tempfile.TemporaryDirectory() as store:
-        command = [PROGRAM, "fuzz", *flags, "--store", store, "--python", options.python, "--json"]
-        limits = ["--seed", seed, "--max-time", options.seconds, "--no-explain"]
-        result = json.loads(timed([*command, *limits], cap=2 * options.seconds).output)
+        command = [PROGRAM, "fuzz", *WAYS[way], "--store", store, "--python", options.python]
+        limits = ["--seed", seed, "--max-time", options.seconds, "-j", 1, "--no-explain"]
+        result = json.loads(timed([*command, *limits, "--json"], cap=2 * options.seconds).output)
     buckets = result["buckets"]
-    return [
+    figures = [
         result["tried"] / options.seconds,
-        result.get("coverage", {}).get("reached"),
+        result["coverage"]["reached"],
         len(buckets),
         sum(bucket["python"] is not None for bucket in buckets),
     ]
+    print(f"{way}, seed {seed}:", *(f"{one:g}" for one in figures), file=sys.stderr)
+    return figures
 
 
-def _spread(values: Sequence[Any], digits: int) -> str:
-    if None in values:
-        return "not measured"
+def _spread(values: Sequence[float], digits: int) -> str:
     median, least, most = statistics.median(values), min(values), max(values)
     return f"{median:,.{digits}f} ({least:,.{digits}f} to {most:,.{digits}f})"
 
 
 def run(options: argparse.Namespace) -> None:
-    print_header("Inputs", "Valid inputs a second", "Lines reached", "Buckets", "With a script")
-    for way in options.ways or WAYS:
-        rates, *counts = zip(*(_measure(WAYS[way], seed, options) for seed in options.seeds))
-        print_row(way, _spread(rates, 1), *(_spread(values, 0) for values in counts))
+    ways = options.ways or list(WAYS)
+    if unknown := set(ways) - set(WAYS):
+        sys.exit(f"there is no way '{min(unknown)}'; choose from {', '.join(WAYS)}")
+    cores = os.sched_getaffinity(0)
+    free: SimpleQueue[int] = multiprocessing.SimpleQueue()
+    for core in cores:
+        free.put(core)
+    with ProcessPoolExecutor(len(cores), initializer=_claim_core, initargs=(free,)) as pool:
+        # The ways take turns, so that a change in the machine's speed meets them all.
+        runs = {
+            (way, seed): pool.submit(_measure, way, seed, options)
+            for seed in options.seeds
+            for way in ways
+        }
+    print_header("Inputs", *COLUMNS)
+    for way in ways:
+        columns = zip(*(runs[way, seed].result() for seed in options.seeds))
+        print_row(way, *map(_spread, columns, COLUMNS.values()))

@@ -106,6 +106,36 @@ TEST(Search, AMoveThatOnlyMissesNarrowlyIsRetired) {
   EXPECT_GT(trials.nearMisses(), 0U);
 }
 
+TEST(Trials, DropATrialThatTheyHaveCancelled) {
+  /// It holds the first candidate back until the second is running, and that
+  /// one until it is cancelled.
+  struct Waiting : FunctionOracle {
+    using FunctionOracle::FunctionOracle;
+    Expected<Verdict> judge(const TestCase &candidate,
+                            const Cancelled &cancelled) override {
+      if (candidate.reproducer.ir == "xy") {
+        isAhead.wait(false);
+        return FunctionOracle::judge(candidate, cancelled);
+      }
+      isAhead = true;
+      isAhead.notify_one();
+      while (!cancelled())
+        std::this_thread::yield();
+      return interrupted();
+    }
+    std::atomic<bool> isAhead = false;
+  } oracle(needsXAndY);
+  Trials trials(oracle, 2);
+  std::optional<TestCase> next = TestCase{{"xy"}}, ahead = TestCase{{"ahead"}};
+  EXPECT_TRUE(trials.firstInteresting(
+      [&] { return std::exchange(next, std::exchange(ahead, std::nullopt)); },
+      [](const Verdict &) {}));
+  // This waits for the trials that are still running.
+  trials.forget(/*interesting=*/false);
+  EXPECT_FALSE(trials.error());
+  EXPECT_EQ(trials.count(), 1U);
+}
+
 TEST(Trials, TellCandidatesApartByTheirSettingsAndLaunch) {
   TestCase plain = testCaseOf("ir");
   std::vector<TestCase> all(5, plain);

@@ -39,6 +39,11 @@ def reproducer(ir, pipeline, settings=""):
     )
 
 
+def with_hook(tool, source):
+    """Has each interpreter run `source` as it starts, which is how faults are injected."""
+    tool.env["PYTHONPATH"] = str(tool.write("hook/sitecustomize.py", source).parent)
+
+
 @contextlib.contextmanager
 def stripped_triton(tool):
     """Puts a copy of the pinned Triton that has no symbols in its place."""

@@ -36,9 +36,15 @@ def assert_is(failure, want):
 
 
 def run_alone(tool, row, seconds=120):
-    env = {**tool.env, "TRITON_CACHE_DIR": str(tool.folder / "cache")}
+    env = {**tool.env, "TRITON_CACHE_DIR": str(tool.folder / "cache"), "TRITON_ALWAYS_COMPILE": "1"}
     command = [NEWEST, path_of(row, "py")]
     return subprocess.run(command, env=env, capture_output=True, text=True, timeout=seconds)
+
+
+def run_until_it_fails(tool, row, runs=16):
+    """A crash that depends on addresses shows only in some runs."""
+    run = run_alone(tool, row)
+    return run if run.returncode != 0 or runs == 1 else run_until_it_fails(tool, row, runs - 1)
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +52,7 @@ def crashes(tmp_path_factory):
     """The run of each script and the failure of its IR, which are quicker to get all at once."""
     tool = Driver(tmp_path_factory.mktemp("finds"))
     with ThreadPoolExecutor(2) as pool:
-        runs = list(pool.map(lambda row: run_alone(tool, row), CRASHES))
+        runs = list(pool.map(lambda row: run_until_it_fails(tool, row), CRASHES))
     failures = {}
     for oracle in ("crash", "codegen"):
         rows = [row for row in CRASHES if (row["kind"] == "codegen") == (oracle == "codegen")]

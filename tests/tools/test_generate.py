@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from driver import NEWEST, ROOT, TORCH, TRITON, Driver, stripped_triton
+from driver import NEWEST, ROOT, TORCH, TRITON, Driver, stripped_triton, with_hook
 from stores import HOSTILE, counts
 
 QUICK = ["--oracle", "crash", "--no-reduce", "--target", "hip:gfx942"]
@@ -96,7 +96,7 @@ HIPBackend.make_ttgir = staticmethod(slowly)
 def stall(tool, *more):
     stalled = variants("hip:gfx942", [], "histogram", "gather")[0]
     plant(tool, "s", stalled, *variants("hip:gfx942", [], "constant")[:11])
-    tool.env["PYTHONPATH"] = str(tool.write("slow/sitecustomize.py", SLOW_TRITON).parent)
+    with_hook(tool, SLOW_TRITON)
     options = ["--rounds", 1, "--oracle", "crash", "--target", "hip:gfx942", "--timeout", 1]
     return generate(tool, "s", *options, "--no-explain", *more)
 
@@ -174,6 +174,15 @@ def test_a_new_build_starts_with_the_inputs_of_the_last(tool):
     (newest,) = [one for one in records if one["seed"] == 1]
     assert inputs <= {*newest["kept"], *newest["dropped"]}
     assert inputs & {*newest["kept"]}
+
+
+def test_a_run_without_guidance_measures_coverage_but_starts_from_no_kept_input(tool):
+    def run(store, *more):
+        # These trivial kernels fill the one round of a guided run.
+        plant(tool, store, *variants("hip:gfx942", [], "constant")[:12])
+        return generate(tool, store, *QUICK, "--rounds", 1, *more)["coverage"]["reached"]
+
+    assert run("unguided", "--no-guidance") > run("guided") > 0
 
 
 def test_a_store_cannot_put_text_into_a_kernel_or_a_page(tool):

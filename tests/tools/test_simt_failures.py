@@ -5,7 +5,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from driver import NEWEST, ROOT, TORCH, TRITON
+from driver import NEWEST, ROOT, TORCH, TRITON, with_hook
 
 ORACLE = ["--oracle", "miscompile", "--device", "simt"]
 # On Triton 3.6.0, each lane that holds a copy of its one element swaps for itself.
@@ -20,11 +20,6 @@ def lowered(tmp_path_factory):
     script = ROOT / "tests/tools/lowered_kernels.py"
     subprocess.run([TRITON, script, folder, "cuda:90"], check=True, capture_output=True)
     return folder
-
-
-def with_hook(tool, source):
-    """Has each interpreter run `source` as it starts, which is how faults are injected."""
-    tool.env["PYTHONPATH"] = str(tool.write("hook/sitecustomize.py", source).parent)
 
 
 def test_a_race_is_reduced_and_reported(tool):

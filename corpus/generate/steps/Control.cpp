@@ -16,29 +16,34 @@ bool hasRoomForBlock(const Builder &b) {
   return b.blocks.size() <= maxDepth && b.trips() <= maxTrips;
 }
 
-std::string rangeAttributes(Builder &b) {
+struct RangeAttributes {
+  std::string text;
+  bool unrolls = false;
+};
+
+RangeAttributes rangeAttributes(Builder &b) {
   std::string text;
   auto attribute = [&](Feature trait, StringRef name,
                        std::initializer_list<const char *> values) {
     StringRef value = b.random.pick(values);
-    if (!b.random.oneIn(3) && b.has(trait))
+    bool isSet = !b.random.oneIn(3) && b.has(trait);
+    if (isSet)
       text += (", " + name + "=" + value).str();
+    return isSet;
   };
   attribute(Feature::LoopStages, "num_stages", {"1", "2", "3", "3", "4"});
   // The factors of a nest multiply, and a large product compiles for minutes.
-  auto unrolled = llvm::count_if(b.blocks, [](const OpenBlock &block) {
-    return StringRef(block.header).contains("loop_unroll_factor");
-  });
-  if (unrolled < 2)
-    attribute(Feature::Unrolling, "loop_unroll_factor",
-              {"2", "2", unrolled == 0 ? "3" : "2"});
+  auto unrolled = llvm::count_if(b.blocks, std::mem_fn(&OpenBlock::isUnrolled));
+  bool unrolls =
+      unrolled < 2 && attribute(Feature::Unrolling, "loop_unroll_factor",
+                                {"2", "2", unrolled == 0 ? "3" : "2"});
   attribute(Feature::Flattening, "flatten", {"True"});
   if (b.warps % 4 == 0)
     attribute(Feature::WarpSpecialization, "warp_specialize", {"True"});
   attribute(Feature::LoopRestraints,
             b.random.pick({"disable_licm", "disallow_acc_multi_buffer"}),
             {"True"});
-  return text;
+  return {text, unrolls};
 }
 
 void openLoop(Builder &b, std::string header, int64_t trips,
@@ -149,11 +154,12 @@ void addFor(Builder &b) {
   default:
     bounds = b.integer(trips);
   }
-  std::string attributes = rangeAttributes(b);
+  auto [attributes, unrolls] = rangeAttributes(b);
   openLoop(b,
            format("for {} in {}range({}{}):",
                   {index, attributes.empty() ? "" : "tl.", bounds, attributes}),
            trips, ordinal);
+  b.blocks.back().isUnrolled = unrolls;
   offerIndex(b, index, (trips - 1) * step);
 }
 
