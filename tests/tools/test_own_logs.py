@@ -57,7 +57,10 @@ def test_mlir_opt(tool, opt, with_reproducer):
         source = str(tool.write(f"{name_of(path)}.mlir", ir))
         command = [opt, source, f"--pass-pipeline={pipeline}"]
         written = tool.write("written.mlir", "")
-        code, log = run([*command, f"--mlir-pass-pipeline-crash-reproducer={written}"])
+        # To write a reproducer, the tool goes on after the crash. If it has threads, a corrupted
+        # heap can then leave its signal handler waiting for malloc's lock for ever.
+        recovery = ["--mlir-disable-threading", f"--mlir-pass-pipeline-crash-reproducer={written}"]
+        code, log = run([*command, *recovery])
         # Without one, this release does not take the input or its passes.
         if code == 0 or not written.stat().st_size:
             continue
