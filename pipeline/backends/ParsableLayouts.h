@@ -1,7 +1,9 @@
 #ifndef TRI_REDUCE_PIPELINE_BACKENDS_PARSABLELAYOUTS_H
 #define TRI_REDUCE_PIPELINE_BACKENDS_PARSABLELAYOUTS_H
 
-#include "pipeline/Reproducer.h"
+#include "support/Strings.h"
+
+#include <optional>
 
 namespace trireduce {
 

@@ -32,6 +32,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _claim_core(free: "SimpleQueue[int]") -> None:
+    """Keep this process of the pool, and every run that it starts, on a core of its own."""
     os.sched_setaffinity(0, [free.get()])
 
 
@@ -40,6 +41,8 @@ def _measure(way: str, seed: int, options: argparse.Namespace) -> list[float]:
         command = [PROGRAM, "fuzz", *WAYS[way], "--store", store, "--python", options.python]
         limits = ["--seed", seed, "--max-time", options.seconds, "-j", 1, "--no-explain"]
         result = json.loads(timed([*command, *limits, "--json"], cap=2 * options.seconds).output)
+    if not result.get("coverage"):
+        sys.exit(f"the Triton of {options.python} has no line tables, so no lines were counted")
     buckets = result["buckets"]
     figures = [
         result["tried"] / options.seconds,
