@@ -91,6 +91,14 @@ def test_a_hang_shows_in_its_script_and_in_its_ir(tool, want):
 
 
 @each(WRONG_RESULTS)
+def test_a_wrong_result_that_is_only_compiled_says_how_to_run_it(tool, want):
+    replay = [path_of(want, "mlir"), "--python", NEWEST]
+    answer = tool("replay", *replay).stdout
+    advice = answer.partition(f"{path_of(want, 'launch.json')}, add ")[2].partition(",")[0]
+    assert_is(tool.failure(*replay, *advice.split()), want)
+
+
+@each(WRONG_RESULTS)
 @pytest.mark.usefixtures("own_cache")
 def test_a_wrong_result_shows_in_its_script_and_in_its_ir(tool, want):
     device = [] if want["pass"] else ["--device", "simt"]
