@@ -18,3 +18,4 @@ target_link_libraries(tri-reduce-fuzzer PRIVATE TriReduceOracles -fsanitize=fuzz
 add_library(fake-hip SHARED doubles/Hip.cpp)
 target_link_libraries(fake-hip PRIVATE HipHeaders LLVMBinaryFormat LLVMObject)
 add_library(full-disk SHARED doubles/FullDisk.cpp)
+add_library(no-descriptor SHARED doubles/NoDescriptor.cpp)

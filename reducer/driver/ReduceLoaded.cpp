@@ -23,11 +23,15 @@ public:
          sinceSaved->seconds() < secondsBetweenLaunches))
       return Error::success();
     sinceSaved.emplace();
-    if (Error error = best.write(path))
-      return badInput(
-          toString(std::move(error)) +
-          " The file holds the last result that could be written, if any.");
-    return Error::success();
+    Error error = best.write(path);
+    if (!error)
+      return error;
+    // The exit code has to stay, since it tells a bad path from a machine that
+    // is short of descriptors.
+    ErrorReport report = takeReport(std::move(error));
+    report.message +=
+        " The file holds the last result that could be written, if any.";
+    return report.toError();
   }
 
 private:

@@ -1,6 +1,7 @@
 """Faults in a long run, and what each way of ending leaves behind."""
 
 import contextlib
+import itertools
 import os
 import resource
 import shutil
@@ -10,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from driver import CASES, PROGRAM, case, crash
+from driver import CASES, PROGRAM, ROOT, case, crash
 
 HANG = [crash("bytecode-vm"), "-o", "out.mlir", "--timeout", 0.5]
 FEW_MOVES = ["--moves", "isolate-pass,drop-symbols,erase-ops"]
@@ -205,6 +206,31 @@ def test_too_few_descriptors_give_a_message_and_never_a_pass(tool, command, limi
     else:
         assert (process.returncode, "ulimit -n" in said) == (3, True), said
     assert leftovers(tool) == []
+
+
+@pytest.mark.parametrize("command", [["-o", "out/ir.mlir"], ["triage", "--store", "out"]])
+def test_any_call_that_lacks_a_descriptor_gives_a_message_or_the_same_result(tool, command):
+    out, refused = tool.folder / "out", tool.folder / "refused"
+    tool.env["LD_PRELOAD"] = str(ROOT / "build/tests/libno-descriptor.so")
+    results, messages = set(), 0
+    for call in itertools.count(1):
+        out.mkdir()
+        tool.env["NO_DESCRIPTOR_AT"] = str(call)
+        process = tool.start(*command, crash("radix-sort"), "-j", 1)
+        said = process.communicate(timeout=60)[1]
+        if process.returncode == 0:
+            (result,) = out.rglob("*.mlir")
+            results.add((result, result.read_text()))
+        else:
+            assert (process.returncode, "ulimit -n" in said) == (3, True), f"call {call}: {said}"
+            messages += 1
+        assert leftovers(tool) == []
+        if not refused.exists():
+            break
+        refused.rmdir()
+        shutil.rmtree(out)
+    assert len(results) == 1
+    assert messages > 10
 
 
 @pytest.mark.parametrize(
