@@ -74,6 +74,8 @@ struct DetectorContext {
   /// This is as in `ExtractedReproducer`, so that messages name the log's
   /// lines.
   std::vector<uint32_t> logLines;
+  /// The launch file beside the input, if the oracle does not run it.
+  std::string skippedLaunch;
 };
 
 /// What a search starts from.

@@ -17,6 +17,7 @@ json::Object resultToJson(const ReplayResult &result) {
                                   : "passes"},
       {"failure", toJson(result.failure)},
       {"skipped_passes", jsonTexts(result.resolved.unknownPasses)},
+      {"skipped_launch", jsonTextOrNull(result.skippedLaunch)},
       {"option_notes", jsonTexts(result.resolved.optionNotes)},
       {"logged",
        jsonTextOrNull(result.agreement ? nameOf(*result.agreement) : "")},
@@ -31,9 +32,12 @@ std::string inOneLine(const ReplayResult &result) {
     return "cannot run: " + result.error->message;
   if (result.failure)
     return "fails: " + result.failure.headline();
-  return result.resolved.unknownPasses.empty()
-             ? "passes"
-             : "passes, without the passes that it lacks";
+  std::string line = "passes";
+  if (!result.resolved.unknownPasses.empty())
+    line += ", without the passes that it lacks";
+  if (!result.skippedLaunch.empty())
+    line += ", but its launch was not run";
+  return line;
 }
 
 /// A failure on any compiler decides, and failing that the first error.

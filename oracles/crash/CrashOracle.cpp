@@ -9,7 +9,6 @@
 #include "support/Interrupt.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace trireduce {
 namespace {
@@ -263,12 +262,11 @@ public:
     if (!resolved.optionNotes.empty())
       text += " Some options differed from the pipeline's.";
     // The reduction of a wrong result or a fault leaves such a file.
-    if (std::string launch = launchPathFor(context.inputName);
-        llvm::sys::fs::exists(launch))
-      return text + " It was only compiled. To run its launch " + launch +
-             ", add " +
-             (input.reproducer.settings.isRecorded ? "--device simt " : "") +
-             "--oracle miscompile, or for a fault --oracle fault.";
+    if (!context.skippedLaunch.empty())
+      text += " It was only compiled. To run its launch " +
+              context.skippedLaunch + ", add " +
+              (input.reproducer.settings.isRecorded ? "--device simt " : "") +
+              "--oracle miscompile, or for a fault --oracle fault.";
     if (!compiler.mayHaveAssertions)
       return text + " That build has no assertions, so it can miss the "
                     "failure: try --opt with an mlir-opt that has them.";

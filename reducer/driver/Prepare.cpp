@@ -181,14 +181,20 @@ Error Preparer::checkParsed(PreparedCase &prepared) const {
                                                         : Error::success();
 }
 
+std::string Preparer::findLaunchFile(const TestCase &testCase) const {
+  std::string path = launchPathFor(loaded.name);
+  return isTritonIr(testCase.reproducer.ir) && llvm::sys::fs::exists(path)
+             ? path
+             : "";
+}
+
 Error Preparer::addLaunch(PreparedCase &prepared) const {
   TestCase &testCase = prepared.testCase;
   std::string path = setup.launchPath;
   if (path.empty()) {
     testCase.launch = prepared.source->provenance.launch;
-    path = launchPathFor(loaded.name);
-    if (testCase.launch || !isTritonIr(testCase.reproducer.ir) ||
-        !llvm::sys::fs::exists(path))
+    path = findLaunchFile(testCase);
+    if (testCase.launch || path.empty())
       return Error::success();
     observer.onProgress("Using the launch " + path);
   }
@@ -232,9 +238,10 @@ Expected<PreparedCase> Preparer::prepare(const ExtractedReproducer &extracted) {
         extracted.reproducer, compiler->info());
   if (Error error = checkParsed(prepared))
     return error;
-  if (isRun)
-    if (Error error = addLaunch(prepared))
-      return error;
+  if (!isRun)
+    prepared.skippedLaunch = findLaunchFile(prepared.testCase);
+  else if (Error error = addLaunch(prepared))
+    return error;
   return prepared;
 }
 
@@ -300,7 +307,8 @@ DetectorContext Preparer::contextFor(const PreparedCase &prepared) const {
           .device = setup.device,
           .seed = setup.seed,
           .realPipeline = source.provenance.realPipeline,
-          .logLines = source.logLines};
+          .logLines = source.logLines,
+          .skippedLaunch = prepared.skippedLaunch};
 }
 
 Expected<Failure> Preparer::detect(const PreparedCase &prepared) const {

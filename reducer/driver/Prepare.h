@@ -18,6 +18,8 @@ struct PreparedCase {
   ResolvedPipeline resolved;
   /// Its passes may act outside the IR, so replaying it needs consent.
   bool hasSideEffect = false;
+  /// The launch file beside the input, if the oracle does not run it.
+  std::string skippedLaunch;
 };
 
 /// Turns the reproducers of one input into test cases. Each reproducer gets the
@@ -61,6 +63,8 @@ private:
   const OracleKind &oracleOf(const ExtractedReproducer &extracted) const;
   CompileSettings settingsOf(const ExtractedReproducer &extracted) const;
   Expected<Reproducer> asRequested(const ExtractedReproducer &extracted) const;
+  /// Returns the path of the launch file beside the input, or an empty string.
+  std::string findLaunchFile(const TestCase &testCase) const;
   bool trustsPipelineOf(const ExtractedReproducer &extracted) const;
   Error checkWritten(const ExtractedReproducer &extracted) const;
   Error checkParsed(PreparedCase &prepared) const;

@@ -18,6 +18,7 @@ Error replayOn(const LoadedInput &loaded, const CompilerChoice &choice,
   if (!prepared)
     return prepared.takeError();
   result.resolved = prepared->resolved;
+  result.skippedLaunch = prepared->skippedLaunch;
   pick = loaded.numberOf(*prepared->source);
   prepared->warnOfDifferences(observer);
 

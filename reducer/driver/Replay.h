@@ -19,6 +19,8 @@ struct ReplayResult {
   /// Why it could not be replayed. The fields below are then incomplete.
   std::optional<ErrorReport> error;
   ResolvedPipeline resolved;
+  /// The launch file beside the input, if the oracle does not run it.
+  std::string skippedLaunch;
   /// It is empty if the input passes.
   Failure failure;
   /// If the input passes, this says so, and what might still make it fail.

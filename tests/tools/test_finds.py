@@ -95,7 +95,19 @@ def test_a_wrong_result_that_is_only_compiled_says_how_to_run_it(tool, want):
     replay = [path_of(want, "mlir"), "--python", NEWEST]
     answer = tool("replay", *replay).stdout
     advice = answer.partition(f"{path_of(want, 'launch.json')}, add ")[2].partition(",")[0]
-    assert_is(tool.failure(*replay, *advice.split()), want)
+    (result,) = tool.json("replay", *replay, *advice.split(), code=1)["results"]
+    assert_is(result["failure"], want)
+    assert result["skipped_launch"] is None
+
+
+@each(WRONG_RESULTS[:1])
+def test_every_form_of_a_replay_says_that_the_launch_was_not_run(tool, want):
+    replay = ["replay", path_of(want, "mlir"), "--python", NEWEST]
+    (result,) = tool.json(*replay)["results"]
+    assert result["skipped_launch"] == str(path_of(want, "launch.json"))
+    table = tool(*replay, "--python", NEWEST).stdout
+    assert table.count("passes, but its launch was not run") == 2
+    assert "If it failed on another version" in tool(*replay).stdout
 
 
 @each(WRONG_RESULTS)
