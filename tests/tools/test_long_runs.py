@@ -75,7 +75,8 @@ def test_a_signal_leaves_no_grandchild(tool, starter, number):
         script.write_text(script.read_text().replace("mktemp", "true"))
     process = tool.start("-o", "out.mlir", *arguments, preexec_fn=on_hang_up(signal.SIG_DFL))
     wait_for((tool.folder / "started").exists)
-    assert "sleep" in processes(tool).values()
+    # A child has the script's name from its fork until its exec.
+    wait_for(lambda: list(processes(tool).values()).count("sleep") == 2)
     process.send_signal(number)
     process.communicate()
     if number == signal.SIGKILL:
