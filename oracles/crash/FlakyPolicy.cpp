@@ -5,14 +5,19 @@
 namespace trireduce {
 namespace {
 
-/// A rate is measured over this many runs. The input makes do with fewer after
-/// a time, and sooner while they all agree: a failure that goes missing later
-/// still leads to repeated trials.
-constexpr unsigned runsForRate = 20, agreeingRuns = 8, fewestRunsForRate = 4;
+/// A rate is measured over this many runs, or over fewer if they all fail. The
+/// input also makes do with fewer after a time, and sooner while they agree: a
+/// failure that goes missing later still leads to repeated trials.
+constexpr unsigned runsForRate = 20, runsIfAllFail = 8, fewestRunsForRate = 4;
 constexpr double surveySeconds = 10, agreeingSeconds = 1;
 
 /// How often a test case has to fail when it is repeated.
 constexpr unsigned failuresNeeded = 3;
+
+bool hasEnoughRuns(const FailureRate &rate) {
+  return rate.runs >=
+         (rate.failures == rate.runs ? runsIfAllFail : runsForRate);
+}
 
 } // namespace
 
@@ -54,13 +59,12 @@ Expected<FailureRate> FlakyPolicy::survey(const TestCase &input,
       return warm;
   }
   FailureRate fresh{.symptoms = warm.symptoms};
-  for (Stopwatch stopwatch; fresh.runs < runsForRate;) {
+  for (Stopwatch stopwatch; !hasEnoughRuns(fresh);) {
     if (Error error =
             addRuns(input, fewestRunsForRate, Isolation::Fresh, limits, fresh))
       return error;
     bool agree = fresh.failures == 0 || !fresh.isFlaky();
-    if (stopwatch.seconds() > (agree ? agreeingSeconds : surveySeconds) ||
-        (fresh.runs >= agreeingRuns && fresh.failures > 0 && agree))
+    if (stopwatch.seconds() > (agree ? agreeingSeconds : surveySeconds))
       break;
   }
   return fresh;
@@ -110,6 +114,19 @@ Expected<Verdict> FlakyPolicy::runWarm(const TestCase &candidate,
   return fresh;
 }
 
+/// Unless trials are repeated, `testCase` has shown the failure in a worker. If
+/// it now crashes elsewhere in the pass, that is a symptom too.
+Expected<Verdict> FlakyPolicy::runFresh(const TestCase &testCase,
+                                        const Limits &limits) {
+  auto verdict = runOnce(testCase, Isolation::Fresh, limits);
+  if (verdict && !verdict->interesting && !repeatsTrials() &&
+      matcher.isSignalInSamePass(verdict->failure)) {
+    matcher.addSymptom(verdict->failure);
+    verdict->interesting = true;
+  }
+  return verdict;
+}
+
 /// Runs in new processes until enough runs are interesting. It allows twice the
 /// runs that this takes at the input's rate, so that a candidate that fails as
 /// often is kept, and one that fails far less often is not.
@@ -121,7 +138,7 @@ Expected<Verdict> FlakyPolicy::repeat(const TestCase &testCase,
           ? 1
           : (2 * rate.runs + rate.failures - 1) / rate.failures;
   for (unsigned misses = 0, needed = failuresNeeded;;) {
-    auto verdict = runOnce(testCase, Isolation::Fresh, limits);
+    auto verdict = runFresh(testCase, limits);
     if (!verdict || verdict->isInvalid())
       return verdict;
     misses = verdict->interesting ? 0 : misses + 1;
@@ -149,13 +166,7 @@ Expected<Verdict> FlakyPolicy::confirm(const TestCase &result,
   if (policy == RepeatPolicy::ResultOnly)
     return repeat(result, limits);
   for (unsigned attempts = repeatsTrials() ? runsForRate : 1;; --attempts) {
-    auto verdict = runOnce(result, Isolation::Fresh, limits);
-    // This IR has shown the failure before, so that is a symptom too.
-    if (verdict && !verdict->interesting && !repeatsTrials() &&
-        matcher.isSignalInSamePass(verdict->failure)) {
-      matcher.addSymptom(verdict->failure);
-      verdict->interesting = true;
-    }
+    auto verdict = runFresh(result, limits);
     if (!verdict || verdict->interesting || verdict->isInvalid() ||
         attempts == 1 || limits.isCancelled())
       return verdict;
@@ -172,9 +183,13 @@ bool FlakyPolicy::tighten() {
 Expected<FailureRate> FlakyPolicy::measure(const TestCase &testCase,
                                            const Limits &limits) {
   FailureRate measured;
-  if (Error error =
-          addRuns(testCase, runsForRate, Isolation::Fresh, limits, measured))
-    return error;
+  for (unsigned runs : {runsIfAllFail, runsForRate - runsIfAllFail}) {
+    if (Error error =
+            addRuns(testCase, runs, Isolation::Fresh, limits, measured))
+      return error;
+    if (hasEnoughRuns(measured))
+      break;
+  }
   return measured;
 }
 

@@ -55,6 +55,7 @@ private:
   Error addRuns(const TestCase &testCase, unsigned runs, Isolation isolation,
                 const Limits &limits, FailureRate &counted);
   Expected<Verdict> runWarm(const TestCase &candidate, const Limits &limits);
+  Expected<Verdict> runFresh(const TestCase &testCase, const Limits &limits);
   Expected<Verdict> repeat(const TestCase &testCase, const Limits &limits);
   bool repeatsTrials() const {
     return policy == RepeatPolicy::EveryTrial ||

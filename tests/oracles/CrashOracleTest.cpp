@@ -171,6 +171,29 @@ TEST_F(ScriptedCrash, AFailureThatAlwaysShowsButVariesRepeatsOnlyTheResult) {
   EXPECT_THAT(compiler.takeRuns(), ElementsAre(Forked, Fresh, Fresh, Fresh));
 }
 
+TEST_F(ScriptedCrash, ARateTakesEightRunsUnlessOneOfThemPasses) {
+  cycle({crash, crashIn("p", SIGBUS)});
+  Baseline baseline = start().value();
+  EXPECT_EQ(baseline.rate.value().describe(),
+            "fails in 8 of 8 runs, with 2 symptoms");
+  cycle({crash});
+  EXPECT_EQ(must(baseline.measureRate(input)).runs, 8U);
+  cycle({crash, crash, crash, crash, crash, crash, crash, pass});
+  EXPECT_EQ(must(baseline.measureRate(input)).describe(),
+            "fails in 18 of 20 runs, with 1 symptom");
+}
+
+TEST_F(ScriptedCrash, AResultMayCrashWhereTheVaryingInputWasNotSeenTo) {
+  cycle({crash, crashIn("p", SIGBUS)});
+  Baseline baseline = start().value();
+  cycle({crash, crashIn("q", SIGILL)});
+  EXPECT_FALSE(confirm(baseline));
+  cycle({crash, pass});
+  EXPECT_FALSE(confirm(baseline));
+  cycle({crash, crashIn("p", SIGILL)});
+  EXPECT_TRUE(confirm(baseline));
+}
+
 TEST_F(ScriptedCrash, StricterTrialsAreScreenedAndThenRepeated) {
   cycle({crash});
   Baseline baseline = start().value();
